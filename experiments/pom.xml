@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.maml4j</groupId>
+    <artifactId>maml4j</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>experiments</artifactId>
+  <description>Config, the training loop, run folders, checkpoints and evaluation</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.maml4j</groupId>
+      <artifactId>models</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.maml4j</groupId>
+      <artifactId>tasksets</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <version>3.6.1</version>
+    </dependency>
+  </dependencies>
+</project>

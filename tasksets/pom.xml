@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.maml4j</groupId>
+    <artifactId>maml4j</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>tasksets</artifactId>
+  <description>From images on disk to classes, splits and N-way K-shot tasks</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.maml4j</groupId>
+      <artifactId>maml-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
