@@ -1,0 +1,31 @@
+package org.maml4j.internal.algorithms;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+
+/**
+ * A meta-learning method, as functions of an explicit state. It keeps nothing between calls, and is
+ * called from many threads. Tensors that it returns belong to the manager of the state it was
+ * given.
+ */
+public interface Algorithm {
+  /** Returns the initial state: the network's parameters, and any of the algorithm's own. */
+  Map<String, PlainArray> init(long seed);
+
+  /** Names the parts of the state that the outer optimizer leaves alone. */
+  Set<String> frozen();
+
+  /** Returns the meta-gradient, summed over a micro-batch. */
+  Update step(Parameters state, MicroBatch batch);
+
+  /**
+   * Adapts to each task's support set and judges its queries.
+   *
+   * @return for each task, the final outcome; with {@code everyStep}, preceded by those after 0, 1,
+   *     … inner steps
+   */
+  List<List<Outcome>> evaluate(Parameters state, MicroBatch batch, boolean everyStep);
+}

@@ -1,0 +1,38 @@
+package org.maml4j.internal.algorithms;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.maml4j.Network;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+
+/**
+ * MAML (Finn, Abbeel and Levine, 2017), and its first-order form when the protocol says so: the
+ * state is the network's initial weights, and the meta-loss is the query loss after adaptation.
+ */
+public record MamlAlgorithm(Network network, InnerLoop loop, Protocol training, Protocol testing)
+    implements Algorithm {
+  @Override
+  public Map<String, PlainArray> init(long seed) {
+    Map<String, PlainArray> weights = network.init(seed);
+    // A mistyped pattern is reported here, before any training.
+    training.adaptation().adapted(network, weights.keySet());
+    return weights;
+  }
+
+  @Override
+  public Set<String> frozen() {
+    return network.frozen();
+  }
+
+  @Override
+  public Update step(Parameters state, MicroBatch batch) {
+    return loop.metaGradient(state, batch, training);
+  }
+
+  @Override
+  public List<List<Outcome>> evaluate(Parameters state, MicroBatch batch, boolean everyStep) {
+    return loop.evaluate(state, batch, testing, everyStep);
+  }
+}

@@ -1,0 +1,20 @@
+package org.maml4j.internal.algorithms;
+
+import org.maml4j.Adaptation;
+import org.maml4j.internal.Require;
+
+/**
+ * What is done with one task: some inner steps on the support set, then a pass over the queries.
+ * The loss is cross-entropy for labels and the mean squared error for real targets.
+ *
+ * @param inductive whether queries are normalised with the support set's statistics
+ * @param labelSmoothing of the query loss in training; the inner loss is never smoothed, so that
+ *     adaptation is the same in training and testing
+ */
+public record Protocol(Adaptation adaptation, int steps, boolean inductive, double labelSmoothing) {
+  /** Checks the numbers. */
+  public Protocol {
+    Require.nonNegative("The number of inner steps", steps);
+    Require.fraction("Label smoothing", labelSmoothing);
+  }
+}

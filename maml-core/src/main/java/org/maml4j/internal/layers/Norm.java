@@ -1,0 +1,33 @@
+package org.maml4j.internal.layers;
+
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.types.Shape;
+import java.util.List;
+import org.maml4j.Context;
+import org.maml4j.Parameters;
+
+/** Batch normalisation with no running statistics. The initializer is the scale's. */
+public record Norm(String name, int channels, double epsilon, Initializer initializer)
+    implements Layer {
+  /** Returns the name of the scale, γ. */
+  public String scale() {
+    return name + ".weight";
+  }
+
+  /** Returns the name of the shift, β. */
+  public String shift() {
+    return name + ".bias";
+  }
+
+  @Override
+  public List<Declaration> parameters() {
+    return List.of(
+        new Declaration(scale(), new Shape(channels), initializer),
+        new Declaration(shift(), new Shape(channels), Initializer.constant(0)));
+  }
+
+  @Override
+  public NDArray forward(Parameters parameters, NDArray x, Context context) {
+    return context.normalize(x, parameters.get(scale()), parameters.get(shift()), epsilon);
+  }
+}

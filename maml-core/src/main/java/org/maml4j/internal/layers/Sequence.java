@@ -1,0 +1,85 @@
+package org.maml4j.internal.layers;
+
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.types.Shape;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.maml4j.Context;
+import org.maml4j.InputException;
+import org.maml4j.Network;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+import org.maml4j.internal.Seeds;
+
+/**
+ * A network that is a list of layers and a dense head.
+ *
+ * @param input the shape of one example
+ */
+public record Sequence(Shape input, List<Layer> stages, Dense classifier, Set<String> frozen)
+    implements Network {
+  /** Creates a network with nothing frozen. */
+  public Sequence(Shape input, List<Layer> stages, Dense classifier) {
+    this(input, List.copyOf(stages), classifier, Set.of());
+  }
+
+  /** Returns the body's layers, then the head. */
+  public List<Layer> layers() {
+    return Stream.concat(stages.stream(), Stream.of(classifier)).toList();
+  }
+
+  @Override
+  public Map<String, PlainArray> init(long seed) {
+    Map<String, PlainArray> values = new LinkedHashMap<>();
+    for (Layer layer : layers()) {
+      for (Layer.Declaration parameter : layer.parameters()) {
+        Shape shape = parameter.shape();
+        DoubleSupplier sampler =
+            parameter
+                .initializer()
+                .sampler(shape, Seeds.generator(seed, "init/" + parameter.name()));
+        double[] elements = DoubleStream.generate(sampler).limit(shape.size()).toArray();
+        values.put(parameter.name(), PlainArray.of(elements, shape.getShape()));
+      }
+    }
+    return values;
+  }
+
+  /** Requires a batch of one or more examples of the shape that this network was built for. */
+  public void checkInput(Shape batch) {
+    if (batch.isScalar() || batch.head() == 0 || !batch.slice(1).equals(input)) {
+      throw new InputException(
+          ("This network takes one or more examples of the shape %s, but got a batch of %s. Build"
+                  + " it for the data's shape.")
+              .formatted(input, batch));
+    }
+  }
+
+  @Override
+  public NDArray body(Parameters parameters, NDArray x, Context context) {
+    checkInput(x.getShape());
+    NDArray current = stages.get(0).forward(parameters, x, context);
+    for (Layer layer : stages.subList(1, stages.size())) {
+      // The graph keeps those activations that it needs.
+      try (NDArray previous = current) {
+        current = layer.forward(parameters, previous, context);
+      }
+    }
+    return current;
+  }
+
+  @Override
+  public NDArray head(Parameters parameters, NDArray features, Context context) {
+    return classifier.forward(parameters, features, context);
+  }
+
+  @Override
+  public Network freeze(String... patterns) {
+    return new Sequence(input, stages, classifier, Network.super.freeze(patterns).frozen());
+  }
+}

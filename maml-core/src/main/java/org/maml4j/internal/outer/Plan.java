@@ -1,0 +1,37 @@
+package org.maml4j.internal.outer;
+
+import org.maml4j.internal.Require;
+
+/**
+ * How a meta-batch is cut up and computed. With the choice of inner loop, this is all that changes
+ * a run's rounding; the number of workers does not.
+ *
+ * @param microBatch the tasks whose gradients one worker sums at a time
+ * @param intraOpThreads the threads that each worker's operations use
+ */
+public record Plan(int microBatch, int intraOpThreads) {
+  /** Beyond this, a micro-batch's activations leave the processor's cache and nothing is gained. */
+  private static final int LARGEST_MICRO_BATCH = 16;
+
+  /** Checks the numbers. */
+  public Plan {
+    Require.positive("The micro-batch", microBatch);
+    Require.positive("The number of intra-op threads", intraOpThreads);
+  }
+
+  /** Gives every core equal micro-batches; only cores beyond the tasks become intra-op threads. */
+  public static Plan choose(int metaBatch, int cores) {
+    int perCore = divideUp(metaBatch, cores);
+    int microBatch = divideUp(perCore, divideUp(perCore, LARGEST_MICRO_BATCH));
+    return new Plan(microBatch, Math.max(1, cores / metaBatch));
+  }
+
+  /** Returns how many micro-batches hold this many tasks. The last may be smaller. */
+  public int microBatches(int tasks) {
+    return divideUp(tasks, microBatch);
+  }
+
+  private static int divideUp(int total, int part) {
+    return (int) (((long) total + part - 1) / part);
+  }
+}

@@ -1,0 +1,124 @@
+package org.maml4j.internal.outer;
+
+import ai.djl.Device;
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDManager;
+import ai.djl.ndarray.types.DataType;
+import ai.djl.ndarray.types.Shape;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.maml4j.InputException;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+import org.maml4j.internal.torch.Tensors;
+import org.maml4j.internal.torch.Torch;
+
+/**
+ * The meta-parameters: those that are learned as one vector, and frozen ones beside it. An update
+ * replaces the vector, so views that were taken earlier keep their values.
+ */
+public final class Weights implements AutoCloseable {
+  private final Map<String, Shape> shapes;
+  private final Layout learned;
+  private final DataType type;
+  private final NDManager manager;
+  private final Map<String, NDArray> fixed = new LinkedHashMap<>();
+  private NDArray vector;
+
+  /** Uploads the initial values. */
+  public Weights(Map<String, PlainArray> values, Set<String> frozen, DataType type, Device device) {
+    if (type != DataType.FLOAT32 && type != DataType.FLOAT64) {
+      throw new InputException("Weights must be float32 or float64, not " + type + ".");
+    }
+    shapes = Layout.shapesOf(values);
+    Map<String, Shape> free = new LinkedHashMap<>(shapes);
+    free.keySet().removeAll(frozen);
+    if (free.isEmpty()) {
+      throw new InputException(
+          "The network has no parameter that is not frozen, so it cannot learn.");
+    }
+    this.learned = new Layout(free);
+    this.type = type;
+    this.manager = Torch.newManager(device);
+    this.vector = upload(values);
+  }
+
+  private NDArray upload(Map<String, PlainArray> values) {
+    fixed.values().forEach(NDArray::close);
+    values.forEach(
+        (name, value) -> {
+          if (!learned.names().contains(name)) {
+            fixed.put(name, Tensors.upload(manager, value, type));
+          }
+        });
+    return learned.upload(manager, values, type);
+  }
+
+  /** Replaces every value, or names each one that is missing, unknown or misshapen. */
+  public synchronized void load(Map<String, PlainArray> values) {
+    Layout.requireSame("weights", shapes, Layout.shapesOf(values));
+    NDArray old = vector;
+    vector = upload(values);
+    old.close();
+  }
+
+  /** Returns where the weights live. */
+  public Device device() {
+    return manager.getDevice();
+  }
+
+  /** Returns the current values as tensors of the given owner. Nothing is copied. */
+  public synchronized Parameters view(NDManager owner) {
+    if (!manager.isOpen()) {
+      throw new IllegalStateException("This meta-model is closed.");
+    }
+    Parameters free = learned.split(owner, vector);
+    if (fixed.isEmpty()) {
+      return free;
+    }
+    return free.with(Parameters.of(fixed.keySet(), Tensors.share(owner, fixed.values())))
+        .select(shapes.keySet());
+  }
+
+  /** Copies the current values to the Java heap. */
+  public Map<String, PlainArray> toPlain() {
+    try (NDManager views = manager.newSubManager()) {
+      return view(views).toPlain();
+    }
+  }
+
+  /** Copies a gradient into the form of the learned vector, leaving out frozen parameters. */
+  public NDArray flatten(NDManager owner, Parameters gradient) {
+    NDArray flat = learned.join(owner, gradient);
+    long expected = learned.shapes().values().stream().mapToLong(Shape::size).sum();
+    if (flat.size() != expected) {
+      throw new InputException(
+          "The gradient has %d values, but the model learns %d. Is it another model's?"
+              .formatted(flat.size(), expected));
+    }
+    return flat;
+  }
+
+  Layout layout() {
+    return learned;
+  }
+
+  DataType type() {
+    return type;
+  }
+
+  synchronized NDArray vector(NDManager owner) {
+    return Tensors.share(owner, vector);
+  }
+
+  synchronized void replace(NDArray next) {
+    vector.close();
+    vector = Tensors.share(manager, next);
+  }
+
+  @Override
+  public synchronized void close() {
+    manager.close();
+  }
+}

@@ -1,0 +1,71 @@
+package org.maml4j.internal.outer;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntConsumer;
+import org.maml4j.internal.torch.Torch;
+
+/** Threads that share out numbered jobs. The calling thread is one of them. */
+final class Workers implements AutoCloseable {
+  private final int count;
+  private final int intraOpThreads;
+  private final int callersThreads;
+  private final ExecutorService pool;
+
+  Workers(int count, int intraOpThreads) {
+    this.count = count;
+    this.intraOpThreads = intraOpThreads;
+    this.callersThreads = Torch.useThreads(intraOpThreads);
+    this.pool =
+        Executors.newFixedThreadPool(
+            Math.max(1, count - 1),
+            job -> {
+              Thread thread = new Thread(job, "maml4j-worker");
+              thread.setDaemon(true);
+              return thread;
+            });
+  }
+
+  /**
+   * Runs the jobs {@code 0 … jobs − 1}. After a failure no new job starts, and the failure is
+   * thrown only when all threads are idle, so that the caller can free what they were using.
+   */
+  void run(int jobs, IntConsumer job) {
+    AtomicInteger next = new AtomicInteger();
+    AtomicReference<Throwable> failure = new AtomicReference<>();
+    Runnable drain =
+        () -> {
+          try {
+            Torch.useThreads(intraOpThreads);
+            for (int i = next.getAndIncrement(); i < jobs; i = next.getAndIncrement()) {
+              job.accept(i);
+            }
+          } catch (RuntimeException | Error e) {
+            failure.compareAndSet(null, e);
+            next.set(jobs);
+          }
+        };
+    List<CompletableFuture<Void>> others = new ArrayList<>();
+    for (int i = 1; i < Math.min(count, jobs); i++) {
+      others.add(CompletableFuture.runAsync(drain, pool));
+    }
+    drain.run();
+    others.forEach(CompletableFuture::join);
+    if (failure.get() instanceof RuntimeException exception) {
+      throw exception;
+    } else if (failure.get() instanceof Error error) {
+      throw error;
+    }
+  }
+
+  @Override
+  public void close() {
+    pool.shutdown();
+    Torch.useThreads(callersThreads);
+  }
+}

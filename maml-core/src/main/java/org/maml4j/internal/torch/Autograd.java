@@ -1,0 +1,89 @@
+package org.maml4j.internal.torch;
+
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDList;
+import ai.djl.ndarray.NDManager;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import org.maml4j.InputException;
+
+/**
+ * Gradients that can be differentiated again. DJL's own {@code GradientCollector} builds no graph
+ * of the gradient, and allows one collector in a JVM.
+ */
+public final class Autograd {
+  private static final Script SCRIPT =
+      Script.of(
+          """
+          def leaves(xs: List[Tensor]) -> List[Tensor]:
+            return [torch.requires_grad_(torch.detach(x), True) for x in xs]
+
+          def branches(xs: List[Tensor]) -> List[Tensor]:
+            return [torch.alias(x) for x in xs]
+
+          def grad(y: Tensor, xs: List[Tensor], keep: bool, record: bool) -> List[Tensor]:
+            gradients = torch.autograd.grad([y], xs, None, keep, record, True)
+            out = annotate(List[Tensor], [])
+            unused = annotate(List[int], [])
+            for i in range(len(xs)):
+              g = gradients[i]
+              if g is None:
+                unused.append(i)
+                out.append(torch.zeros_like(xs[i]))
+              else:
+                out.append(g)
+            out.append(torch.tensor(unused, dtype=4))
+            return out
+          """);
+
+  private Autograd() {}
+
+  /** What becomes of the graph once a gradient has been taken through it. */
+  public enum Graph {
+    /** It is freed, and the gradient is a constant. */
+    FREE,
+    /** It can be used again, and the gradient is a constant. */
+    KEEP,
+    /** It grows to include the gradient, for a second derivative. */
+    EXTEND
+  }
+
+  /**
+   * The gradients of a scalar.
+   *
+   * @param unused positions of the inputs that the scalar does not depend on; their values are zero
+   */
+  public record Gradients(NDList values, List<Integer> unused) {}
+
+  /** Returns views of the tensors at which a new graph starts. */
+  public static NDList leaves(NDManager owner, Collection<NDArray> tensors) {
+    return SCRIPT.call(owner, "leaves", tensors);
+  }
+
+  /** Returns views that keep the tensors' history, yet have gradients of their own. */
+  public static NDList branches(NDManager owner, Collection<NDArray> tensors) {
+    return SCRIPT.call(owner, "branches", tensors);
+  }
+
+  /** Differentiates a loss with respect to each input. */
+  public static Gradients of(
+      NDManager owner, NDArray loss, Collection<NDArray> inputs, Graph graph) {
+    if (loss.size() != 1) {
+      throw new InputException(
+          "A loss must be one number, but this one has the shape %s. Take its mean."
+              .formatted(loss.getShape()));
+    }
+    if (!loss.hasGradient()) {
+      throw new InputException(
+          "This loss does not depend on the learner's parameters. Compute it from the result of"
+              + " forward() with NDArray operations, on the same thread.");
+    }
+    NDList values =
+        SCRIPT.call(owner, "grad", loss, inputs, graph != Graph.FREE, graph == Graph.EXTEND);
+    try (NDArray unused = values.remove(values.size() - 1)) {
+      long[] positions = unused.size() == 0 ? new long[0] : unused.toLongArray();
+      return new Gradients(values, Arrays.stream(positions).mapToObj(i -> (int) i).toList());
+    }
+  }
+}
