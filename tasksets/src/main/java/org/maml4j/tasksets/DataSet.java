@@ -1,0 +1,31 @@
+package org.maml4j.tasksets;
+
+import ai.djl.ndarray.types.Shape;
+import java.util.List;
+import org.apache.commons.rng.UniformRandomProvider;
+import org.maml4j.Task;
+
+/** Open data, ready to have tasks drawn from it. */
+interface DataSet {
+  Description description();
+
+  /** Returns a split's sampler, or says why the split cannot give the tasks that were asked for. */
+  Sampler sampler(Split split);
+
+  /** What a network and a run's record need to know of the data. */
+  record Description(
+      String name, String fingerprint, Shape inputShape, int outputs, List<String> classNames) {}
+
+  /** Turns random numbers into tasks of one split. It holds no state. */
+  interface Sampler {
+    Task draw(UniformRandomProvider random);
+
+    List<Integer> classes();
+  }
+
+  /** A data set that is not yet open. */
+  @FunctionalInterface
+  interface Opener {
+    DataSet open(Loading loading, Sampling sampling);
+  }
+}

@@ -1,0 +1,32 @@
+package org.maml4j.tasksets;
+
+import org.maml4j.InputException;
+
+/**
+ * How tasks are drawn.
+ *
+ * @param testing holds for validation too
+ * @param poolSize how many different training tasks there are; 0 for no limit
+ */
+record Sampling(
+    int ways, Examples training, Examples testing, long seed, long splitSeed, long poolSize) {
+
+  /** The examples that a task takes from each of its classes. */
+  record Examples(int shots, int queries) {
+    int total() {
+      return shots + queries;
+    }
+  }
+
+  Examples examples(Split split) {
+    return split == Split.TRAIN ? training : testing;
+  }
+
+  /** Refuses tasks with nothing to tell apart. It needs no data, so it comes before a download. */
+  void requireClassification() {
+    if (ways < 2) {
+      throw new InputException(
+          "--ways is " + ways + ", but must be at least 2: a task needs classes to tell apart.");
+    }
+  }
+}
