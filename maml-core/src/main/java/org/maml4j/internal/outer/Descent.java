@@ -24,7 +24,7 @@ public final class Descent implements AutoCloseable {
             if value > 0.0:
               g.clamp_(-value, value)
             if norm > 0.0:
-              g.mul_(torch.clamp_max(norm / (torch.linalg_vector_norm(g) + 1e-6), 1.0))
+              g.mul_(torch.clamp_max(torch.reciprocal(torch.linalg_vector_norm(g) + 1e-6) * norm, 1.0))
             return g, length
           """);
 

@@ -23,8 +23,11 @@ public final class Autograd {
             return [torch.alias(x) for x in xs]
 
           def grad(y: Tensor, xs: List[Tensor], keep: bool, record: bool) -> List[Tensor]:
-            gradients = torch.autograd.grad([y], xs, None, keep, record, True)
             out = annotate(List[Tensor], [])
+            # DJL's hasGradient() cannot tell: it is false for every tensor that is not a leaf.
+            if not y.requires_grad:
+              return out
+            gradients = torch.autograd.grad([y], xs, None, keep, record, True)
             unused = annotate(List[int], [])
             for i in range(len(xs)):
               g = gradients[i]
@@ -74,13 +77,13 @@ public final class Autograd {
           "A loss must be one number, but this one has the shape %s. Take its mean."
               .formatted(loss.getShape()));
     }
-    if (!loss.hasGradient()) {
+    NDList values =
+        SCRIPT.call(owner, "grad", loss, inputs, graph != Graph.FREE, graph == Graph.EXTEND);
+    if (values.isEmpty()) {
       throw new InputException(
           "This loss does not depend on the learner's parameters. Compute it from the result of"
               + " forward() with NDArray operations, on the same thread.");
     }
-    NDList values =
-        SCRIPT.call(owner, "grad", loss, inputs, graph != Graph.FREE, graph == Graph.EXTEND);
     try (NDArray unused = values.remove(values.size() - 1)) {
       long[] positions = unused.size() == 0 ? new long[0] : unused.toLongArray();
       return new Gradients(values, Arrays.stream(positions).mapToObj(i -> (int) i).toList());
