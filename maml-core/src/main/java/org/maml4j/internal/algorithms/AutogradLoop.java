@@ -41,10 +41,7 @@ public final class AutogradLoop implements InnerLoop {
         NDArray outputs = query(learner, task, protocol);
         NDArray loss = loss(outputs, task.queryY(), protocol.labelSmoothing());
         List<NDArray> gradient = learner.metaGradient(loss).tensors();
-        sum =
-            earlier.isEmpty()
-                ? Tensors.share(owner, gradient)
-                : Tensors.add(owner, earlier, gradient);
+        sum = Tensors.accumulate(owner, earlier, gradient);
         outcomes.add(new Outcome(Tensors.scalar(loss), PlainArray.of(outputs), task.queryY()));
       }
     }

@@ -17,4 +17,9 @@ public record Protocol(Adaptation adaptation, int steps, boolean inductive, doub
     Require.nonNegative("The number of inner steps", steps);
     Require.fraction("Label smoothing", labelSmoothing);
   }
+
+  /** Returns this protocol without second order, which testing has no use for. */
+  public Protocol firstOrder() {
+    return new Protocol(adaptation.firstOrder(), steps, inductive, labelSmoothing);
+  }
 }

@@ -86,9 +86,10 @@ public final class Tensors {
     return SCRIPT.call(owner, "same", tensors);
   }
 
-  /** Adds two lists of tensors, item by item. */
-  public static NDList add(NDManager owner, Collection<NDArray> sums, Collection<NDArray> terms) {
-    return SCRIPT.call(owner, "add", sums, terms);
+  /** Adds two lists of tensors, item by item. No sums yet stand for zeros. */
+  public static NDList accumulate(
+      NDManager owner, Collection<NDArray> sums, Collection<NDArray> terms) {
+    return sums.isEmpty() ? share(owner, terms) : SCRIPT.call(owner, "add", sums, terms);
   }
 
   /** Returns the value of a tensor with one element. */

@@ -1,0 +1,115 @@
+package org.maml4j.internal.fused;
+
+import ai.djl.ndarray.NDList;
+import ai.djl.ndarray.NDManager;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.maml4j.InputException;
+import org.maml4j.Network;
+import org.maml4j.Parameters;
+import org.maml4j.Task;
+import org.maml4j.internal.algorithms.InnerLoop;
+import org.maml4j.internal.algorithms.MicroBatch;
+import org.maml4j.internal.algorithms.Outcome;
+import org.maml4j.internal.algorithms.Protocol;
+import org.maml4j.internal.algorithms.Update;
+import org.maml4j.internal.layers.Sequence;
+import org.maml4j.internal.torch.Tensors;
+import org.maml4j.optim.Optimizer;
+import org.maml4j.optim.Sgd;
+
+/** The tuned inner loop, for built-in layers and plain gradient steps. */
+public final class FusedLoop implements InnerLoop {
+  private final Sequence network;
+
+  private FusedLoop(Sequence network) {
+    this.network = network;
+  }
+
+  /** Creates the loop for a network that has no {@link #obstacle}. */
+  public static FusedLoop of(Network network) {
+    if (network instanceof Sequence sequence) {
+      return new FusedLoop(sequence);
+    }
+    throw new InputException("The fused inner loop runs only built-in networks. Use autograd.");
+  }
+
+  /** Says why this loop cannot do the work, if it cannot. */
+  public static Optional<String> obstacle(Network network, Protocol protocol) {
+    Optimizer inner = protocol.adaptation().optimizer();
+    if (!(network instanceof Sequence sequence)) {
+      return Optional.of("the network is not made of built-in layers");
+    } else if (!sequence.layers().stream().allMatch(Lanes::knows)) {
+      return Optional.of("the network is convolutional");
+    } else if (!inner.equals(Sgd.of(inner.rate()))) {
+      return Optional.of("the inner optimizer is not plain gradient descent");
+    }
+    return Optional.empty();
+  }
+
+  /** The fixed rule by which {@code auto} chooses this loop over autograd. */
+  public static boolean isFaster(Network network, Protocol protocol) {
+    return obstacle(network, protocol).isEmpty();
+  }
+
+  @Override
+  public Update metaGradient(Parameters start, MicroBatch batch, Protocol protocol) {
+    requireNoObstacle(protocol);
+    NDManager owner = start.tensors().get(0).getManager();
+    List<String> names = start.names().stream().filter(n -> !network.frozen().contains(n)).toList();
+    List<Outcome> outcomes = new ArrayList<>();
+    NDList sum = new NDList();
+    for (List<Task> tasks : groups(batch.tasks())) {
+      try (NDManager scope = owner.newSubManager();
+          NDList earlier = sum) {
+        Update update = new Group(network, start, tasks, protocol, scope).metaGradient();
+        outcomes.addAll(update.outcomes());
+        sum = Tensors.accumulate(owner, earlier, update.gradient().select(names).tensors());
+      }
+    }
+    return new Update(Parameters.of(names, sum), outcomes);
+  }
+
+  @Override
+  public List<List<Outcome>> evaluate(
+      Parameters start, MicroBatch batch, Protocol protocol, boolean everyStep) {
+    requireNoObstacle(protocol);
+    List<List<Outcome>> results = new ArrayList<>();
+    for (List<Task> tasks : groups(batch.tasks())) {
+      try (NDManager scope = start.tensors().get(0).getManager().newSubManager()) {
+        results.addAll(
+            new Group(network, start, tasks, protocol.firstOrder(), scope).evaluate(everyStep));
+      }
+    }
+    return results;
+  }
+
+  private void requireNoObstacle(Protocol protocol) {
+    Optional<String> obstacle = obstacle(network, protocol);
+    if (obstacle.isPresent()) {
+      throw new InputException(
+          "The fused inner loop cannot run, as " + obstacle.get() + ". Use autograd.");
+    }
+  }
+
+  /** Cuts the tasks into runs of one shape. */
+  private static List<List<Task>> groups(List<Task> tasks) {
+    List<List<Task>> groups = new ArrayList<>();
+    int first = 0;
+    for (int i = 1; i <= tasks.size(); i++) {
+      if (i == tasks.size() || !form(tasks.get(i)).equals(form(tasks.get(first)))) {
+        groups.add(tasks.subList(first, i));
+        first = i;
+      }
+    }
+    return groups;
+  }
+
+  private static List<Object> form(Task task) {
+    return Stream.of(task.supportX(), task.supportY(), task.queryX(), task.queryY())
+        .flatMap(array -> Stream.<Object>of(array.type(), array.shape()))
+        .toList();
+  }
+}

@@ -1,0 +1,83 @@
+package org.maml4j.internal.fused;
+
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDManager;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.internal.torch.Script;
+
+/**
+ * A parameter of which each task has its own copy, stacked on the first axis, and its {@code v}.
+ */
+final class TaskParameter {
+  private static final Script RULES =
+      Script.of(
+          """
+          def spread(w: Tensor, tasks: int) -> Tensor:
+            return torch.cat([w for i in range(tasks)])
+
+          def descend(w: Tensor, g: Tensor, rate: float, overwrite: bool) -> Tensor:
+            return w.sub_(g, alpha=rate) if overwrite else torch.sub(w, g, alpha=rate)
+
+          def total(v: Tensor, tasks: int) -> Tensor:
+            return v.unflatten(0, [tasks, -1]).sum([0])
+          """);
+
+  private final String name;
+  private final Setting setting;
+  private final List<NDArray> history = new ArrayList<>();
+  private @Nullable NDArray v;
+
+  TaskParameter(String name, Setting setting) {
+    this.name = name;
+    this.setting = setting;
+    history.add(
+        RULES.run(setting.manager(), "spread", setting.start().get(name), setting.tasks()).head());
+  }
+
+  /** Returns the value after this many steps. */
+  NDArray at(int step) {
+    return history.get(Math.min(step, history.size() - 1));
+  }
+
+  /** Uses a backward pass's gradient, which must outlive the pass if it is to become {@code v}. */
+  void receive(NDArray gradient, Phase phase) {
+    if (phase.isQuery()) {
+      gradient.attach(setting.manager());
+      v = gradient;
+    } else if (setting.adapts(name)) {
+      NDArray next = descend(at(phase.step()), gradient, !setting.secondOrder());
+      if (setting.secondOrder()) {
+        history.add(next);
+      } else {
+        next.close();
+      }
+    }
+  }
+
+  /** Returns the direction of the tangent: {@code v}, or zero if the steps left this alone. */
+  NDArray direction() {
+    return setting.adapts(name) ? v() : v().zerosLike();
+  }
+
+  /** Subtracts α times this parameter's part of {@code H v}, which it takes over. */
+  void correct(NDArray product) {
+    descend(v(), product, true).close();
+    product.close();
+  }
+
+  void collect(NDManager owner, Map<String, NDArray> gradient) {
+    gradient.put(name, RULES.run(owner, "total", v(), setting.tasks()).head());
+  }
+
+  private NDArray descend(NDArray from, NDArray by, boolean overwrite) {
+    return RULES.run(setting.manager(), "descend", from, by, setting.rate(), overwrite).head();
+  }
+
+  private NDArray v() {
+    return Objects.requireNonNull(v);
+  }
+}

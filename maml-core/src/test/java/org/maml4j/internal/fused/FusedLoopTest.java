@@ -1,0 +1,96 @@
+package org.maml4j.internal.fused;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ai.djl.ndarray.types.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.constraints.IntRange;
+import org.maml4j.Adaptation;
+import org.maml4j.Task;
+import org.maml4j.internal.algorithms.Protocol;
+import org.maml4j.internal.layers.Dense;
+import org.maml4j.internal.layers.Fixed;
+import org.maml4j.internal.layers.Initializer;
+import org.maml4j.internal.layers.Layer;
+import org.maml4j.internal.layers.Norm;
+import org.maml4j.internal.layers.Sequence;
+import org.maml4j.optim.Sgd;
+
+class FusedLoopTest {
+  private static final Initializer ANY = Initializer.constant(0);
+
+  @Property(tries = 150, seed = "1", shrinking = ShrinkingMode.OFF)
+  void equalsAutogradOnDenseNetworks(
+      @ForAll long seed, @ForAll @IntRange(max = 5) int steps, @ForAll boolean inductive) {
+    Random random = new Random(seed);
+    Sequence network = dense(random);
+    new Problem(network, Problem.weights(network, random), tasks(network, random))
+        .assertLoopsAgree(protocol(network, random, steps, inductive));
+  }
+
+  @Example
+  void namesWhatItCannotRun() {
+    Sequence network = dense(new Random(0));
+    Adaptation momentum = Adaptation.of(Sgd.of(0.1).withMomentum(0.9));
+    assertThat(FusedLoop.obstacle(network, new Protocol(momentum, 1, false, 0)))
+        .contains("the inner optimizer is not plain gradient descent");
+    assertThat(FusedLoop.obstacle(network, new Protocol(Adaptation.of(0.1), 1, false, 0)))
+        .isEmpty();
+  }
+
+  /** Widths on both sides of the point where low rank stops paying, with and without norms. */
+  private static Sequence dense(Random random) {
+    Shape input = new Shape(1 + random.nextInt(3), 1 + random.nextInt(5));
+    List<Layer> layers = new ArrayList<>(List.of(Fixed.FLATTEN));
+    int features = (int) input.size();
+    boolean norm = random.nextInt(3) > 0;
+    for (int i = random.nextInt(3); i >= 0; i--) {
+      int width = random.nextInt(3) == 0 ? 1 + random.nextInt(7) : 40 + random.nextInt(9);
+      layers.add(new Dense(i + ".linear", features, width, ANY));
+      if (norm) {
+        layers.add(new Norm(i + ".norm", width, 1e-3, ANY));
+      }
+      layers.add(Fixed.RELU);
+      features = width;
+    }
+    return new Sequence(
+        input, layers, new Dense("classifier", features, 2 + random.nextInt(11), ANY));
+  }
+
+  /** Mostly tasks of one shape, and now and then one of another among them. */
+  private static List<Task> tasks(Sequence network, Random random) {
+    boolean labels = random.nextInt(4) > 0;
+    int support = 2 + random.nextInt(4);
+    int queries = 1 + random.nextInt(6);
+    List<Task> tasks = new ArrayList<>();
+    for (int i = random.nextInt(4); i >= 0; i--) {
+      int examples = support + (random.nextInt(8) == 0 ? 1 : 0);
+      tasks.add(
+          Task.of(
+              Problem.inputs(network, random, examples),
+              Problem.targets(network, random, examples, labels),
+              Problem.inputs(network, random, queries),
+              Problem.targets(network, random, queries, labels)));
+    }
+    return tasks;
+  }
+
+  private static Protocol protocol(Sequence network, Random random, int steps, boolean inductive) {
+    Adaptation adaptation = Adaptation.of(0.01 + 0.04 * random.nextDouble());
+    if (random.nextInt(4) == 0) {
+      adaptation = adaptation.firstOrder();
+    }
+    if (random.nextInt(3) == 0) {
+      List<String> names = new ArrayList<>(network.init(0).keySet());
+      names.removeIf(name -> name.equals("classifier.bias") || random.nextBoolean());
+      adaptation = adaptation.except(names.toArray(String[]::new));
+    }
+    return new Protocol(adaptation, steps, inductive, random.nextBoolean() ? 0 : 0.1);
+  }
+}

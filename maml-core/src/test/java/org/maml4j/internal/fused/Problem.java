@@ -1,0 +1,102 @@
+package org.maml4j.internal.fused;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import ai.djl.Device;
+import ai.djl.ndarray.NDManager;
+import ai.djl.ndarray.types.DataType;
+import ai.djl.ndarray.types.Shape;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+import org.maml4j.Task;
+import org.maml4j.internal.algorithms.AutogradLoop;
+import org.maml4j.internal.algorithms.InnerLoop;
+import org.maml4j.internal.algorithms.MicroBatch;
+import org.maml4j.internal.algorithms.Outcome;
+import org.maml4j.internal.algorithms.Protocol;
+import org.maml4j.internal.algorithms.Update;
+import org.maml4j.internal.layers.Sequence;
+import org.maml4j.internal.outer.Weights;
+import org.maml4j.internal.torch.Torch;
+
+/** A network with random weights and tasks, on which the two inner loops must agree. */
+record Problem(Sequence network, Map<String, PlainArray> weights, List<Task> tasks) {
+
+  /** Draws every parameter, biases and norm scales too; a scale may be zero or negative. */
+  static Map<String, PlainArray> weights(Sequence network, Random random) {
+    Map<String, PlainArray> weights = new LinkedHashMap<>();
+    network
+        .init(0)
+        .forEach(
+            (name, value) -> {
+              Shape shape = value.shape();
+              double[] elements =
+                  normal(random, shape.size(), 1 / Math.sqrt(shape.slice(1).size()));
+              if (name.endsWith("norm.weight") && elements.length > 1 && random.nextInt(3) == 0) {
+                elements[random.nextInt(elements.length)] = 0;
+              }
+              weights.put(name, PlainArray.of(elements, shape.getShape()));
+            });
+    return weights;
+  }
+
+  static double[] normal(Random random, long count, double deviation) {
+    return random.doubles(count).map(ignored -> random.nextGaussian() * deviation).toArray();
+  }
+
+  static PlainArray inputs(Sequence network, Random random, int count) {
+    Shape shape = new Shape(count).addAll(network.input());
+    return PlainArray.of(normal(random, shape.size(), 1), shape.getShape());
+  }
+
+  static PlainArray targets(Sequence network, Random random, int count, boolean labels) {
+    int ways = network.classifier().outputs();
+    return labels
+        ? PlainArray.of(random.longs(count, 0, ways).toArray(), count)
+        : PlainArray.of(normal(random, (long) count * ways, 1), count, ways);
+  }
+
+  void assertLoopsAgree(Protocol protocol) {
+    Map<String, double[]> expected = results(new AutogradLoop(network), protocol);
+    Map<String, double[]> actual = results(FusedLoop.of(network), protocol);
+    assertThat(actual.keySet()).isEqualTo(expected.keySet());
+    double largest = 1;
+    for (double[] values : expected.values()) {
+      for (double value : values) {
+        largest = Math.max(largest, Math.abs(value));
+      }
+    }
+    assertThat(largest).isFinite();
+    for (String name : expected.keySet()) {
+      assertThat(actual.get(name))
+          .as(name)
+          .containsExactly(expected.get(name), within(1e-9 * largest));
+    }
+  }
+
+  private Map<String, double[]> results(InnerLoop loop, Protocol protocol) {
+    Map<String, double[]> results = new LinkedHashMap<>();
+    MicroBatch batch = new MicroBatch(0, 0, 0, tasks);
+    try (Weights state = new Weights(weights, network.frozen(), DataType.FLOAT64, Device.cpu());
+        NDManager scope = Torch.newManager(Device.cpu())) {
+      Parameters start = state.view(scope);
+      Update update = loop.metaGradient(start, batch, protocol);
+      update.gradient().toPlain().forEach((name, value) -> results.put(name, value.toDoubles()));
+      List<Outcome> outcomes = new ArrayList<>(update.outcomes());
+      loop.evaluate(start, batch, protocol, true).forEach(outcomes::addAll);
+      loop.evaluate(start, batch, protocol, false).forEach(outcomes::addAll);
+      for (int i = 0; i < outcomes.size(); i++) {
+        results.put("loss " + i, new double[] {outcomes.get(i).loss()});
+        results.put("outputs " + i, outcomes.get(i).outputs().toDoubles());
+      }
+      start.toPlain().forEach((name, value) -> assertThat(value).isEqualTo(weights.get(name)));
+    }
+    return results;
+  }
+}
