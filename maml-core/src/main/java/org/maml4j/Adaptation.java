@@ -44,7 +44,7 @@ public final class Adaptation {
     return new Adaptation(optimizer, true, false, List.of(), List.of());
   }
 
-  /** Treats each inner gradient as a constant. Memory then does not grow with the steps. */
+  /** Treats each inner gradient as a constant, so that no step's weights are kept. */
   public Adaptation firstOrder() {
     return new Adaptation(optimizer, false, allowsUnused, only, except);
   }

@@ -119,7 +119,11 @@ public final class Learner implements AutoCloseable {
    * that no query's output depends on the other queries.
    */
   public NDArray forward(PlainArray queryX, PlainArray supportX) {
-    if (!queryX.shape().slice(1).equals(supportX.shape().slice(1))) {
+    if (supportX.shape().isScalar() || supportX.shape().head() == 0) {
+      throw new InputException(
+          "The support set has no example, so it has no statistics. Give it one or more.");
+    }
+    if (queryX.shape().isScalar() || !queryX.shape().slice(1).equals(supportX.shape().slice(1))) {
       throw new InputException(
           "The queries have the shape %s but the support set %s. Give examples of one size."
               .formatted(queryX.shape(), supportX.shape()));
@@ -194,8 +198,13 @@ public final class Learner implements AutoCloseable {
    */
   public Parameters metaGradient(NDArray loss) {
     requireOpen();
-    return Parameters.of(
-        origin.names(), Autograd.of(manager, loss, origin.tensors(), Graph.KEEP).values());
+    Gradients gradients = Autograd.of(manager, loss, origin.tensors(), Graph.KEEP);
+    if (gradients.unused().size() == origin.names().size()) {
+      throw new InputException(
+          "This loss does not depend on this learner's parameters. Ask the learner whose forward()"
+              + " it was computed from.");
+    }
+    return Parameters.of(origin.names(), gradients.values());
   }
 
   private void requireOpen() {

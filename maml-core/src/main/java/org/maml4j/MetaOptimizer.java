@@ -36,6 +36,7 @@ public final class MetaOptimizer implements AutoCloseable {
 
   /** Adds one task's meta-gradient. It is copied, so its learner may be closed at once. */
   public synchronized void add(Parameters metaGradient) {
+    requireOpen();
     NDArray flat = weights.flatten(manager, metaGradient);
     if (sum == null) {
       sum = flat;
@@ -57,6 +58,7 @@ public final class MetaOptimizer implements AutoCloseable {
 
   /** Takes a step at another rate than the optimizer's own, as a schedule does. */
   public synchronized void step(double rate) {
+    requireOpen();
     if (sum == null) {
       throw new IllegalStateException("Add at least one meta-gradient before each step.");
     }
@@ -66,6 +68,12 @@ public final class MetaOptimizer implements AutoCloseable {
     } finally {
       sum = null;
       tasks = 0;
+    }
+  }
+
+  private void requireOpen() {
+    if (!manager.isOpen()) {
+      throw new IllegalStateException("This optimizer is closed.");
     }
   }
 

@@ -70,7 +70,11 @@ public final class AutogradLoop implements InnerLoop {
   }
 
   private static void adapt(Learner learner, Task task) {
-    learner.adapt(loss(learner.forward(task.supportX()), task.supportY(), 0));
+    // Left open, these would hold the activations of layers that do not adapt, at every step.
+    try (NDArray outputs = learner.forward(task.supportX());
+        NDArray loss = loss(outputs, task.supportY(), 0)) {
+      learner.adapt(loss);
+    }
   }
 
   private static NDArray query(Learner learner, Task task, Protocol protocol) {

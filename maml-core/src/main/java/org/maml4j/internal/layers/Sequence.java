@@ -63,6 +63,11 @@ public record Sequence(Shape input, List<Layer> stages, Dense classifier, Set<St
   @Override
   public NDArray body(Parameters parameters, NDArray x, Context context) {
     checkInput(x.getShape());
+    if (!x.getDataType().isFloating()) {
+      throw new InputException(
+          "This network takes pixels or real numbers, but got %s. Convert the inputs to floats."
+              .formatted(x.getDataType()));
+    }
     NDArray current = stages.get(0).forward(parameters, x, context);
     for (Layer layer : stages.subList(1, stages.size())) {
       // The graph keeps those activations that it needs.

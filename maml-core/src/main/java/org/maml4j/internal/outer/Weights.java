@@ -57,6 +57,7 @@ public final class Weights implements AutoCloseable {
 
   /** Replaces every value, or names each one that is missing, unknown or misshapen. */
   public synchronized void load(Map<String, PlainArray> values) {
+    requireOpen();
     Layout.requireSame("weights", shapes, Layout.shapesOf(values));
     NDArray old = vector;
     vector = upload(values);
@@ -70,9 +71,7 @@ public final class Weights implements AutoCloseable {
 
   /** Returns the current values as tensors of the given owner. Nothing is copied. */
   public synchronized Parameters view(NDManager owner) {
-    if (!manager.isOpen()) {
-      throw new IllegalStateException("This meta-model is closed.");
-    }
+    requireOpen();
     Parameters free = learned.split(owner, vector);
     if (fixed.isEmpty()) {
       return free;
@@ -83,6 +82,7 @@ public final class Weights implements AutoCloseable {
 
   /** Copies the current values to the Java heap. */
   public Map<String, PlainArray> toPlain() {
+    requireOpen();
     try (NDManager views = manager.newSubManager()) {
       return view(views).toPlain();
     }
@@ -109,12 +109,19 @@ public final class Weights implements AutoCloseable {
   }
 
   synchronized NDArray vector(NDManager owner) {
+    requireOpen();
     return Tensors.share(owner, vector);
   }
 
   synchronized void replace(NDArray next) {
     vector.close();
     vector = Tensors.share(manager, next);
+  }
+
+  private void requireOpen() {
+    if (!manager.isOpen()) {
+      throw new IllegalStateException("This meta-model is closed.");
+    }
   }
 
   @Override
