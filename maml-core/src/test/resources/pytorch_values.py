@@ -1,0 +1,56 @@
+"""Prints what PyTorch computes for PyTorchValues.java: python pytorch_values.py > pytorch.properties"""
+
+import math
+from collections.abc import Callable
+
+import torch
+from torch.nn import functional, utils
+from torch.optim import SGD, Adam, AdamW, Optimizer
+
+torch.set_default_dtype(torch.float64)
+
+
+def show(name: str, values: torch.Tensor) -> None:
+    print(f"{name}={' '.join(map(repr, values.flatten().tolist()))}")
+
+
+def descend(
+    name: str, make: Callable[[list[torch.Tensor]], Optimizer], value: float = 0, norm: float = 0
+) -> None:
+    """Takes 20 steps on the squared error of (a, b) * x, with other x and targets at each."""
+    weights = [torch.tensor(w, requires_grad=True) for w in ([0.5, -1.0], [2.0, 0.0, -0.25])]
+    optimizer = make(weights)
+    for step in range(20):
+        x = torch.tensor([1 + math.cos(3 * step + i) for i in range(5)])
+        y = torch.tensor([math.sin(step + 2 * i) for i in range(5)])
+        optimizer.zero_grad()
+        functional.mse_loss(torch.cat(weights) * x, y).backward()
+        if value:
+            utils.clip_grad_value_(weights, value)
+        if norm:
+            utils.clip_grad_norm_(weights, norm)
+        optimizer.step()
+    show(name, torch.cat(weights))
+
+
+def cross_entropy(name: str, smoothing: float) -> None:
+    """Prints the loss, followed by its gradient with respect to the logits."""
+    logits = torch.tensor([[0.5, -1.0, 2.0], [0.0, 30.0, -0.25]], requires_grad=True)
+    loss = functional.cross_entropy(logits, torch.tensor([2, 0]), label_smoothing=smoothing)
+    loss.backward()
+    show(name, torch.cat([loss.reshape(1), logits.grad.flatten()]))
+
+
+print(f"# Written by pytorch_values.py with PyTorch {torch.__version__}.")
+descend("sgd", lambda w: SGD(w, 0.1))
+descend("sgd-momentum", lambda w: SGD(w, 0.1, momentum=0.9))
+descend("sgd-decay", lambda w: SGD(w, 0.1, weight_decay=0.2))
+descend("sgd-momentum-decay", lambda w: SGD(w, 0.1, momentum=0.9, weight_decay=0.2))
+descend("adam", lambda w: Adam(w, 0.1))
+descend("adam-tuned", lambda w: Adam(w, 0.1, betas=(0.0, 0.9), eps=0.01, weight_decay=0.2))
+descend("adamw", lambda w: AdamW(w, 0.1, weight_decay=0.2))
+descend("clip-value", lambda w: SGD(w, 0.1), value=0.5)
+descend("clip-norm", lambda w: SGD(w, 0.1), norm=0.8)
+descend("clip-both", lambda w: SGD(w, 0.1), value=0.5, norm=0.8)
+cross_entropy("cross-entropy", 0.0)
+cross_entropy("cross-entropy-smoothed", 0.1)

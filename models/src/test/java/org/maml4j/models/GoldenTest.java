@@ -1,0 +1,143 @@
+package org.maml4j.models;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.maml4j.Losses.crossEntropy;
+
+import ai.djl.Device;
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDManager;
+import ai.djl.ndarray.types.DataType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.assertj.core.data.Offset;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.maml4j.Adaptation;
+import org.maml4j.Learner;
+import org.maml4j.Maml;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+import org.maml4j.Task;
+import org.maml4j.internal.algorithms.AutogradLoop;
+import org.maml4j.internal.algorithms.InnerLoop;
+import org.maml4j.internal.algorithms.MicroBatch;
+import org.maml4j.internal.algorithms.Outcome;
+import org.maml4j.internal.algorithms.Protocol;
+import org.maml4j.internal.fused.FusedLoop;
+import org.maml4j.internal.torch.Torch;
+
+/** Holds every way to a meta-gradient equal to learn2learn's, in float64. */
+class GoldenTest {
+  private static final Offset<Double> TOLERANCE = within(1e-9);
+  private static final Adaptation ALL = Adaptation.of(0.125);
+  private static final Map<String, Protocol> CASES =
+      new TreeMap<>(
+          Map.of(
+              "maml-1", new Protocol(ALL, 1, false, 0),
+              "maml-3", new Protocol(ALL, 3, false, 0),
+              "fomaml-3", new Protocol(ALL.firstOrder(), 3, false, 0),
+              "anil-3", new Protocol(ALL.only("classifier.*"), 3, false, 0)));
+
+  static Stream<Arguments> cases() {
+    return Arrays.stream(Golden.values())
+        .flatMap(golden -> CASES.keySet().stream().map(name -> Arguments.of(golden, name)));
+  }
+
+  static Stream<Arguments> fusedCases() {
+    return cases()
+        .filter(
+            arguments ->
+                obstacle((Golden) arguments.get()[0], (String) arguments.get()[1]).isEmpty());
+  }
+
+  private static Optional<String> obstacle(Golden golden, String name) {
+    return FusedLoop.obstacle(golden.network, CASES.get(name));
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void aLearnerMatchesLearn2learn(Golden golden, String name) {
+    Protocol protocol = CASES.get(name);
+    Result result = new Result(new ArrayList<>(), new TreeMap<>());
+    try (Maml maml =
+        Maml.builder(golden.network, protocol.adaptation()).precision(DataType.FLOAT64).build()) {
+      maml.load(golden.under("init/"));
+      for (Task task : golden.tasks()) {
+        try (Learner learner = maml.clone()) {
+          for (int step = 0; step < protocol.steps(); step++) {
+            learner.adapt(crossEntropy(learner.forward(task.supportX()), task.supportY()));
+          }
+          NDArray logits = learner.forward(task.queryX());
+          NDArray loss = crossEntropy(logits, task.queryY());
+          result
+              .outcomes()
+              .add(new Outcome(loss.getDouble(), PlainArray.of(logits), task.queryY()));
+          result.add(learner.metaGradient(loss), golden.tasks().size());
+        }
+      }
+    }
+
+    assertMatches(golden, name, result);
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void theAutogradLoopMatchesLearn2learn(Golden golden, String name) {
+    assertMatches(golden, name, new AutogradLoop(golden.network));
+  }
+
+  @ParameterizedTest
+  @MethodSource("fusedCases")
+  void theFusedLoopMatchesLearn2learn(Golden golden, String name) {
+    assertMatches(golden, name, FusedLoop.of(golden.network));
+  }
+
+  @Test
+  void theFusedLoopRunsEveryCaseOfTheDenseNetwork() {
+    assertThat(CASES.keySet())
+        .allSatisfy(name -> assertThat(obstacle(Golden.OMNIGLOT_FC, name)).isEmpty());
+  }
+
+  private static void assertMatches(Golden golden, String name, InnerLoop loop) {
+    Map<String, PlainArray> weights = golden.under("init/");
+    Protocol protocol = CASES.get(name);
+    assertMatches(
+        golden, name, Result.of(loop, weights, golden.tasks(), protocol, DataType.FLOAT64));
+    try (NDManager manager = Torch.newManager(Device.cpu())) {
+      Parameters start = Result.upload(manager, weights, DataType.FLOAT64);
+      List<List<Outcome>> tested =
+          loop.evaluate(start, new MicroBatch(0, 0, 0, golden.tasks()), protocol, false);
+      assertOutcomesMatch(golden, name, tested.stream().flatMap(List::stream).toList());
+    }
+  }
+
+  private static void assertMatches(Golden golden, String name, Result result) {
+    assertOutcomesMatch(golden, name, result.outcomes());
+    Map<String, PlainArray> expected = golden.under(name + "/grad/");
+    assertThat(result.gradient()).containsOnlyKeys(expected.keySet());
+    expected.forEach(
+        (key, value) -> assertClose(key, result.gradient().get(key), value.toDoubles()));
+  }
+
+  private static void assertOutcomesMatch(Golden golden, String name, List<Outcome> outcomes) {
+    double loss = outcomes.stream().mapToDouble(Outcome::loss).average().orElseThrow();
+    double[] logits =
+        outcomes.stream()
+            .flatMapToDouble(task -> Arrays.stream(task.outputs().toDoubles()))
+            .toArray();
+    assertClose("loss", new double[] {loss}, golden.values(name + "/loss"));
+    assertClose("logits", logits, golden.values(name + "/logits"));
+  }
+
+  private static void assertClose(String what, double[] actual, double[] expected) {
+    assertThat(actual).as(what).containsExactly(expected, TOLERANCE);
+  }
+}
