@@ -14,6 +14,7 @@ import org.maml4j.internal.torch.Autograd.Graph;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.optim.Optimizer;
+import org.maml4j.optim.Sgd;
 
 /**
  * A network with its own copy of the weights, which remembers how they were adapted.
@@ -30,6 +31,8 @@ import org.maml4j.optim.Optimizer;
  * frees them. Use one learner on one thread at a time.
  */
 public final class Learner implements AutoCloseable {
+  private static final int LONGEST_CHAIN = 16;
+
   private final Network network;
   private final Adaptation adaptation;
   private final Context context;
@@ -170,7 +173,23 @@ public final class Learner implements AutoCloseable {
         slots.put(name, result.subNDList(1));
       }
     }
-    advance(weights.with(Parameters.of(moved)));
+    advance(shorten(weights.with(Parameters.of(moved))));
+  }
+
+  /**
+   * Plain first-order steps pass a meta-gradient on unchanged, so now and then their chain is cut
+   * out of the graph. Its nodes are small, but they keep the allocator from reusing large blocks.
+   */
+  private Parameters shorten(Parameters next) {
+    Optimizer optimizer = adaptation.optimizer();
+    if ((steps + 1) % LONGEST_CHAIN != 0
+        || adaptation.isSecondOrder()
+        || !optimizer.equals(Sgd.of(optimizer.rate()))) {
+      return next;
+    }
+    List<NDArray> roots = origin.select(adapted).tensors();
+    return next.with(
+        Parameters.of(adapted, Autograd.graft(scratch, next.select(adapted).tensors(), roots)));
   }
 
   /**

@@ -122,7 +122,14 @@ class MetaGradientTest {
   // The support loss is Σ (x w)² / 2, so each step multiplies w by c = 1 − α x². The query loss is
   // Σ w² / 2, whose gradient after k steps is cᵏ w to first order, and c²ᵏ w to second.
   @ParameterizedTest
-  @CsvSource({"true, 1, 2", "true, 3, 6", "false, 1, 1", "false, 3, 3"})
+  @CsvSource({
+    "true, 1, 2",
+    "true, 3, 6",
+    "false, 1, 1",
+    "false, 3, 3",
+    "true, 20, 40",
+    "false, 40, 40"
+  })
   void onAQuadraticSecondOrderShrinksTheGradientTwiceAndFirstOrderOnce(
       boolean secondOrder, int steps, int power) {
     Network network = new Product(new double[] {3}, new double[] {-2});

@@ -22,6 +22,9 @@ public final class Autograd {
           def branches(xs: List[Tensor]) -> List[Tensor]:
             return [torch.alias(x) for x in xs]
 
+          def graft(xs: List[Tensor], roots: List[Tensor]) -> List[Tensor]:
+            return [torch.detach(xs[i]) + (roots[i] - torch.detach(roots[i])) for i in range(len(xs))]
+
           def grad(y: Tensor, xs: List[Tensor], keep: bool, record: bool) -> List[Tensor]:
             out = annotate(List[Tensor], [])
             # DJL's hasGradient() cannot tell: it is false for every tensor that is not a leaf.
@@ -67,6 +70,12 @@ public final class Autograd {
   /** Returns views that keep the tensors' history, yet have gradients of their own. */
   public static NDList branches(NDManager owner, Collection<NDArray> tensors) {
     return SCRIPT.call(owner, "branches", tensors);
+  }
+
+  /** Returns copies of the tensors that forget their history, and pass gradients to the roots. */
+  public static NDList graft(
+      NDManager owner, Collection<NDArray> tensors, Collection<NDArray> roots) {
+    return SCRIPT.call(owner, "graft", tensors, roots);
   }
 
   /** Differentiates a loss with respect to each input. */
