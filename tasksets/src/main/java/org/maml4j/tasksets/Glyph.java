@@ -10,15 +10,15 @@ import org.apache.commons.rng.UniformRandomProvider;
  * shares of the page's side, measured from its centre.
  */
 record Glyph(List<List<Point>> strokes) {
-  private static final double EXTENT = 0.58;
+  private static final double EXTENT = 0.6;
   private static final double JOIN_CHANCE = 0.6;
 
   // The most by which one drawing departs from the glyph. These set how hard the data set is.
-  private static final double SCALE = 0.25;
-  private static final double SLANT = 0.25;
-  private static final double PAGE_SHIFT = 0.1;
-  private static final double STROKE_SHIFT = 0.04;
-  private static final double TREMOR = 0.04;
+  private static final double SCALE = 0.3;
+  private static final double SLANT = 0.3;
+  private static final double PAGE_SHIFT = 0.14;
+  private static final double STROKE_SHIFT = 0.06;
+  private static final double TREMOR = 0.055;
 
   /** A place on the page, or a move across it. */
   record Point(double x, double y) {

@@ -1,0 +1,83 @@
+package org.maml4j.tasksets;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RealOmniglotTest {
+  @TempDir static Path cache;
+  private Path dataDir;
+
+  @BeforeEach
+  void needsOmniglot() {
+    String folder = System.getenv("MAML_DATA_DIR");
+    assumeTrue(
+        folder != null && Files.isDirectory(Path.of(folder, "omniglot")),
+        "MAML_DATA_DIR does not hold omniglot/");
+    dataDir = Path.of(folder);
+  }
+
+  private Tasksets.Builder builder() {
+    return Tasksets.omniglot(dataDir).offline(true).cacheDir(cache);
+  }
+
+  @Test
+  void decodedPixelsAreTheInverseOfPillows() throws IOException {
+    Path golden = dataDir.resolve("../golden/omniglot-pixels.safetensors");
+    assumeTrue(Files.exists(golden), "golden/omniglot-pixels.safetensors is not beside the data");
+    byte[] file = Files.readAllBytes(golden);
+    int headerLength = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN).getInt();
+    JsonObject header =
+        JsonParser.parseString(new String(file, 8, headerLength, StandardCharsets.UTF_8))
+            .getAsJsonObject();
+    header.remove("__metadata__");
+    assertThat(header.keySet()).hasSize(50);
+    List<String> names = builder().open().classNames();
+    ImageStore store =
+        new Omniglot(dataDir, Omniglot.PUBLISHED)
+            .images(new Loading(null, null, true, null, cache, Progress.SILENT));
+    for (String key : header.keySet()) { // Such as Angelic/character01/0965_01.png.
+      int start =
+          8
+              + headerLength
+              + header.getAsJsonObject(key).getAsJsonArray("data_offsets").get(0).getAsInt();
+      byte[] expected = new byte[784];
+      for (int i = 0; i < expected.length; i++) {
+        expected[i] = (byte) (255 - Byte.toUnsignedInt(file[start + i]));
+      }
+      int drawing = Integer.parseInt(key.substring(key.length() - 6, key.length() - 4)) - 1;
+      byte[] actual = new byte[784];
+      store.copy(names.indexOf(key.substring(0, key.lastIndexOf('/'))), drawing, actual, 0);
+      assertThat(actual).as(key).isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void glyphsAreAboutAsHardForRawPixels() {
+    double omniglot = Pictures.nearestNeighbourAccuracy(builder().shots(1).open().train(), 1000);
+    double glyphs =
+        Pictures.nearestNeighbourAccuracy(Tasksets.glyphs().shots(1).open().train(), 1000);
+    assertThat(glyphs).isBetween(omniglot - 0.05, omniglot + 0.05);
+  }
+
+  @Test
+  void impossibleRequestsNameTheNumbers() {
+    assertThatThrownBy(() -> builder().shots(15).open())
+        .hasMessageContaining("has 20 images, but 15 shots and 15 queries need 30");
+    assertThatThrownBy(builder().ways(200).open()::validation)
+        .hasMessageContaining("100 classes, but 200 ways");
+  }
+}
