@@ -102,6 +102,8 @@ record Glyph(List<List<Point>> strokes) {
 
   /** A triangular distribution: small departures are the likeliest, and none is wild. */
   private static double noise(double most, UniformRandomProvider random) {
-    return most * (random.nextDouble() - random.nextDouble());
+    double push = random.nextDouble();
+    double pull = random.nextDouble();
+    return most * (push - pull);
   }
 }
