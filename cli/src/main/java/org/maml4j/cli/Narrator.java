@@ -1,0 +1,69 @@
+package org.maml4j.cli;
+
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.Score;
+
+/** Puts a run's events into words. */
+final class Narrator implements Listener {
+  private final Display display;
+  private Map<String, Object> options = Map.of();
+
+  Narrator(Display display) {
+    this.display = display;
+  }
+
+  @Override
+  public void update(String activity, long done, long total) {
+    display.progress(activity, done, total);
+  }
+
+  @Override
+  public void warn(String message) {
+    display.line("Warning: " + message);
+  }
+
+  @Override
+  public void started(Path dir, Config config) {
+    options = config.toMap();
+    String ways = options.containsKey("ways") ? "{ways}-way " : "";
+    String norm = options.containsKey("norm") ? ", {norm}" : "";
+    say("Data   {dataset}, " + ways + "{shots}-shot, queries {queries}");
+    say("Model  {model}, width {width}, {precision}" + norm);
+    say("Inner  {algorithm}, {inner-loop} loop, steps {adaptation-steps}, rate {fast-lr}");
+    say(
+        "Outer  {optimizer}, rate {meta-lr}, meta-batch {meta-batch-size}, iterations"
+            + " {iterations}");
+    say("Plan   micro-batch {micro-batch}, intra-op threads {intra-op-threads}, workers {workers}");
+    display.line("Run    " + dir);
+  }
+
+  /** Prints a line in which each name in braces stands for that option's value. */
+  private void say(String template) {
+    String line = template;
+    for (Map.Entry<String, Object> option : options.entrySet()) {
+      line = line.replace("{" + option.getKey() + "}", option.getValue().toString());
+    }
+    display.line(line);
+  }
+
+  @Override
+  public void logged(long iteration, Score score, double stepMillis) {
+    String speed = String.format(Locale.ROOT, ", %.1f ms a step", stepMillis);
+    display.status(position(iteration) + " train       " + score + speed);
+  }
+
+  @Override
+  public void validated(long iteration, Score score, boolean best) {
+    display.line(position(iteration) + " validation  " + score + (best ? ", best so far" : ""));
+  }
+
+  private String position(long iteration) {
+    String total = String.valueOf(options.get("iterations"));
+    String done = String.valueOf(iteration);
+    return " ".repeat(total.length() - done.length()) + done + "/" + total + " ";
+  }
+}

@@ -1,0 +1,181 @@
+package org.maml4j.experiments.internal.options;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.InputException;
+
+/**
+ * One option, declared once for the command line, configs, signatures and the manual.
+ *
+ * <p>An option that enters the signature and is added to a released version must leave old
+ * signatures alone: either it has no value for the old behaviour, or it names that behaviour's
+ * value with {@link Builder#neutral}.
+ */
+public final class Option<T> {
+  private final String name;
+  private final Kind<T> kind;
+  private final String help;
+  private final Group group;
+  private final Role role;
+  private final String defaultText;
+  private final Function<Settings, Optional<T>> fallback;
+  private final @Nullable T neutral;
+  private final @Nullable Condition condition;
+  private final Function<T, Map<String, Object>> brings;
+
+  /**
+   * When an option has an effect.
+   *
+   * @param need completes "It needs …"
+   * @param strict whether giving the option otherwise is an error
+   */
+  record Condition(String need, Predicate<Settings> holds, boolean strict) {}
+
+  private Option(Builder<T> builder, Group group, Role role) {
+    this.name = builder.name;
+    this.kind = builder.kind;
+    this.help = builder.help;
+    this.group = group;
+    this.role = role;
+    this.defaultText = builder.defaultText;
+    this.fallback = builder.fallback;
+    this.neutral = builder.neutral;
+    this.condition = builder.condition;
+    this.brings = builder.brings;
+  }
+
+  /** Starts a declaration. The name has no leading dashes; the help is whole sentences. */
+  public static <T> Builder<T> of(String name, Kind<T> kind, String help) {
+    return new Builder<>(name, kind, help);
+  }
+
+  /** Returns the name, such as {@code meta-lr}. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the values that it takes. */
+  public Kind<T> kind() {
+    return kind;
+  }
+
+  /** Returns what it does, and what it needs to have an effect. */
+  public String help() {
+    return condition == null ? help : help + " Needs " + condition.need() + ".";
+  }
+
+  /** Returns the heading to list it under. */
+  public Group group() {
+    return group;
+  }
+
+  /** Returns what it has to do with a run's identity. */
+  public Role role() {
+    return role;
+  }
+
+  /** Returns the default in words; empty if there is none. */
+  public String defaultText() {
+    return defaultText;
+  }
+
+  /** Tells whether this value stays out of signatures. */
+  public boolean isNeutral(Object value) {
+    return value.equals(neutral);
+  }
+
+  /** Checks and converts text, a number, a path or a collection of those. */
+  public T parse(Object value) {
+    return kind.parse(name, value);
+  }
+
+  /** Returns the value, given the options before this one; nothing if it has no effect. */
+  Optional<T> resolve(@Nullable Object given, @Nullable Object brought, Settings earlier) {
+    if (condition != null && !condition.holds().test(earlier)) {
+      if (given != null && condition.strict()) {
+        throw new InputException(
+            "--%s would have no effect: it needs %s. Leave it out, or change that."
+                .formatted(name, condition.need()));
+      }
+      return Optional.empty();
+    }
+    Object value = given != null ? given : brought;
+    return value != null ? Optional.of(parse(value)) : fallback.apply(earlier);
+  }
+
+  Map<String, Object> defaultsBroughtBy(T value) {
+    return brings.apply(value);
+  }
+
+  /** Completes a declaration. Functions of settings see the options that are listed earlier. */
+  public static final class Builder<T> {
+    private final String name;
+    private final Kind<T> kind;
+    private final String help;
+    private String defaultText = "";
+    private Function<Settings, Optional<T>> fallback = settings -> Optional.empty();
+    private @Nullable T neutral;
+    private @Nullable Condition condition;
+    private Function<T, Map<String, Object>> brings = value -> Map.of();
+
+    private Builder(String name, Kind<T> kind, String help) {
+      this.name = name;
+      this.kind = kind;
+      this.help = help;
+    }
+
+    /** Sets a fixed default. */
+    public Builder<T> orElse(T value) {
+      return orElse(value.toString(), settings -> value);
+    }
+
+    /** Takes another option's value by default. */
+    public Builder<T> orElse(Option<T> other) {
+      return orElse("as --" + other.name, settings -> settings.get(other));
+    }
+
+    /** Sets a default that depends on other options, with words for it. */
+    public Builder<T> orElse(String text, Function<Settings, T> rule) {
+      fallback = rule.andThen(Optional::of);
+      return defaultText(text);
+    }
+
+    /** Describes a default that is decided elsewhere. */
+    public Builder<T> defaultText(String text) {
+      defaultText = text;
+      return this;
+    }
+
+    /** Names the value that stays out of signatures. Unlike a default, it may never change. */
+    public Builder<T> neutral(T value) {
+      neutral = value;
+      return this;
+    }
+
+    /** Unless the condition holds, the option has no value, and giving it is an error. */
+    public Builder<T> needs(String need, Predicate<Settings> holds) {
+      condition = new Condition(need, holds, true);
+      return this;
+    }
+
+    /** Unless the condition holds, the option has no value, even if it is given. */
+    public Builder<T> ignoredWithout(String need, Predicate<Settings> holds) {
+      condition = new Condition(need, holds, false);
+      return this;
+    }
+
+    /** Lets a value replace the defaults of later options, by name. The first to do so wins. */
+    public Builder<T> brings(Function<T, Map<String, Object>> defaults) {
+      brings = defaults;
+      return this;
+    }
+
+    /** Ends the declaration. */
+    public Option<T> in(Group group, Role role) {
+      return new Option<>(this, group, role);
+    }
+  }
+}

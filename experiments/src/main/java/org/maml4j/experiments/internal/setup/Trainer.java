@@ -1,0 +1,124 @@
+package org.maml4j.experiments.internal.setup;
+
+import ai.djl.ndarray.types.Shape;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import org.maml4j.Task;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.experiments.internal.store.Signature;
+import org.maml4j.internal.algorithms.Outcome;
+import org.maml4j.internal.outer.Clipping;
+import org.maml4j.internal.outer.OuterLoop;
+import org.maml4j.optim.Optimizer;
+import org.maml4j.tasksets.Progress;
+import org.maml4j.tasksets.Tasksets;
+
+/** A network, an algorithm and an outer loop, ready to take meta-steps. It writes no file. */
+public final class Trainer implements AutoCloseable {
+  /** Micro-batches for each worker between two reports of an evaluation. */
+  private static final int ROUND = 8;
+
+  private final Settings settings;
+  private final LongFunction<Task> tasks;
+  private final Optimizer optimizer;
+  private final OuterLoop loop;
+  private final Optional<String> initHash;
+
+  private Trainer(Settings wished, LongFunction<Task> tasks, Shape input, int outputs) {
+    Algorithms.Built built = Algorithms.build(wished, Networks.build(wished, input, outputs));
+    this.settings = wished.with(Algorithms.INNER_LOOP, built.innerLoop());
+    this.tasks = tasks;
+    this.optimizer = Optimizers.build(settings);
+    this.loop =
+        new OuterLoop(
+            built.algorithm(),
+            optimizer,
+            Computing.plan(settings),
+            Computing.hardware(settings),
+            settings.get(DataSets.SEED));
+    try {
+      this.initHash = Networks.loadInit(settings, loop).map(Signature::ofWeights);
+    } catch (RuntimeException e) {
+      loop.close();
+      throw e;
+    }
+  }
+
+  /** Trains on data that is open already. */
+  public static Trainer on(DataSets.Opened data) {
+    Tasksets tasksets = data.tasksets();
+    return new Trainer(
+        data.settings(), tasksets.train()::task, tasksets.inputShape(), tasksets.outputs());
+  }
+
+  /** Trains on the config's data set, which no other stands in for. */
+  public static Trainer open(Config config) {
+    try (DataSets.Opened data = DataSets.open(config.resolved(), Progress.SILENT)) {
+      return on(data);
+    }
+  }
+
+  /**
+   * Trains on the caller's tasks, of as many ways as the config says. No data set is opened.
+   *
+   * @param input the shape of one example; an image's shape decides the default model
+   */
+  public static Trainer open(Config config, LongFunction<Task> tasks, Shape input) {
+    Settings settings =
+        Options.resolve(
+            input.dimension() == 3
+                ? config
+                    .with(DataSets.CHANNELS.name(), input.head())
+                    .with(DataSets.IMAGE_SIZE.name(), input.tail())
+                : config);
+    return new Trainer(settings, tasks, input, settings.find(DataSets.WAYS).orElse(1));
+  }
+
+  /** Returns the settings, with the inner loop that was chosen in place of {@code auto}. */
+  public Settings settings() {
+    return settings;
+  }
+
+  /** Returns the hash of the weights that {@code --init} gave, if any. */
+  public Optional<String> initHash() {
+    return initHash;
+  }
+
+  /** Returns the outer loop, which holds the weights and the optimizer's state. */
+  public OuterLoop loop() {
+    return loop;
+  }
+
+  /**
+   * Draws a meta-batch and takes one meta-step on it.
+   *
+   * @param iteration how many steps came before
+   */
+  public OuterLoop.Step step(long iteration) {
+    int size = settings.get(Course.META_BATCH_SIZE);
+    return loop.step(iteration, tasks, size, optimizer.rate(), Clipping.NONE);
+  }
+
+  /**
+   * Tests on the tasks {@code 0 … count − 1}, handing over each outcome in order and keeping none.
+   */
+  public void evaluate(LongFunction<Task> unseen, int count, Consumer<Outcome> sink) {
+    // Whole micro-batches, so that they are cut the same way for any number of workers.
+    long round =
+        (long) ROUND
+            * Computing.plan(settings).microBatch()
+            * Computing.hardware(settings).workers();
+    for (long done = 0; done < count; done += round) {
+      long first = done;
+      loop.evaluate(n -> unseen.apply(first + n), (int) Math.min(round, count - done), false)
+          .forEach(outcomes -> sink.accept(outcomes.get(outcomes.size() - 1)));
+    }
+  }
+
+  @Override
+  public void close() {
+    loop.close();
+  }
+}

@@ -1,0 +1,60 @@
+package org.maml4j.experiments.internal.store;
+
+import ai.djl.ndarray.types.DataType;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.maml4j.PlainArray;
+
+/** The element types that are read from safetensors files, under the format's names. */
+enum Dtype {
+  F64(DataType.FLOAT64),
+  F32(DataType.FLOAT32),
+  F16(DataType.FLOAT16),
+  BF16(DataType.BFLOAT16),
+  I64(DataType.INT64),
+  U8(DataType.UINT8);
+
+  private final DataType type;
+
+  Dtype(DataType type) {
+    this.type = type;
+  }
+
+  static Dtype of(DataType type) {
+    return Stream.of(values()).filter(each -> each.type == type).findFirst().orElseThrow();
+  }
+
+  static Optional<Dtype> named(String name) {
+    return Stream.of(values()).filter(each -> each.name().equals(name)).findFirst();
+  }
+
+  int width() {
+    return type.getNumOfBytes();
+  }
+
+  PlainArray decode(ByteBuffer bytes, long[] shape) {
+    if (width() != Short.BYTES) {
+      return PlainArray.wrap(bytes.array(), type, shape);
+    }
+    float[] values = new float[bytes.capacity() / Short.BYTES];
+    for (int i = 0; i < values.length; i++) {
+      int bits = Short.toUnsignedInt(bytes.getShort(i * Short.BYTES));
+      values[i] = this == BF16 ? Float.intBitsToFloat(bits << 16) : half(bits);
+    }
+    return PlainArray.of(values, shape);
+  }
+
+  /** IEEE binary16: a sign, 5 bits of exponent with a bias of 15, and 10 bits of fraction. */
+  private static float half(int bits) {
+    int exponent = (bits >> 10) & 31;
+    int fraction = bits & 1023;
+    float size =
+        switch (exponent) {
+          case 0 -> Math.scalb((float) fraction, -24);
+          case 31 -> fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN;
+          default -> Math.scalb((float) (1024 + fraction), exponent - 25);
+        };
+    return bits >> 15 == 0 ? size : -size;
+  }
+}
