@@ -44,6 +44,7 @@ final class BarDisplay implements Display {
   public void finish() {
     if (bar != null) {
       bar.close();
+      canvas.close(); // A bar that ends before its first redraw does not close it.
       bar = null;
     }
   }

@@ -2,6 +2,7 @@ package org.maml4j.experiments.internal.store;
 
 import ai.djl.ndarray.types.DataType;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.maml4j.PlainArray;
@@ -33,13 +34,14 @@ enum Dtype {
     return type.getNumOfBytes();
   }
 
-  PlainArray decode(ByteBuffer bytes, long[] shape) {
+  PlainArray decode(byte[] bytes, long[] shape) {
     if (width() != Short.BYTES) {
-      return PlainArray.wrap(bytes.array(), type, shape);
+      return PlainArray.wrap(bytes, type, shape);
     }
-    float[] values = new float[bytes.capacity() / Short.BYTES];
+    ByteBuffer halves = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    float[] values = new float[bytes.length / Short.BYTES];
     for (int i = 0; i < values.length; i++) {
-      int bits = Short.toUnsignedInt(bytes.getShort(i * Short.BYTES));
+      int bits = Short.toUnsignedInt(halves.getShort(i * Short.BYTES));
       values[i] = this == BF16 ? Float.intBitsToFloat(bits << 16) : half(bits);
     }
     return PlainArray.of(values, shape);

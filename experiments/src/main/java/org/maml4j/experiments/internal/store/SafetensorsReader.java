@@ -47,7 +47,7 @@ final class SafetensorsReader {
     requireCover(entries, channel.size() - channel.position());
     Map<String, PlainArray> tensors = new LinkedHashMap<>();
     for (Entry entry : entries) {
-      ByteBuffer bytes = next((int) (entry.end() - entry.begin()));
+      byte[] bytes = next((int) (entry.end() - entry.begin()));
       tensors.put(entry.name(), entry.type().decode(bytes, entry.shape()));
     }
     return new Safetensors(tensors, metadata(header.path(Safetensors.METADATA)));
@@ -57,10 +57,10 @@ final class SafetensorsReader {
     if (channel.size() < Long.BYTES) {
       throw damaged("it has only " + channel.size() + " bytes");
     }
-    ByteBuffer start = next(Long.BYTES);
-    long length = start.getLong(0);
+    byte[] start = next(Long.BYTES);
+    long length = ByteBuffer.wrap(start).order(ByteOrder.LITTLE_ENDIAN).getLong();
     if (length < 0 || length > Math.min(LARGEST_HEADER, channel.size() - Long.BYTES)) {
-      String magic = new String(start.array(), StandardCharsets.ISO_8859_1);
+      String magic = new String(start, StandardCharsets.ISO_8859_1);
       if (magic.startsWith("PK") || magic.startsWith("\u0080")) {
         throw new InputException(
             file
@@ -70,7 +70,7 @@ final class SafetensorsReader {
       throw damaged("its header is cut short or missing");
     }
     try {
-      JsonNode header = Json.parse(new String(next((int) length).array(), StandardCharsets.UTF_8));
+      JsonNode header = Json.parse(new String(next((int) length), StandardCharsets.UTF_8));
       if (!header.isObject()) {
         throw damaged("its header is not a JSON object");
       }
@@ -137,14 +137,14 @@ final class SafetensorsReader {
     return metadata;
   }
 
-  private ByteBuffer next(int length) throws IOException {
-    ByteBuffer buffer = ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
+  private byte[] next(int length) throws IOException {
+    ByteBuffer buffer = ByteBuffer.allocate(length);
     while (buffer.hasRemaining()) {
       if (channel.read(buffer) < 0) {
         throw damaged("it ends early");
       }
     }
-    return buffer;
+    return buffer.array();
   }
 
   private InputException damaged(String cause) {

@@ -1,0 +1,45 @@
+package org.maml4j.experiments;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import org.junit.jupiter.api.Test;
+import org.maml4j.PlainArray;
+import org.maml4j.internal.algorithms.Outcome;
+
+class ScoreTest {
+  private static Score score(double[] losses, long... labels) {
+    Score.Tally tally = new Score.Tally();
+    PlainArray saysOne = PlainArray.of(new double[] {0, 1}, 1, 2);
+    for (int i = 0; i < losses.length; i++) {
+      PlainArray targets = labels.length == 0 ? saysOne : PlainArray.of(new long[] {labels[i]}, 1);
+      tally.add(new Outcome(losses[i], saysOne, targets));
+    }
+    return tally.score();
+  }
+
+  @Test
+  void intervalsAreSciPys() {
+    Score score = score(new double[] {0.5, 1.25, 2, 0.75, 3.5}, 1, 0, 1, 1, 0);
+    // stats.t.ppf(0.975, 4) * stats.sem(x)
+    assertThat(score.lossCi95()).isCloseTo(1.4983803127740931, within(1e-9));
+    assertThat(score.ci95()).isCloseTo(0.6800873806582557, within(1e-9));
+    assertThat(score.accuracy()).isCloseTo(0.6, within(1e-15));
+  }
+
+  @Test
+  void lossThatIsNotFiniteIsLeftOutAndCounted() {
+    Score score = score(new double[] {2, Double.NaN, Double.POSITIVE_INFINITY});
+    assertThat(score.loss()).isEqualTo(2);
+    assertThat(score.nonFinite()).isEqualTo(2);
+    assertThat(score.lossCi95()).isNaN();
+    assertThat(score.beats(score(new double[] {9, 9, 9}))).isFalse();
+  }
+
+  @Test
+  void accuracyDecidesWhatIsBestAndLossDoesForRegression() {
+    assertThat(score(new double[] {9}, 1).beats(score(new double[] {1}, 0))).isTrue();
+    assertThat(score(new double[] {1}).beats(score(new double[] {9}))).isTrue();
+    assertThat(score(new double[] {1}).beats(score(new double[] {1}))).isFalse();
+  }
+}
