@@ -116,7 +116,8 @@ public final class Main {
       line.usage(out, CommandLine.Help.Ansi.OFF);
       if (!root.hasSubcommand()) {
         out.println();
-        root.commandSpec().subcommands().get(DEFAULT_COMMAND).usage(out, CommandLine.Help.Ansi.OFF);
+        Objects.requireNonNull(line.getSubcommands().get(DEFAULT_COMMAND))
+            .usage(out, CommandLine.Help.Ansi.OFF);
       }
     } else {
       Arguments arguments = new Arguments(parsed);
