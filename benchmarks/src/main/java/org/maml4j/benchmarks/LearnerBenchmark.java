@@ -1,0 +1,77 @@
+package org.maml4j.benchmarks;
+
+import java.util.concurrent.TimeUnit;
+import org.maml4j.Adaptation;
+import org.maml4j.Learner;
+import org.maml4j.Losses;
+import org.maml4j.Maml;
+import org.maml4j.Network;
+import org.maml4j.Task;
+import org.maml4j.models.Models;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+
+/** The library's two verbs, on one task. */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.SampleTime)
+@OutputTimeUnit(TimeUnit.MILLISECONDS)
+@Fork(1)
+@Warmup(iterations = 1, time = 3)
+@Measurement(iterations = 1, time = 3)
+@SuppressWarnings("NullAway.Init") // JMH calls the set-up first.
+public class LearnerBenchmark {
+  @Param({"fc-5w5s", "cnn-5w5s", "cnn4-5w1s"})
+  public String workload;
+
+  @Param({"2", "1"})
+  public int order;
+
+  private Maml maml;
+  private Task task;
+
+  /** Builds the meta-model and draws a task. */
+  @Setup
+  public void open() {
+    Workload work = Workload.named(workload);
+    int ways = work.episode().ways();
+    Network network =
+        switch (work.model()) {
+          case "omniglot-fc" -> Models.omniglotFc(ways);
+          case "omniglot-cnn" -> Models.omniglotCnn(ways);
+          default -> Models.cnn4(ways);
+        };
+    Adaptation adaptation = Adaptation.of(work.fastLr());
+    maml = Maml.builder(network, order == 1 ? adaptation.firstOrder() : adaptation).build();
+    task = work.source(ways).apply(0);
+  }
+
+  /** Makes and frees a learner. */
+  @Benchmark
+  public void cloneAndClose() {
+    maml.clone().close();
+  }
+
+  /** Takes one inner step on a fresh learner. */
+  @Benchmark
+  public void adapt() {
+    try (Learner learner = maml.clone()) {
+      learner.adapt(Losses.crossEntropy(learner.forward(task.supportX()), task.supportY()));
+    }
+  }
+
+  /** Frees the meta-model. */
+  @TearDown
+  public void close() {
+    maml.close();
+  }
+}

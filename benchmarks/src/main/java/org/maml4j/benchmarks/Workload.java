@@ -1,0 +1,116 @@
+package org.maml4j.benchmarks;
+
+import ai.djl.ndarray.types.DataType;
+import ai.djl.ndarray.types.Shape;
+import java.util.List;
+import java.util.Random;
+import java.util.function.LongFunction;
+import java.util.stream.LongStream;
+import org.maml4j.InputException;
+import org.maml4j.PlainArray;
+import org.maml4j.Task;
+import org.maml4j.experiments.Config;
+import org.maml4j.tasksets.DataNotFoundException;
+import org.maml4j.tasksets.Tasksets;
+
+/** A meta-step that speed is measured on. These mirror {@code peers/workloads.py}. */
+record Workload(
+    String name, String model, Shape image, Episode episode, int tasks, int steps, double fastLr) {
+  private static final Shape SMALL = new Shape(1, 28, 28);
+
+  static final List<Workload> ALL =
+      List.of(
+          new Workload("fc-5w5s", "omniglot-fc", SMALL, new Episode(5, 5, 5), 32, 1, 0.5),
+          new Workload("cnn-5w5s", "omniglot-cnn", SMALL, new Episode(5, 5, 5), 32, 1, 0.4),
+          new Workload(
+              "cnn4-5w1s", "cnn4", new Shape(3, 84, 84), new Episode(5, 1, 15), 4, 5, 0.01));
+
+  /** The size of a task. Shots and queries are per class. */
+  record Episode(int ways, int shots, int queries) {}
+
+  static Workload named(String name) {
+    List<String> names = ALL.stream().map(Workload::name).toList();
+    if (!names.contains(name)) {
+      throw new InputException("There is no workload " + name + ". Choose from " + names + ".");
+    }
+    return ALL.get(names.indexOf(name));
+  }
+
+  Config config() {
+    return Config.defaults()
+        .with("model", model)
+        .with("ways", episode.ways())
+        .with("shots", episode.shots())
+        .with("queries", episode.queries())
+        .with("meta-batch-size", tasks)
+        .with("adaptation-steps", steps)
+        .with("fast-lr", fastLr);
+  }
+
+  /** Returns real tasks of this many ways: Omniglot's or, without it, glyphs; in colour, noise. */
+  LongFunction<Task> source(int ways) {
+    if (!image.equals(SMALL)) {
+      return noise(ways);
+    }
+    try {
+      return training(Tasksets.omniglot().offline(true), ways);
+    } catch (DataNotFoundException e) {
+      return training(Tasksets.glyphs(), ways);
+    }
+  }
+
+  private LongFunction<Task> training(Tasksets.Builder builder, int ways) {
+    try (Tasksets tasksets =
+        builder.ways(ways).shots(episode.shots()).queries(episode.queries()).open()) {
+      return tasksets.train()::task;
+    }
+  }
+
+  /** Copies images out of a pool of random bytes, which is the work that a sampler does. */
+  private LongFunction<Task> noise(int ways) {
+    int size = (int) image.size();
+    byte[] pool = new byte[500 * size];
+    new Random(0).nextBytes(pool);
+    return number -> {
+      Random random = new Random(number);
+      PlainArray[] arrays = new PlainArray[4];
+      for (int set = 0; set < 2; set++) {
+        int count = ways * (set == 0 ? episode.shots() : episode.queries());
+        byte[] pixels = new byte[count * size];
+        for (int i = 0; i < count; i++) {
+          System.arraycopy(pool, random.nextInt(500) * size, pixels, i * size, size);
+        }
+        arrays[2 * set] =
+            PlainArray.wrap(pixels, DataType.UINT8, new Shape(count).addAll(image).getShape());
+        arrays[2 * set + 1] =
+            PlainArray.of(LongStream.range(0, count).map(i -> i % ways).toArray(), count);
+      }
+      return Task.of(arrays[0], arrays[1], arrays[2], arrays[3]);
+    };
+  }
+
+  /**
+   * Returns the floating-point operations in the body's products, as the textbook algorithm does
+   * them. A query takes three passes through a layer, and a support example nine at each step; the
+   * first layer, whose input has no gradient, takes two and four.
+   */
+  double flops() {
+    double support = (double) steps * episode.ways() * episode.shots();
+    double queries = (double) episode.ways() * episode.queries();
+    long[] products = multiplications();
+    double total = products[0] * (2 * queries + 4 * support);
+    for (int layer = 1; layer < products.length; layer++) {
+      total += products[layer] * (3 * queries + 9 * support);
+    }
+    return 2 * total * tasks;
+  }
+
+  /** For each layer, the positions of its output times the size of its weights. */
+  private long[] multiplications() {
+    return switch (model) {
+      case "omniglot-fc" -> new long[] {784 * 256, 256 * 128, 128 * 64, 64 * 64};
+      case "omniglot-cnn" -> new long[] {196 * 576, 49 * 36_864, 16 * 36_864, 4 * 36_864};
+      default -> new long[] {7056 * 864, 1764 * 9216, 441 * 9216, 100 * 9216};
+    };
+  }
+}
