@@ -26,6 +26,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
   private static final int FAILED = 1;
   private static final int WRONG_INPUT = 2;
+  private static final String LOST_OUTPUT =
+      "Standard output did not take the result. Check for a full disk or a closed pipe.";
   private static final String DEFAULT_COMMAND = "train";
   private static final Set<String> OWN_OPTIONS = Set.of("-h", "--help", "-V", "--version");
 
@@ -54,7 +56,7 @@ public final class Main {
     try {
       try {
         execute(parser().parseArgs(withCommand(args)));
-        return 0;
+        return out.checkError() ? fail(FAILED, LOST_OUTPUT) : 0;
       } finally {
         display.finish();
       }
@@ -127,7 +129,6 @@ public final class Main {
       display.finish();
       out.println(arguments.wantsJson() ? Json.line(output.json()) : output.text());
     }
-    out.flush();
   }
 
   private String explain(ParameterException failure) {

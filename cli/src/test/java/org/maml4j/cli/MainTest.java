@@ -92,7 +92,7 @@ class MainTest {
       textBlock =
           """
           --dataset omniglot | images_background.zip
-          --ways 0 | --ways is "0"
+          --ways 0 | --ways is "0", but must be a whole number from 2
           --ways 1 | --ways
           --shots 15 | has 20 images
           --ways 200 | has 100 classes
@@ -160,6 +160,34 @@ class MainTest {
     assertThat(call.status()).isEqualTo(1);
     assertThat(call.err()).containsPattern("Error: .*iteration [13].*Lower .*" + rate);
     assertThat(call.out()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "export RUN, config.json",
+    "export RUN, checkpoints/best.safetensors",
+    "episodes --dataset sinusoid, checkpoints/../checkpoints/last.safetensors"
+  })
+  void noOutputReplacesTheFilesOfARun(String command, String name) throws IOException {
+    Path run =
+        dir.relativize(
+            Path.of(train("--dataset sinusoid --json" + QUICK).json().get("dir").asText()));
+    Path file = dir.resolve(run).resolve(name);
+    byte[] before = Files.readAllBytes(file);
+    Call call = call((command + " --out RUN/" + name).replace("RUN", "DIR/" + run));
+    assertThat(call.status()).isEqualTo(2);
+    assertThat(call.err()).contains("would replace it");
+    assertThat(file).hasBinaryContent(before);
+  }
+
+  @Test
+  void aResultThatCannotBePrintedIsAFailure() {
+    PrintWriter closed = new PrintWriter(new StringWriter());
+    closed.close();
+    StringWriter err = new StringWriter();
+    Main main = new Main(closed, new PlainDisplay(new PrintWriter(err)));
+    assertThat(main.run("--version")).isEqualTo(1);
+    assertThat(err.toString()).contains("Standard output");
   }
 
   @Test

@@ -30,6 +30,8 @@ public final class DataSets {
   private static final Map<String, Object> SMALL_GREY = Map.of("image-size", 28, "channels", 1);
   private static final String IMAGES = "a data set of images";
   private static final Kind<Integer> EXAMPLES = Kind.count(1, 1_000_000);
+  private static final Kind<Integer> CLASSES =
+      EXAMPLES.where("a whole number from 2 to 1000000, or 1 for regression", n -> true);
 
   static final Table<Entry> TABLE =
       new Table<Entry>()
@@ -81,7 +83,7 @@ public final class DataSets {
           .in(Group.DATA, Role.SIGNATURE);
 
   static final Option<Integer> WAYS =
-      Option.of("ways", Kind.count(1, 1_000_000), "Classes in a task, 2 or more.")
+      Option.of("ways", CLASSES, "Classes in a task, 2 or more.")
           .orElse(5)
           .ignoredWithout(IMAGES, DataSets::hasImages)
           .in(Group.TASKS, Role.SIGNATURE);

@@ -16,6 +16,10 @@ public final class Disk {
 
   /** Writes a file at a place that the user named, so that a failure is one of input. */
   public static void writeOutput(Path file, AtomicFile.Content content) {
+    if (RunFolder.keeps(file)) {
+      throw new InputException(
+          file + " belongs to a run, and writing there would replace it. Choose another --out.");
+    }
     try {
       AtomicFile.write(file, content);
     } catch (IOException e) {

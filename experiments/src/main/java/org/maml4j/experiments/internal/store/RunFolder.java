@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.tasksets.internal.AtomicFile;
 
@@ -29,7 +30,7 @@ public record RunFolder(Path dir) {
   /** Finds a run by its folder, or by the start of its signature. */
   public static RunFolder find(Path runsDir, String run) {
     for (Path dir : List.of(Path.of(run), runsDir.resolve(run))) {
-      if (Files.isRegularFile(dir.resolve(CONFIG)) && Files.isDirectory(dir.resolve(CHECKPOINTS))) {
+      if (isRun(dir)) {
         return new RunFolder(dir);
       }
     }
@@ -44,6 +45,24 @@ public record RunFolder(Path dir) {
               .formatted(run, String.join(", ", matches)));
     }
     return new RunFolder(runsDir.resolve(matches.get(0)));
+  }
+
+  /** Tells whether a file exists as some run's config or checkpoint, by whatever path or link. */
+  static boolean keeps(Path file) {
+    try {
+      Path real = file.toRealPath();
+      Path folder = real.getParent();
+      return (real.endsWith(CONFIG) && isRun(folder))
+          || (folder != null && folder.endsWith(CHECKPOINTS) && isRun(folder.getParent()));
+    } catch (IOException absent) {
+      return false;
+    }
+  }
+
+  private static boolean isRun(@Nullable Path dir) {
+    return dir != null
+        && Files.isRegularFile(dir.resolve(CONFIG))
+        && Files.isDirectory(dir.resolve(CHECKPOINTS));
   }
 
   private static List<String> signatures(Path runsDir) {
