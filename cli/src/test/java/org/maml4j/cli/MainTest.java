@@ -98,6 +98,8 @@ class MainTest {
           --ways 200 | has 100 classes
           --ways 500 --valid-every 0 | has 423 classes
           --meta-lr NaN | --meta-lr
+          --meta-lr 1e300 | from 0 to 1e30
+          --epsilon 1e300 | up to 1e30
           --fast-lr 0,5 | --fast-lr
           --iterations 1.5 | whole number
           --betas 0.9 | two numbers

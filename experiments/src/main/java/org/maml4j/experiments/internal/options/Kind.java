@@ -24,6 +24,9 @@ import org.maml4j.InputException;
 public record Kind<T>(
     String label, String expected, Arity arity, Function<String, Optional<T>> parser) {
 
+  /** Leaves room below the largest float32: libtorch refuses a factor that overflows. */
+  private static final double LARGEST = 1e30;
+
   /** How many words follow the option on a command line. */
   public enum Arity {
     FLAG,
@@ -51,12 +54,12 @@ public record Kind<T>(
 
   /** Finite numbers from 0. */
   public static Kind<Double> nonNegative() {
-    return real("a number, 0 or more", x -> x >= 0);
+    return real("a number from 0 to 1e30", x -> x >= 0 && x <= LARGEST);
   }
 
   /** Finite numbers above 0. */
   public static Kind<Double> positive() {
-    return real("a number above 0", x -> x > 0);
+    return real("a number above 0, up to 1e30", x -> x > 0 && x <= LARGEST);
   }
 
   /** Numbers from 0 up to, but not including, 1. */
