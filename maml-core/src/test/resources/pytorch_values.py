@@ -14,9 +14,7 @@ def show(name: str, values: torch.Tensor) -> None:
     print(f"{name}={' '.join(map(repr, values.flatten().tolist()))}")
 
 
-def descend(
-    name: str, make: Callable[[list[torch.Tensor]], Optimizer], value: float = 0, norm: float = 0
-) -> None:
+def descend(name: str, make: Callable[[list[torch.Tensor]], Optimizer], value: float = 0, norm: float = 0) -> None:
     """Takes 20 steps on the squared error of (a, b) * x, with other x and targets at each."""
     weights = [torch.tensor(w, requires_grad=True) for w in ([0.5, -1.0], [2.0, 0.0, -0.25])]
     optimizer = make(weights)

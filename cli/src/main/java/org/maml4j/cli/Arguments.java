@@ -1,14 +1,19 @@
 package org.maml4j.cli;
 
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.Config;
+import org.maml4j.experiments.Experiments;
+import org.maml4j.experiments.internal.config.ConfigFile;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.setup.Options;
+import org.maml4j.experiments.internal.setup.RunOptions;
 import picocli.CommandLine.Model.ArgGroupSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -30,6 +35,21 @@ record Arguments(ParseResult parsed) {
       Options.in(group).forEach(option -> section.addArg(spec(option).build()));
       spec.addArgGroup(section.build());
     }
+  }
+
+  /** Declares the options that bring many others. */
+  static void declareSources(CommandSpec spec) {
+    String presets = String.join(", ", ConfigFile.presetNames());
+    spec.addArgGroup(
+        ArgGroupSpec.builder()
+            .validate(false)
+            .heading(
+                "%nOptions from elsewhere; each overrides those above it, and the command line"
+                    + " all:%n")
+            .addArg(own("--from", "RUN", "Takes a run's options.").build())
+            .addArg(own("--preset", "NAME", "Takes built-in options: " + presets + ".").build())
+            .addArg(own("--config", "FILE", "Takes options from JSON or YAML.").build())
+            .build());
   }
 
   /** Starts on an option that picocli leaves as text, for its declaration to parse. */
@@ -60,7 +80,24 @@ record Arguments(ParseResult parsed) {
         given.put(option.name(), parsed.matchedOptionValue(option.name(), null));
       }
     }
-    return Config.of(given);
+    return over(Config.of(given));
+  }
+
+  /** Puts the command line's options on top of those from elsewhere. */
+  private Config over(Config typed) {
+    Config preset = word("--preset").map(Config::preset).orElse(Config.defaults());
+    Config file = word("--config").map(Path::of).map(Config::read).orElse(Config.defaults());
+    Option<String> runsDir = RunOptions.RUNS_DIR;
+    Object runs = file.with(typed).toMap().getOrDefault(runsDir.name(), runsDir.defaultText());
+    Config run =
+        word("--from")
+            .map(name -> Config.fromRun(Experiments.findRun(Path.of(runs.toString()), name)))
+            .orElse(Config.defaults());
+    return run.with(preset).with(file).with(typed);
+  }
+
+  private Optional<String> word(String option) {
+    return Optional.ofNullable(parsed.matchedOptionValue(option, null));
   }
 
   /** Returns the word after an option that is required or has a default. */

@@ -1,9 +1,12 @@
 package org.maml4j.experiments;
 
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.experiments.internal.config.ConfigFile;
+import org.maml4j.experiments.internal.config.Layers;
 import org.maml4j.experiments.internal.setup.Options;
 
 /**
@@ -35,6 +38,32 @@ public final class Config {
           value == null ? config.without(option.getKey()) : config.with(option.getKey(), value);
     }
     return config;
+  }
+
+  /** Reads a JSON or YAML file of options, or a run's {@code config.json}. */
+  public static Config read(Path file) {
+    return ConfigFile.read(file);
+  }
+
+  /** Returns a built-in set of options, such as {@code omniglot-5w1s}. */
+  public static Config preset(String name) {
+    return ConfigFile.preset(name);
+  }
+
+  /**
+   * Returns the options that lead to a run. Its defaults stay unset, so they follow what is set on
+   * top: with more shots come more queries.
+   */
+  public static Config fromRun(Path runDir) {
+    return read(runDir.resolve("config.json"));
+  }
+
+  /**
+   * Returns this config with another's options on top. Those of this one that thereby lose their
+   * effect, as a momentum does under another optimizer, are dropped.
+   */
+  public Config with(Config top) {
+    return Layers.stack(this, top);
   }
 
   /**

@@ -69,6 +69,16 @@ final class Algorithms {
           .orElse(FAST_LR)
           .needs("--test-adaptation-steps above 0", s -> s.get(TEST_STEPS) > 0)
           .in(Group.EVALUATION, Role.TESTING);
+  private static final Option<Double> LABEL_SMOOTHING =
+      Option.of(
+              "label-smoothing",
+              Kind.fraction(),
+              "The share of each query's label that training spreads over all ways. The inner loss"
+                  + " is never smoothed.")
+          .orElse(0.0)
+          .neutral(0.0)
+          .needs("a data set with classes", s -> s.find(DataSets.WAYS).isPresent())
+          .in(Group.OUTER_LOOP, Role.SIGNATURE);
   static final Option<String> INNER_LOOP =
       Option.of(
               "inner-loop",
@@ -79,7 +89,8 @@ final class Algorithms {
           .in(Group.COMPUTING, Role.PLAN);
 
   static final List<Option<?>> OPTIONS =
-      List.of(FAST_LR, STEPS, ADAPT, NO_ADAPT, TEST_STEPS, TEST_FAST_LR, INNER_LOOP);
+      List.of(
+          FAST_LR, STEPS, ADAPT, NO_ADAPT, TEST_STEPS, TEST_FAST_LR, LABEL_SMOOTHING, INNER_LOOP);
 
   private Algorithms() {}
 
@@ -109,7 +120,10 @@ final class Algorithms {
             .except(settings.find(NO_ADAPT).orElse(List.of()).toArray(String[]::new));
     boolean inductive = settings.find(Networks.NORM).filter("inductive"::equals).isPresent();
     return new Protocol(
-        secondOrder ? adaptation : adaptation.firstOrder(), settings.get(steps), inductive, 0);
+        secondOrder ? adaptation : adaptation.firstOrder(),
+        settings.get(steps),
+        inductive,
+        settings.find(LABEL_SMOOTHING).orElse(0.0));
   }
 
   private static boolean isFused(String wish, Network network, Protocol protocol) {

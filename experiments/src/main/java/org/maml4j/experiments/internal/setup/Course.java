@@ -21,7 +21,7 @@ public record Course(int iterations, int logEvery, int validEvery, int validTask
               "Tasks whose meta-gradients are averaged in one outer step.")
           .orElse(32)
           .in(Group.OUTER_LOOP, Role.SIGNATURE);
-  private static final Option<Integer> ITERATIONS =
+  static final Option<Integer> ITERATIONS =
       Option.of("iterations", Kind.count(0), "Outer steps; with 0, the initial weights are tested.")
           .orElse(60_000)
           .in(Group.OUTER_LOOP, Role.LENGTH);

@@ -3,12 +3,14 @@ package org.maml4j.experiments.internal.setup;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.experiments.internal.options.Table;
+import org.maml4j.internal.outer.Clipping;
 import org.maml4j.optim.Adam;
 import org.maml4j.optim.Optimizer;
 import org.maml4j.optim.Sgd;
@@ -66,13 +68,50 @@ final class Optimizers {
           .neutral(0.0)
           .in(Group.OUTER_LOOP, Role.SIGNATURE);
 
+  private static final Option<Double> CLIP_VALUE =
+      Option.of(
+              "clip-value",
+              Kind.nonNegative(),
+              "Limits each element of the mean meta-gradient to this size; 0 for no limit.")
+          .orElse(0.0)
+          .neutral(0.0)
+          .in(Group.OUTER_LOOP, Role.SIGNATURE);
+  private static final Option<Double> CLIP_NORM =
+      Option.of(
+              "clip-norm",
+              Kind.nonNegative(),
+              "Then scales the meta-gradient down to this Euclidean norm; 0 for no limit.")
+          .orElse(0.0)
+          .neutral(0.0)
+          .in(Group.OUTER_LOOP, Role.SIGNATURE);
+
   static final List<Option<?>> OPTIONS =
-      List.of(META_LR, OPTIMIZER, MOMENTUM, BETAS, EPSILON, WEIGHT_DECAY);
+      Stream.concat(
+              Stream.of(
+                  META_LR,
+                  OPTIMIZER,
+                  MOMENTUM,
+                  BETAS,
+                  EPSILON,
+                  WEIGHT_DECAY,
+                  CLIP_VALUE,
+                  CLIP_NORM),
+              Schedules.OPTIONS.stream())
+          .toList();
 
   private Optimizers() {}
 
   static Optimizer build(Settings settings) {
     return TABLE.get(settings.get(OPTIMIZER)).apply(settings);
+  }
+
+  /** Returns the outer rate of the step that follows this many others. */
+  static double rate(Settings settings, long iteration) {
+    return Schedules.rate(settings, settings.get(META_LR), iteration);
+  }
+
+  static Clipping clipping(Settings settings) {
+    return new Clipping(settings.get(CLIP_VALUE), settings.get(CLIP_NORM));
   }
 
   private static Adam adam(Settings settings) {

@@ -28,6 +28,11 @@ public final class Options {
 
   private Options() {}
 
+  /** Returns every option, in the order of resolution. */
+  public static List<Option<?>> all() {
+    return ALL;
+  }
+
   /** Returns the options under a heading. */
   public static List<Option<?>> in(Group group) {
     return ALL.stream().filter(option -> option.group() == group).toList();

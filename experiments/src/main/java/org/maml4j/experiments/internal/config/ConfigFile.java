@@ -1,0 +1,131 @@
+package org.maml4j.experiments.internal.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.maml4j.InputException;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.internal.options.Kind;
+import org.maml4j.experiments.internal.options.Option;
+import org.maml4j.experiments.internal.setup.Options;
+import org.maml4j.tasksets.internal.TextFile;
+
+/** Options from a user's file, a run's {@code config.json}, or the built-in presets. */
+public final class ConfigFile {
+  private static final int LARGEST = 1 << 20;
+
+  private ConfigFile() {}
+
+  /** Reads a file, as JSON if it starts with a brace and is not named as YAML. */
+  public static Config read(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(LARGEST + 1);
+      if (bytes.length > LARGEST) {
+        throw new InputException("It is over 1 MB, so it cannot be a list of options.");
+      }
+      String text = TextFile.decode(bytes);
+      String name = file.toString().toLowerCase(Locale.ROOT);
+      boolean json =
+          name.endsWith(".json") || (!name.matches(".*\\.ya?ml") && text.strip().startsWith("{"));
+      JsonNode root = Outline.parse(text, json);
+      return root.has("format") && root.has("options") ? ofRun(root) : options(root);
+    } catch (IOException e) {
+      String cause = Files.exists(file) ? e.getMessage() : "there is no such file";
+      throw new InputException("Cannot read the config %s: %s.".formatted(file, cause), e);
+    } catch (InputException e) {
+      throw new InputException("In the config " + file + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static Config ofRun(JsonNode root) {
+    String format = root.path("format").asText();
+    if (!format.equals("1")) {
+      throw new InputException(
+          "It has the format %s, but this version reads format 1. Use a newer maml4j."
+              .formatted(format));
+    }
+    return Layers.ofRun(options(root.path("given")), options(root.path("options")));
+  }
+
+  /** Returns the names of the presets. */
+  public static List<String> presetNames() {
+    return presets().propertyStream().map(Map.Entry::getKey).toList();
+  }
+
+  /** Returns a preset's options. */
+  public static Config preset(String name) {
+    return options(presets().path(Kind.oneOf(presetNames()).parse("preset", name)));
+  }
+
+  private static JsonNode presets() {
+    try (InputStream in =
+        Objects.requireNonNull(ConfigFile.class.getResourceAsStream("presets.yaml"))) {
+      return Outline.parse(new String(in.readAllBytes(), StandardCharsets.UTF_8), false);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Config options(JsonNode mapping) {
+    if (!mapping.isObject()) {
+      throw new InputException("It must map options' names to values, as in \"meta-lr: 0.003\".");
+    }
+    Config config = Config.defaults();
+    Set<String> seen = new HashSet<>();
+    for (Map.Entry<String, JsonNode> entry : mapping.properties()) {
+      JsonNode value = entry.getValue();
+      if (value.isObject() || value.valueStream().anyMatch(item -> !item.isTextual())) {
+        throw new InputException(
+            "\"%s\" holds more than a value or a list. Put every option at the top level."
+                .formatted(entry.getKey()));
+      }
+      Option<?> option = Options.named(name(entry.getKey()));
+      if (!seen.add(option.name())) {
+        throw new InputException("The option " + option.name() + " is set twice. Keep one.");
+      } else if (value.isArray() && value.size() > 1 && option.kind().arity() != Kind.Arity.MANY) {
+        throw new InputException(
+            "The option " + option.name() + " takes one value. To try several, use sweep --grid.");
+      } else if (value.isTextual()) {
+        config = config.with(option.name(), text(option, value.asText()));
+      } else if (!value.isEmpty()) {
+        config = config.with(option.name(), value.valueStream().map(JsonNode::asText).toList());
+      }
+    }
+    return config;
+  }
+
+  /**
+   * Takes {@code meta_lr}, {@code metaLr}, {@code META_LR} and {@code --meta-lr} for {@code
+   * meta-lr}.
+   */
+  private static String name(String key) {
+    return key.strip()
+        .replaceFirst("^--", "")
+        .replaceAll("(?<=[a-z])(?=[A-Z])|[_ ]", "-")
+        .toLowerCase(Locale.ROOT);
+  }
+
+  /** Does what a shell or YAML would have done for a value of this kind. */
+  private static String text(Option<?> option, String typed) {
+    return switch (option.kind().label()) {
+      case "N", "X" -> typed.replaceAll("(?<=\\d)_(?=\\d)", "");
+      case "BOOL" ->
+          typed.replaceAll("(?i)^(yes|on)$", "true").replaceAll("(?i)^(no|off)$", "false");
+      case "DIR", "FILE" ->
+          typed.matches("~([/\\\\].*)?")
+              ? System.getProperty("user.home") + typed.substring(1)
+              : typed;
+      default -> typed;
+    };
+  }
+}

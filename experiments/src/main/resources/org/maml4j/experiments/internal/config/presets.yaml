@@ -1,0 +1,65 @@
+# The settings of Finn, Abbeel and Levine (2017). Their code sums the loss over the ways, so on our
+# mean loss its inner rates are multiplied by the ways. It does not adapt norm parameters.
+
+omniglot-5w1s:
+  dataset: omniglot
+  model: omniglot-cnn
+  ways: 5
+  shots: 1
+  fast-lr: 2.0
+  adaptation-steps: 1
+  test-adaptation-steps: 3
+  no-adapt: "*.normalize.*"
+  meta-batch-size: 32
+  meta-lr: 0.001
+  iterations: 60000
+
+omniglot-5w5s:
+  dataset: omniglot
+  model: omniglot-cnn
+  ways: 5
+  shots: 5
+  fast-lr: 2.0
+  adaptation-steps: 1
+  test-adaptation-steps: 3
+  no-adapt: "*.normalize.*"
+  meta-batch-size: 32
+  meta-lr: 0.001
+  iterations: 60000
+
+omniglot-20w1s:
+  dataset: omniglot
+  model: omniglot-cnn
+  ways: 20
+  shots: 1
+  fast-lr: 2.0
+  adaptation-steps: 5
+  test-adaptation-steps: 5
+  no-adapt: "*.normalize.*"
+  meta-batch-size: 16
+  meta-lr: 0.001
+  iterations: 60000
+
+omniglot-20w5s:
+  dataset: omniglot
+  model: omniglot-cnn
+  ways: 20
+  shots: 5
+  fast-lr: 2.0
+  adaptation-steps: 5
+  test-adaptation-steps: 5
+  no-adapt: "*.normalize.*"
+  meta-batch-size: 16
+  meta-lr: 0.001
+  iterations: 60000
+
+sinusoid:
+  dataset: sinusoid
+  shots: 10
+  test-shots: 5
+  fast-lr: 0.01
+  adaptation-steps: 1
+  test-adaptation-steps: 10
+  meta-batch-size: 25
+  meta-lr: 0.001
+  iterations: 70000
