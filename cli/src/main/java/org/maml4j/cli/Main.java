@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.DivergedException;
 import org.maml4j.InputException;
+import org.maml4j.experiments.StoppedException;
 import org.maml4j.experiments.internal.options.Spelling;
 import org.maml4j.experiments.internal.store.Json;
 import org.maml4j.experiments.internal.store.Versions;
@@ -34,13 +35,17 @@ public final class Main {
   private final Map<String, Command> commands = new LinkedHashMap<>();
   private final PrintWriter out;
   private final Display display;
+  private final Signals signals;
 
   Main(PrintWriter out, Display display) {
+    this.signals = new Signals(display);
     this.out = out;
     this.display = display;
     commands.put(DEFAULT_COMMAND, new TrainCommand());
+    commands.put("eval", new EvalCommand());
     commands.put("episodes", new EpisodesCommand());
     commands.put("export", new ExportCommand());
+    commands.put("average", new AverageCommand());
   }
 
   /** Runs a command and exits with its status. */
@@ -49,7 +54,9 @@ public final class Main {
     PrintWriter out = new PrintWriter(System.out, true, Charset.defaultCharset());
     PrintWriter err = new PrintWriter(System.err, true, Charset.defaultCharset());
     Display display = Terminal.isStandardError() ? new BarDisplay(err) : new PlainDisplay(err);
-    System.exit(new Main(out, display).run(args));
+    Main main = new Main(out, display);
+    main.signals.install();
+    System.exit(main.signals.statusOr(main.run(args)));
   }
 
   int run(String... args) {
@@ -60,6 +67,10 @@ public final class Main {
       } finally {
         display.finish();
       }
+    } catch (StoppedException e) {
+      display.line(String.valueOf(e.getMessage()));
+      signals.requeueIfAsked();
+      return FAILED;
     } catch (ParameterException e) {
       return fail(WRONG_INPUT, explain(e));
     } catch (InputException | InvalidPathException e) {
@@ -125,7 +136,7 @@ public final class Main {
       Arguments arguments = new Arguments(parsed);
       Command.Output output =
           Objects.requireNonNull(commands.get(line.getCommandName()))
-              .run(arguments, new Narrator(display));
+              .run(arguments, new Narrator(display, signals));
       display.finish();
       out.println(arguments.wantsJson() ? Json.line(output.json()) : output.text());
     }

@@ -10,9 +10,11 @@ import org.maml4j.experiments.Score;
 /** Puts a run's events into words. */
 final class Narrator implements Listener {
   private final Display display;
+  private final Signals signals;
   private Map<String, Object> options = Map.of();
 
-  Narrator(Display display) {
+  Narrator(Display display, Signals signals) {
+    this.signals = signals;
     this.display = display;
   }
 
@@ -28,6 +30,7 @@ final class Narrator implements Listener {
 
   @Override
   public void started(Path dir, Config config) {
+    signals.defer();
     options = config.toMap();
     String ways = options.containsKey("ways") ? "{ways}-way " : "";
     String norm = options.containsKey("norm") ? ", {norm}" : "";
@@ -39,6 +42,16 @@ final class Narrator implements Listener {
             + " {iterations}");
     say("Plan   micro-batch {micro-batch}, intra-op threads {intra-op-threads}, workers {workers}");
     display.line("Run    " + dir);
+  }
+
+  @Override
+  public void resumed(long iteration) {
+    display.line("Resumed at iteration " + iteration + ".");
+  }
+
+  @Override
+  public boolean shouldStop() {
+    return signals.received();
   }
 
   /** Prints a line in which each name in braces stands for that option's value. */

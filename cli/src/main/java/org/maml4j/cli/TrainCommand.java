@@ -1,17 +1,18 @@
 package org.maml4j.cli;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Result;
-import org.maml4j.experiments.Score;
 import org.maml4j.experiments.Snapshot;
 import org.maml4j.experiments.internal.options.Group;
+import org.maml4j.experiments.internal.setup.RunOptions;
+import org.maml4j.experiments.internal.store.Results;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code train}: meta-trains, then tests on unseen classes. */
@@ -19,13 +20,21 @@ final class TrainCommand implements Command {
   @Override
   public void declare(CommandSpec spec) {
     spec.usageMessage()
-        .description("Meta-trains, then tests the last and the best weights on unseen classes.");
+        .description(
+            "Meta-trains or resumes, then tests the last and the best weights on unseen classes.");
+    Arguments.declareSources(spec);
     Arguments.declare(spec, Group.values());
   }
 
   @Override
   public Output run(Arguments arguments, Listener listener) {
-    Result result = Experiments.train(arguments.config(Group.values()), listener);
+    Config config = arguments.config(Group.values());
+    String fresh = RunOptions.FRESH.name();
+    if (Boolean.TRUE.equals(config.toMap().get(fresh)) && Signals.isRequeued()) {
+      listener.warn("SLURM has restarted this job, so it resumes in spite of --fresh.");
+      config = config.without(fresh);
+    }
+    Result result = Experiments.train(config, listener);
     return new Output(text(result), json(result));
   }
 
@@ -53,49 +62,11 @@ final class TrainCommand implements Command {
   }
 
   private static Map<String, @Nullable Object> json(Result result) {
-    Map<String, Object> options = result.config().toMap();
-    // Without batch norm the two modes are the same, and the default names both.
-    Object norm = options.getOrDefault("norm", "transductive");
-    Map<String, @Nullable Object> json = new LinkedHashMap<>();
-    json.put("run", result.signature());
-    json.put("dir", result.dir().toString());
-    json.put("dataset", options.get("dataset"));
-    json.put("iterations", result.last().iteration());
-    json.put("inner_loop", options.get("inner-loop"));
+    Map<String, @Nullable Object> json =
+        Results.head(result.signature(), result.dir(), result.config(), result.last().iteration());
     json.put("steps_trained", result.stepsTrained());
-    json.put("step_ms", number(result.stepMillis()));
-    json.putAll(scores(result.last(), norm));
-    json.put("best", result.best().map(best -> best(best, norm)).orElse(null));
+    json.put("step_ms", result.stepsTrained() > 0 ? result.stepMillis() : null);
+    json.putAll(Results.scores(result));
     return json;
-  }
-
-  private static Map<String, @Nullable Object> best(Snapshot weights, Object norm) {
-    Map<String, @Nullable Object> json = new LinkedHashMap<>();
-    json.put("iteration", weights.iteration());
-    json.putAll(scores(weights, norm));
-    return json;
-  }
-
-  private static Map<String, @Nullable Object> scores(Snapshot weights, Object norm) {
-    Map<String, @Nullable Object> json = new LinkedHashMap<>();
-    json.put("validation", weights.validation().map(score -> score(score, norm)).orElse(null));
-    json.put("test", weights.test().map(score -> score(score, norm)).orElse(null));
-    return json;
-  }
-
-  private static Map<String, @Nullable Object> score(Score score, Object norm) {
-    Map<String, @Nullable Object> json = new LinkedHashMap<>();
-    json.put("accuracy", number(score.accuracy()));
-    json.put("ci95", number(score.ci95()));
-    json.put("loss", number(score.loss()));
-    json.put("loss_ci95", number(score.lossCi95()));
-    json.put("tasks", score.tasks());
-    json.put("non_finite", score.nonFinite());
-    json.put("norm", norm);
-    return json;
-  }
-
-  private static @Nullable Double number(double value) {
-    return Double.isFinite(value) ? value : null;
   }
 }

@@ -1,44 +1,177 @@
 package org.maml4j.experiments;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.DivergedException;
+import org.maml4j.InputException;
+import org.maml4j.PlainArray;
+import org.maml4j.experiments.internal.options.Role;
+import org.maml4j.experiments.internal.setup.Course;
+import org.maml4j.experiments.internal.setup.Options;
 import org.maml4j.experiments.internal.setup.Trainer;
+import org.maml4j.experiments.internal.store.Disk;
+import org.maml4j.experiments.internal.store.Json;
+import org.maml4j.experiments.internal.store.Signature;
+import org.maml4j.experiments.internal.store.TrainedClasses;
+import org.maml4j.experiments.internal.store.Versions;
+import org.maml4j.internal.algorithms.Outcome;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Taskset;
 import org.maml4j.tasksets.Tasksets;
 
-/** The fixed tasks of a split that weights are judged on. */
+/** The fixed tasks of a split that a trainer's weights are judged on. */
 final class Evaluation {
+  /** These choose or allow an evaluation, but change no task's score. */
+  private static final Set<String> UNSCORED =
+      Set.of("valid-every", "valid-tasks", "test-tasks", "allow-trained-classes");
+
+  private final Trainer trainer;
+  private final Tasksets data;
   private final Split split;
   private final Taskset tasks;
   private final int count;
+  private final Map<String, Metric> metrics;
 
   /** Checks that the split can give such tasks. */
-  Evaluation(Tasksets tasksets, Split split, int count) {
+  Evaluation(Trainer trainer, Tasksets data, Split split, int count, Map<String, Metric> metrics) {
+    this.trainer = trainer;
+    this.data = data;
     this.split = split;
-    this.tasks = tasksets.split(split);
+    this.tasks = data.split(split);
     this.count = count;
+    this.metrics = metrics;
   }
 
-  /** Judges the trainer's current weights, which are those of the given iteration. */
-  Score score(Trainer trainer, long iteration, Listener listener) {
-    Score.Tally tally = new Score.Tally();
+  /** Refuses classes that the weights were trained on, unless those were asked for. */
+  void requireUnseen(TrainedClasses trained, Consumer<String> warn) {
+    List<String> seen = trained.among(data, split);
+    if (seen.isEmpty()) {
+      return;
+    }
+    String fact =
+        "The weights were trained on %s of the %s %s classes of %s, such as \"%s\""
+            .formatted(seen.size(), tasks.classes().size(), name(), data.name(), seen.get(0));
+    if (split != Split.TRAIN && !Course.allowsTrainedClasses(trainer.settings())) {
+      throw new InputException(
+          fact
+              + ". Keep the --split-seed that they were trained with, or give"
+              + " --allow-trained-classes.");
+    }
+    warn.accept(fact + ", so this score says nothing about new classes.");
+  }
+
+  /** Returns what can differ between two validations of one run, and makes them incomparable. */
+  JsonNode criteria() {
+    Map<String, Object> criteria = options(role -> role == Role.TESTING);
+    criteria.put("tasks", count);
+    return Json.tree(criteria);
+  }
+
+  private Map<String, Object> options(Predicate<Role> roles) {
+    Map<String, Object> options = new TreeMap<>(trainer.settings().toMap());
+    options.keySet().removeIf(n -> UNSCORED.contains(n) || !roles.test(Options.named(n).role()));
+    return options;
+  }
+
+  /** Judges the trainer's current weights, as a part of the step that led to them. */
+  Score score(long iteration, Listener listener) {
+    Tally tally = new Tally(metrics);
+    trainer.evaluate(tasks::task, count, false, steps -> tally.add(steps.get(0)));
+    return checked(tally.score(), iteration, listener);
+  }
+
+  /**
+   * Judges some weights after each inner step, or reads what the same request gave before. The
+   * trainer may be left with those weights.
+   *
+   * @param store the folder of evaluations, if there is one
+   */
+  JsonNode scores(
+      long iteration, Map<String, PlainArray> weights, @Nullable Path store, Listener listener) {
+    Map<String, Object> request = new LinkedHashMap<>();
+    request.put("format", 1);
+    request.put("split", name());
+    request.put("tasks", count);
+    request.put("iteration", iteration);
+    request.put("weights", Signature.ofWeights(weights));
+    request.put("data", data.fingerprint());
+    request.put("maml4j", Versions.current().get("maml4j"));
+    request.put("metrics", new TreeSet<>(metrics.keySet()));
+    request.put("options", options(role -> role != Role.ENVIRONMENT && role != Role.LENGTH));
+    String name = "%s-%s-%s.json".formatted(name(), iteration, Signature.ofRequest(request));
+    Path file = store == null ? null : store.resolve(name);
+    JsonNode scores = Json.parseOrMissing(file == null ? "" : Disk.text(file));
+    if (!scores.has("score") || scores.path("losses").size() != count) {
+      trainer.loop().loadWeights(weights);
+      request.putAll(measure(iteration, listener));
+      scores = Json.tree(request);
+      if (file != null) {
+        store(file, scores, listener);
+      }
+    }
+    checked(new Score(scores.path("score")), iteration, listener);
+    return scores;
+  }
+
+  private static void store(Path file, JsonNode scores, Listener listener) {
+    try {
+      Disk.keepText(file, Json.line(scores) + "\n");
+    } catch (UncheckedIOException e) {
+      listener.warn("This evaluation is not stored. " + e.getMessage());
+    }
+  }
+
+  private Map<String, Object> measure(long iteration, Listener listener) {
+    List<Tally> byStep = new ArrayList<>();
+    ArrayNode accuracies = Json.object().arrayNode();
+    ArrayNode losses = Json.object().arrayNode();
     trainer.evaluate(
         tasks::task,
         count,
-        outcome -> {
-          tally.add(outcome);
-          // Validation is part of "Training".
-          if (split == Split.TEST) {
-            listener.update("Testing", tally.tasks(), count);
+        true,
+        steps -> {
+          if (StoppedException.isDue(listener)) {
+            throw new StoppedException("Stopped while testing iteration " + iteration + ".");
           }
+          for (int step = 0; step < steps.size(); step++) {
+            if (step == byStep.size()) {
+              byStep.add(new Tally(metrics));
+            }
+            byStep.get(step).add(steps.get(step));
+          }
+          Outcome last = steps.get(steps.size() - 1);
+          accuracies.add(last.hasLabels() ? Double.valueOf(last.accuracy(1)) : null);
+          losses.add(Double.isFinite(last.loss()) ? Double.valueOf(last.loss()) : null);
+          listener.update(
+              split == Split.VALIDATION ? "Validating" : "Testing", losses.size(), count);
         });
-    Score score = tally.score();
+    List<JsonNode> scores = byStep.stream().map(tally -> tally.score().toJson()).toList();
+    return new TreeMap<>(
+        Map.of(
+            "score", scores.get(scores.size() - 1),
+            "by_step", scores,
+            "accuracies", accuracies,
+            "losses", losses));
+  }
+
+  private Score checked(Score score, long iteration, Listener listener) {
     if (score.nonFinite() > 0) {
       String fact =
           "At iteration %s, the loss is not finite on %s of %s %s tasks"
-              .formatted(
-                  iteration, score.nonFinite(), count, split.name().toLowerCase(Locale.ROOT));
+              .formatted(iteration, score.nonFinite(), count, name());
       String remedy = "Lower --test-fast-lr, --fast-lr or --meta-lr, or take fewer inner steps.";
       if (score.nonFinite() == count) {
         throw new DivergedException(fact + ". " + remedy);
@@ -46,5 +179,9 @@ final class Evaluation {
       listener.warn(fact + ", which the mean loss leaves out. " + remedy);
     }
     return score;
+  }
+
+  private String name() {
+    return split.name().toLowerCase(Locale.ROOT);
   }
 }

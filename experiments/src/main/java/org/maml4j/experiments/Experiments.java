@@ -1,18 +1,17 @@
 package org.maml4j.experiments;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.maml4j.InputException;
 import org.maml4j.experiments.internal.episodes.Episodes;
+import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.experiments.internal.setup.Course;
 import org.maml4j.experiments.internal.setup.DataSets;
-import org.maml4j.experiments.internal.setup.Networks;
-import org.maml4j.experiments.internal.setup.Options;
-import org.maml4j.experiments.internal.setup.Trainer;
+import org.maml4j.experiments.internal.setup.Restored;
 import org.maml4j.experiments.internal.store.Checkpoint;
-import org.maml4j.experiments.internal.store.Disk;
 import org.maml4j.experiments.internal.store.RunFolder;
-import org.maml4j.experiments.internal.store.Safetensors;
-import org.maml4j.experiments.internal.store.StateDict;
 import org.maml4j.tasksets.Split;
 
 /**
@@ -42,14 +41,59 @@ public final class Experiments {
   }
 
   /**
-   * Meta-trains in the run's folder, then tests the last weights and those that validated best.
+   * Meta-trains in the run's folder, from its last checkpoint if it has one, then tests the last
+   * weights and those that validated best.
    *
-   * @throws org.maml4j.DivergedException if the loss or the meta-gradient stops being finite
+   * @throws org.maml4j.DivergedException if the loss or the meta-gradient stops being finite, or
+   *     did when this run was trained before
+   * @throws StoppedException if the thread is interrupted or the listener asks for it
    */
   public static Result train(Config config, Listener listener) {
-    try (DataSets.Opened data = DataSets.open(config, listener);
-        Trainer trainer = Trainer.on(data)) {
-      return new Training(trainer, data.tasksets(), listener).run(config);
+    return train(config, listener, Map.of());
+  }
+
+  /** Trains as {@link #train(Config, Listener)} does, and also measures these metrics, by name. */
+  public static Result train(Config config, Listener listener, Map<String, Metric> metrics) {
+    return Resumption.train(config, listener, new TreeMap<>(metrics));
+  }
+
+  /** Evaluates as the method with a listener does, and prints only warnings. */
+  public static Evaluated evaluate(Path run, String checkpoint, Split split, Config overrides) {
+    return evaluate(run, checkpoint, split, overrides, WARNINGS);
+  }
+
+  /**
+   * Tests a checkpoint after each inner step. In a run's folder the result is stored, and read when
+   * the same weights and options are asked for again.
+   *
+   * @param run a run's folder, or a checkpoint's file
+   * @param checkpoint {@code last}, {@code previous}, {@code best}, {@code step-N} or a path;
+   *     {@code last} if the run is a file
+   * @param overrides options that replace the run's own
+   */
+  public static Evaluated evaluate(
+      Path run, String checkpoint, Split split, Config overrides, Listener listener) {
+    try (Restored restored = Restored.open(run, checkpoint, overrides, listener)) {
+      Settings settings = restored.trainer().settings();
+      Course course = Course.of(settings);
+      boolean validating =
+          split == Split.VALIDATION && !overrides.toMap().containsKey("test-tasks");
+      int count = validating ? course.validTasks() : course.testTasks();
+      if (count == 0) {
+        throw new InputException(
+            "--%s is 0, so there is nothing to evaluate. Give 1 or more."
+                .formatted(validating ? "valid-tasks" : "test-tasks"));
+      }
+      Evaluation evaluation =
+          new Evaluation(restored.trainer(), restored.tasksets(), split, count, Map.of());
+      Checkpoint saved = restored.checkpoint();
+      evaluation.requireUnseen(saved.origin().classes(), listener::warn);
+      RunFolder folder = new RunFolder(run);
+      Path store = folder.exists() ? folder.evaluations() : null;
+      return new Evaluated(
+          saved,
+          Config.of(settings.toMap()),
+          evaluation.scores(saved.iteration(), saved.weights(), store, listener));
     }
   }
 
@@ -80,27 +124,20 @@ public final class Experiments {
   /**
    * Writes a run's weights as safetensors, with every key of learn2learn's {@code state_dict}.
    *
-   * @param checkpoint {@code last}, {@code best} or a checkpoint's path
+   * @param checkpoint as for {@link #evaluate(Path, String, Split, Config, Listener)}
    * @return the iteration that the weights are of
    */
   public static long export(Path runDir, String checkpoint, Path out) {
-    Path file = new RunFolder(runDir).locate(checkpoint);
-    Checkpoint saved = Checkpoint.of(file, Safetensors.read(file));
-    if (Checkpoint.isAt(out)) {
-      throw new InputException(
-          out + " is a checkpoint, and an export would replace it. Choose another --out.");
-    }
-    StateDict stateDict = Networks.stateDict(Options.resolve(Config.of(saved.options())));
-    Map<String, String> metadata =
-        Map.of(
-            "format",
-            "pt",
-            "run",
-            saved.signature(),
-            "iteration",
-            String.valueOf(saved.iteration()));
-    Disk.writeOutput(
-        out, new Safetensors(stateDict.fromWeights(saved.weights()), metadata)::writeTo);
-    return saved.iteration();
+    return Exports.export(new RunFolder(runDir), checkpoint, out);
+  }
+
+  /**
+   * Writes the mean of the latest checkpoints that {@code --keep-every} kept, as a checkpoint
+   * without optimizer state.
+   *
+   * @return the iterations that were averaged
+   */
+  public static List<Long> average(Path runDir, int last, Path out) {
+    return Exports.average(new RunFolder(runDir), last, out);
   }
 }

@@ -5,7 +5,10 @@ import org.maml4j.tasksets.Progress;
 
 /** Hears how a run goes, on the thread that started it. Override only what you need. */
 public interface Listener extends Progress {
-  /** Reports on downloading, decoding, "Training" (in iterations) or "Testing" (in tasks). */
+  /**
+   * Reports on downloading, decoding, "Training" (in iterations), "Validating" or "Testing" (in
+   * tasks).
+   */
   @Override
   default void update(String activity, long done, long total) {}
 
@@ -19,9 +22,23 @@ public interface Listener extends Progress {
    */
   default void started(Path dir, Config config) {}
 
+  /**
+   * Reports that the run goes on from a checkpoint. What was {@link #logged} and {@link #validated}
+   * between {@link #started} and this call is a replay of its history.
+   */
+  default void resumed(long iteration) {}
+
   /** Reports the training tasks, and the mean time of a step, since the last such report. */
   default void logged(long iteration, Score score, double stepMillis) {}
 
   /** Reports a validation, and whether it is the best so far. */
   default void validated(long iteration, Score score, boolean best) {}
+
+  /**
+   * Is asked between steps and between test tasks. Once it says true, the run is saved and ends in
+   * a {@link StoppedException}.
+   */
+  default boolean shouldStop() {
+    return false;
+  }
 }

@@ -1,54 +1,74 @@
 package org.maml4j.experiments;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.Locale;
-import org.apache.commons.math3.distribution.TDistribution;
-import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
-import org.maml4j.internal.algorithms.Outcome;
+import java.util.Map;
 
 /**
  * Means over tasks, after adaptation. Each interval is the half-width of Student's 95 % interval,
  * covers only the sampling of tasks, and is NaN for a single task.
  */
 public final class Score {
-  private final SummaryStatistics accuracy;
-  private final SummaryStatistics loss;
-  private final long tasks;
+  private final JsonNode figures;
 
-  private Score(Tally tally) {
-    this.accuracy = tally.accuracy.copy();
-    this.loss = tally.loss.copy();
-    this.tasks = tally.tasks;
+  Score(JsonNode figures) {
+    this.figures = figures;
   }
 
   /** Returns the share of queries that were classified rightly; NaN for regression. */
   public double accuracy() {
-    return accuracy.getMean();
+    return figure("accuracy");
   }
 
   /** Returns the interval of the accuracy. */
   public double ci95() {
-    return interval(accuracy);
+    return figure("ci95");
   }
 
   /** Returns the query loss, over the tasks where it is finite. */
   public double loss() {
-    return loss.getMean();
+    return figure("loss");
   }
 
   /** Returns the interval of the loss. */
   public double lossCi95() {
-    return interval(loss);
+    return figure("loss_ci95");
   }
 
   /** Returns the number of tasks. */
   public long tasks() {
-    return tasks;
+    return figures.path("tasks").asLong();
   }
 
   /** Returns the number of tasks whose loss was not finite. */
   public long nonFinite() {
-    return tasks - loss.getN();
+    return figures.path("non_finite").asLong();
+  }
+
+  /**
+   * Returns every figure by its name in {@code history.jsonl}: those above, {@code top3} and {@code
+   * top5} where there are more ways than that, each {@link Metric}, and for training tasks {@code
+   * lr}, {@code grad_norm}, {@code data_ms} and {@code step_ms}.
+   */
+  public Map<String, Double> figures() {
+    Map<String, Double> all = new LinkedHashMap<>();
+    figures.forEachEntry((name, value) -> all.put(name, number(value)));
+    return all;
+  }
+
+  double figure(String name) {
+    return number(figures.path(name));
+  }
+
+  /** JSON has null for what is not finite. */
+  static double number(JsonNode value) {
+    return value.isNumber() ? value.asDouble() : Double.NaN;
+  }
+
+  JsonNode toJson() {
+    return figures;
   }
 
   /** Prefers accuracy, then fewer tasks that blew up, then a low loss. */
@@ -61,21 +81,11 @@ public final class Score {
         < 0;
   }
 
-  private static double interval(SummaryStatistics sample) {
-    double n = (double) sample.getN();
-    if (n < 2) {
-      return Double.NaN;
-    }
-    // No generator, because nothing is sampled.
-    double t = new TDistribution(null, n - 1, 1e-12).inverseCumulativeProbability(0.975);
-    return t * sample.getStandardDeviation() / Math.sqrt(n);
-  }
-
   /** Returns the score as a person reads it, such as {@code accuracy 94.10 +- 0.35 %, …}. */
   @Override
   public String toString() {
     String losses = "loss " + plusMinus("%.4f", loss(), lossCi95());
-    return accuracy.getN() == 0
+    return Double.isNaN(accuracy())
         ? losses
         : "accuracy " + plusMinus("%.2f", 100 * accuracy(), 100 * ci95()) + " %, " + losses;
   }
@@ -83,30 +93,5 @@ public final class Score {
   private static String plusMinus(String format, double mean, double interval) {
     return String.format(Locale.ROOT, format, mean)
         + (Double.isNaN(interval) ? "" : " +- " + String.format(Locale.ROOT, format, interval));
-  }
-
-  /** Adds up tasks in constant memory. */
-  static final class Tally {
-    private final SummaryStatistics accuracy = new SummaryStatistics();
-    private final SummaryStatistics loss = new SummaryStatistics();
-    private long tasks;
-
-    void add(Outcome outcome) {
-      tasks++;
-      if (outcome.hasLabels()) {
-        accuracy.addValue(outcome.accuracy(1));
-      }
-      if (Double.isFinite(outcome.loss())) {
-        loss.addValue(outcome.loss());
-      }
-    }
-
-    long tasks() {
-      return tasks;
-    }
-
-    Score score() {
-      return new Score(this);
-    }
   }
 }

@@ -1,127 +1,287 @@
 package org.maml4j.experiments;
 
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.PlainArray;
 import org.maml4j.experiments.internal.setup.Course;
-import org.maml4j.experiments.internal.setup.RunOptions;
 import org.maml4j.experiments.internal.setup.Trainer;
 import org.maml4j.experiments.internal.store.Checkpoint;
-import org.maml4j.experiments.internal.store.RunFolder;
-import org.maml4j.experiments.internal.store.Signature;
+import org.maml4j.experiments.internal.store.Checkpoints;
+import org.maml4j.experiments.internal.store.Json;
+import org.maml4j.experiments.internal.store.TrainedClasses;
 import org.maml4j.internal.outer.OuterLoop;
 import org.maml4j.tasksets.Split;
-import org.maml4j.tasksets.Tasksets;
 
-/** One run from start to end: meta-steps, logging, validation, checkpoints and the test. */
+/**
+ * The loop of one run: meta-steps, logging, validation, checkpoints and the test.
+ *
+ * <p>A checkpoint knows nothing of where the run was to end. The log line and the validation that
+ * are due only because it ends come after it, and are taken back if the run goes on. So a run that
+ * is stopped, killed or extended has the weights, history and best of one that never was.
+ */
 final class Training {
-  private static final String ACTIVITY = "Training";
+  private static final String TRAIN = "train";
+  private static final String VALIDATION = "validation";
 
+  private final Run run;
   private final Trainer trainer;
-  private final Listener listener;
+  private final Checkpoints checkpoints;
+  private final Journal journal;
   private final Course course;
-  private final Config config;
-  private final String signature;
-  private final Map<String, String> contents = new TreeMap<>();
-  private final RunFolder folder;
   private final @Nullable Evaluation validation;
   private final @Nullable Evaluation test;
+  private final Tally unlogged;
   private final Stopwatch steps = new Stopwatch();
 
-  private Score.Tally sinceLog = new Score.Tally();
-  private Stopwatch stepsSinceLog = new Stopwatch();
+  private Checkpoint.Origin origin;
+  private long done;
+  private long saved;
+  private ObjectNode line = Json.object();
   private @Nullable Score latest;
-  private @Nullable Best best;
-
-  private record Best(Checkpoint checkpoint, Score validation) {}
+  private Checkpoint.@Nullable Best best;
 
   /** Makes the last checks of the request, and writes nothing yet. */
-  Training(Trainer trainer, Tasksets tasksets, Listener listener) {
-    Settings settings = trainer.settings();
-    this.trainer = trainer;
-    this.listener = listener;
-    course = Course.of(settings);
-    config = Config.of(settings.toMap());
+  Training(Run run, Journal journal, Map<String, Metric> metrics) {
+    this.run = run;
+    this.journal = journal;
+    trainer = run.trainer();
+    checkpoints = run.folder().checkpoints();
+    course = Course.of(trainer.settings());
     validation =
-        course.validates() ? new Evaluation(tasksets, Split.VALIDATION, course.validTasks()) : null;
-    test = course.testTasks() > 0 ? new Evaluation(tasksets, Split.TEST, course.testTasks()) : null;
-    contents.put("data", tasksets.fingerprint());
-    trainer.initHash().ifPresent(hash -> contents.put("init", hash));
-    signature = Signature.of(settings, contents);
-    folder = new RunFolder(Path.of(settings.get(RunOptions.RUNS_DIR), signature));
+        course.validates()
+            ? new Evaluation(trainer, run.data(), Split.VALIDATION, course.validTasks(), metrics)
+            : null;
+    test =
+        course.testTasks() > 0
+            ? new Evaluation(trainer, run.data(), Split.TEST, course.testTasks(), metrics)
+            : null;
+    unlogged = new Tally(metrics);
+    origin = run.origin(run.inherited());
   }
 
-  /** Trains and tests. The config as it was given is stored beside the resolved one. */
-  Result run(Config given) {
-    Map<String, Object> description = new LinkedHashMap<>();
-    description.put("run", signature);
-    description.put("options", config.toMap());
-    description.put("given", given.toMap());
-    description.put("fingerprints", contents);
-    folder.create(description, listener::warn);
-    listener.started(folder.dir(), config);
+  void requireUnseen(TrainedClasses trained, Consumer<String> warn) {
+    Stream.of(validation, test)
+        .filter(Objects::nonNull)
+        .forEach(evaluation -> evaluation.requireUnseen(trained, warn));
+  }
 
-    pause(0);
-    for (int done = 1; done <= course.iterations(); done++) {
-      step(done);
-      pause(done);
+  /** Returns the latest iteration that was begun. */
+  long attempted() {
+    return done;
+  }
+
+  /** Returns the iteration of the last checkpoint. */
+  long saved() {
+    return saved;
+  }
+
+  /** Trains from a checkpoint, or from the start, and tests. */
+  Result run(@Nullable Checkpoint from) {
+    if (from != null) {
+      restore(from);
+      journal.replay(journal.history().upTo(done, line));
+      journal.resumed(done);
     }
-    Snapshot last = snapshot(course.iterations(), latest);
-    return new Result(folder.dir(), config, last, testBest(last), steps);
+    if (from == null || done < course.iterations()) {
+      train(from == null);
+    }
+    double time = steps.laps() > 0 || from == null ? now() : endTime(from);
+    conclude();
+    if (course.logEvery() > 0 && unlogged.tasks() > 0) {
+      log();
+    }
+    journal.history().rewind(done, stamped(time));
+    checkpoints.alignBest(checkpoint());
+    return result();
   }
 
-  private void step(int done) {
+  /** Tests a kept checkpoint as if the run had ended there, and leaves the run as it is. */
+  Result review(Checkpoint kept) {
+    restore(kept);
+    conclude();
+    return result();
+  }
+
+  private void restore(Checkpoint from) {
+    Checkpoint.Progress progress = Objects.requireNonNull(from.progress());
+    done = from.iteration();
+    saved = done;
+    origin = run.origin(from.origin().classes().and(run.inherited()));
+    unlogged.load(progress.unlogged());
+    line = progress.line().deepCopy();
+    best = from.best();
+    if (validation != null && best != null && !best.criteria().equals(validation.criteria())) {
+      journal.warn(
+          "The validation options have changed, so the best weights (iteration %s) are validated again. Earlier scores in the history are not comparable with later ones."
+              .formatted(best.iteration()));
+      Score score = judge(validation, best.iteration(), best.weights());
+      best =
+          new Checkpoint.Best(
+              best.iteration(), score.toJson(), validation.criteria(), best.weights());
+    } else if (validation != null && line.has(VALIDATION)) {
+      latest = new Score(line.path(VALIDATION));
+    }
+    trainer.loop().loadWeights(from.weights());
+    trainer.loop().loadOptimizerState(progress.optimizer());
+    if (course.keepsAt(done) && done <= course.iterations()) {
+      checkpoints.keep(from);
+    }
+  }
+
+  private void train(boolean first) {
+    run.folder().mark("training", done, null, Map.of());
+    journal.history().rewind(done, line);
+    checkpoints.alignBest(checkpoint());
+    if (first) {
+      save();
+    }
+    if (course.iterations() > 0) {
+      origin = run.origin(origin.classes().and(TrainedClasses.of(run.data())));
+    }
+    journal.update("Training", done, course.iterations());
+    while (done < course.iterations()) {
+      if (StoppedException.isDue(journal)) {
+        if (saved < done) {
+          save();
+        }
+        throw new StoppedException(
+            "Stopped and saved at iteration %s. The same command resumes.".formatted(done));
+      }
+      step();
+      record();
+    }
+  }
+
+  private void step() {
     long start = System.nanoTime();
-    OuterLoop.Step step = trainer.step(done - 1L);
+    long before = done++;
+    OuterLoop.Step step = trainer.step(before);
     long nanos = System.nanoTime() - start;
     steps.add(nanos);
-    stepsSinceLog.add(nanos);
-    step.outcomes().forEach(sinceLog::add);
+    step.outcomes().forEach(unlogged::add);
+    unlogged.set("lr", trainer.rate(before));
+    unlogged.add("grad_norm", step.gradientNorm());
+    unlogged.add("data_ms", step.samplingNanos() / 1e6);
+    unlogged.add("step_ms", nanos / 1e6);
+    line = Json.object();
+    latest = null;
+    journal.update("Training", done, course.iterations());
+  }
+
+  /** Does what is due after a step. */
+  private void record() {
     if (course.logsAt(done)) {
-      listener.logged(done, sinceLog.score(), stepsSinceLog.meanMillis());
-      sinceLog = new Score.Tally();
-      stepsSinceLog = new Stopwatch();
+      log();
     }
-  }
-
-  /** Does what is due between two steps. */
-  private void pause(int done) {
-    listener.update(ACTIVITY, done, course.iterations());
+    boolean improved =
+        validation != null
+            && course.validatesAt(done)
+            && rank(validation, validation.score(done, journal));
+    if (!line.isEmpty()) {
+      line = stamped(now());
+      journal.history().append(line);
+    }
     if (course.savesAt(done)) {
-      folder.save(RunFolder.LAST, checkpoint(done));
-    }
-    if (validation != null && course.validatesAt(done)) {
-      Score score = validation.score(trainer, done, listener);
-      boolean improved = best == null || score.beats(best.validation());
+      Checkpoint checkpoint = save();
       if (improved) {
-        best = new Best(checkpoint(done), score);
-        folder.save(RunFolder.BEST, best.checkpoint());
+        checkpoints.saveBest(checkpoint);
       }
-      latest = score;
-      listener.validated(done, score, improved);
+    } else if (improved) {
+      checkpoints.saveBest(checkpoint());
     }
   }
 
-  private Checkpoint checkpoint(int done) {
-    return new Checkpoint(signature, done, config.toMap(), trainer.loop().weights());
+  private void log() {
+    Score score = unlogged.score();
+    unlogged.clear();
+    line.set(TRAIN, score.toJson());
+    journal.logged(done, score, score.figure("step_ms"));
   }
 
-  private @Nullable Snapshot testBest(Snapshot last) {
-    if (best == null) {
-      return null;
+  /** Notes a validation of the current weights, and tells whether they are now the best. */
+  private boolean rank(Evaluation by, Score score) {
+    boolean improved = best == null || score.beats(new Score(best.validation()));
+    if (improved) {
+      best = new Checkpoint.Best(done, score.toJson(), by.criteria(), trainer.loop().weights());
     }
-    if (best.checkpoint().iteration() == last.iteration()) {
-      return last;
-    }
-    trainer.loop().loadWeights(best.checkpoint().weights());
-    return snapshot(best.checkpoint().iteration(), best.validation());
+    latest = score;
+    line.set(VALIDATION, score.toJson());
+    journal.validated(done, score, improved);
+    return improved;
   }
 
-  private Snapshot snapshot(long iteration, @Nullable Score validated) {
-    return new Snapshot(
-        iteration, validated, test == null ? null : test.score(trainer, iteration, listener));
+  /** Validates the final weights, unless that was due anyway. */
+  private void conclude() {
+    if (validation != null && latest == null) {
+      rank(validation, judge(validation, done, trainer.loop().weights()));
+    }
+  }
+
+  private ObjectNode stamped(double time) {
+    if (line.isEmpty()) {
+      return line;
+    }
+    return Json.object().put("iteration", done).put("time", time).setAll(line);
+  }
+
+  /** Asking for a finished run again leaves the time of its last line as it is. */
+  private double endTime(Checkpoint from) {
+    return run.folder().history().stream()
+        .filter(stored -> stored.path("iteration").asLong() == done)
+        .map(stored -> stored.path("time").asDouble())
+        .findFirst()
+        .orElse(Objects.requireNonNull(from.progress()).time());
+  }
+
+  private static double now() {
+    return System.currentTimeMillis() / 1e3;
+  }
+
+  private Checkpoint save() {
+    Checkpoint checkpoint = checkpoint();
+    journal.history().sync();
+    checkpoints.advance(checkpoint);
+    saved = done;
+    if (course.keepsAt(done)) {
+      checkpoints.keep(checkpoint);
+    }
+    run.folder().mark("training", done, null, Map.of());
+    return checkpoint;
+  }
+
+  private Checkpoint checkpoint() {
+    OuterLoop loop = trainer.loop();
+    return new Checkpoint(
+        origin,
+        done,
+        loop.weights(),
+        best,
+        new Checkpoint.Progress(loop.optimizerState(), now(), unlogged.toJson(), line));
+  }
+
+  private Result result() {
+    Snapshot last = snapshot(done, trainer.loop().weights(), latest);
+    Snapshot top = null;
+    if (validation != null && best != null) {
+      top =
+          best.iteration() == done
+              ? last
+              : snapshot(best.iteration(), best.weights(), new Score(best.validation()));
+    }
+    return new Result(run.folder().dir(), run.config(), last, top, steps);
+  }
+
+  private Snapshot snapshot(
+      long iteration, Map<String, PlainArray> weights, @Nullable Score valid) {
+    return new Snapshot(iteration, valid, test == null ? null : judge(test, iteration, weights));
+  }
+
+  private Score judge(Evaluation on, long iteration, Map<String, PlainArray> weights) {
+    return new Score(
+        on.scores(iteration, weights, run.folder().evaluations(), journal).path("score"));
   }
 }

@@ -3,13 +3,14 @@ package org.maml4j.experiments;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.algorithms.Outcome;
 
 class ScoreTest {
   private static Score score(double[] losses, long... labels) {
-    Score.Tally tally = new Score.Tally();
+    Tally tally = new Tally(Map.of());
     PlainArray saysOne = PlainArray.of(new double[] {0, 1}, 1, 2);
     for (int i = 0; i < losses.length; i++) {
       PlainArray targets = labels.length == 0 ? saysOne : PlainArray.of(new long[] {labels[i]}, 1);

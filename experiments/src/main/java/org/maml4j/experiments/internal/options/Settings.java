@@ -15,8 +15,14 @@ public final class Settings {
 
   /** Resolves options in order, from the values that were given by name. */
   public static Settings resolve(List<Option<?>> options, Map<String, Object> given) {
+    return resolve(options, given, Map.of());
+  }
+
+  /** Resolves options, with some defaults replaced. */
+  public static Settings resolve(
+      List<Option<?>> options, Map<String, Object> given, Map<String, Object> defaults) {
     Settings settings = new Settings();
-    Map<String, Object> brought = new HashMap<>();
+    Map<String, Object> brought = new HashMap<>(defaults);
     options.forEach(option -> settings.add(option, given, brought));
     return settings;
   }

@@ -11,9 +11,14 @@ import org.maml4j.experiments.internal.options.Settings;
  * How long to train, and when to log, save, validate and test. A period or a number of tasks of 0
  * means never.
  */
-public record Course(int iterations, int logEvery, int validEvery, int validTasks, int testTasks) {
-  private static final int SAVE_EVERY = 250;
-
+public record Course(
+    int iterations,
+    int logEvery,
+    int validEvery,
+    int validTasks,
+    int testTasks,
+    int checkpointEvery,
+    int keepEvery) {
   static final Option<Integer> META_BATCH_SIZE =
       Option.of(
               "meta-batch-size",
@@ -51,9 +56,38 @@ public record Course(int iterations, int logEvery, int validEvery, int validTask
                   + " never.")
           .orElse(100)
           .in(Group.RUN, Role.ENVIRONMENT);
+  private static final Option<Integer> CHECKPOINT_EVERY =
+      Option.of(
+              "checkpoint-every",
+              Kind.count(0),
+              "Saves after this many iterations; with 0, only at the start, a stop and the end.")
+          .orElse(250)
+          .in(Group.RUN, Role.ENVIRONMENT);
+  private static final Option<Integer> KEEP_EVERY =
+      Option.of(
+              "keep-every",
+              Kind.count(0),
+              "Keeps a numbered checkpoint after this many iterations; 0 for never.")
+          .orElse(0)
+          .in(Group.RUN, Role.ENVIRONMENT);
+  private static final Option<Boolean> ALLOW_TRAINED =
+      Option.of(
+              "allow-trained-classes",
+              Kind.flag(),
+              "Validates and tests even on classes that the weights were trained on.")
+          .in(Group.EVALUATION, Role.TESTING);
 
   static final List<Option<?>> OPTIONS =
-      List.of(META_BATCH_SIZE, ITERATIONS, VALID_EVERY, VALID_TASKS, TEST_TASKS, LOG_EVERY);
+      List.of(
+          META_BATCH_SIZE,
+          ITERATIONS,
+          VALID_EVERY,
+          VALID_TASKS,
+          TEST_TASKS,
+          ALLOW_TRAINED,
+          LOG_EVERY,
+          CHECKPOINT_EVERY,
+          KEEP_EVERY);
 
   /** Reads the course from a run's settings. */
   public static Course of(Settings settings) {
@@ -62,7 +96,14 @@ public record Course(int iterations, int logEvery, int validEvery, int validTask
         settings.get(LOG_EVERY),
         settings.get(VALID_EVERY),
         settings.get(VALID_TASKS),
-        settings.get(TEST_TASKS));
+        settings.get(TEST_TASKS),
+        settings.get(CHECKPOINT_EVERY),
+        settings.get(KEEP_EVERY));
+  }
+
+  /** Tells whether weights may be judged on classes that they were trained on. */
+  public static boolean allowsTrainedClasses(Settings settings) {
+    return settings.find(ALLOW_TRAINED).orElse(false);
   }
 
   /** Tells whether the run validates at all. */
@@ -70,22 +111,27 @@ public record Course(int iterations, int logEvery, int validEvery, int validTask
     return validEvery > 0 && validTasks > 0;
   }
 
-  /** Tells whether to validate once this many iterations are done. */
-  public boolean validatesAt(int done) {
+  /** Tells whether a periodic validation is due once this many iterations are done. */
+  public boolean validatesAt(long done) {
     return validates() && isDue(done, validEvery);
   }
 
-  /** Tells whether to save the weights once this many iterations are done. */
-  public boolean savesAt(int done) {
-    return isDue(done, SAVE_EVERY);
+  /** Tells whether to save once this many iterations are done. */
+  public boolean savesAt(long done) {
+    return done == iterations || isDue(done, checkpointEvery) || keepsAt(done);
   }
 
-  /** Tells whether to log once this many iterations are done. */
-  public boolean logsAt(int done) {
-    return logEvery > 0 && isDue(done, logEvery);
+  /** Tells whether to keep the checkpoint of this iteration. */
+  public boolean keepsAt(long done) {
+    return isDue(done, keepEvery);
   }
 
-  private boolean isDue(int done, int period) {
-    return done == iterations || (done > 0 && done % period == 0);
+  /** Tells whether a periodic log line is due once this many iterations are done. */
+  public boolean logsAt(long done) {
+    return isDue(done, logEvery);
+  }
+
+  private static boolean isDue(long done, int period) {
+    return period > 0 && done > 0 && done % period == 0;
   }
 }

@@ -1,24 +1,16 @@
 package org.maml4j.experiments.internal.setup;
 
 import ai.djl.ndarray.types.Shape;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.maml4j.InputException;
 import org.maml4j.Network;
-import org.maml4j.PlainArray;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.experiments.internal.options.Table;
-import org.maml4j.experiments.internal.store.Checkpoint;
-import org.maml4j.experiments.internal.store.Safetensors;
 import org.maml4j.experiments.internal.store.StateDict;
-import org.maml4j.internal.outer.OuterLoop;
 import org.maml4j.models.Models;
 
 /** The models by name, and their options. */
@@ -75,15 +67,8 @@ public final class Networks {
           .orElse("transductive")
           .needs("a model with batch norm", s -> TABLE.get(s.get(MODEL)).normalizes())
           .in(Group.MODEL, Role.SIGNATURE);
-  private static final Option<String> INIT =
-      Option.of(
-              "init",
-              Kind.path("FILE"),
-              "Starts from these weights: an export, a checkpoint or learn2learn's state_dict, as"
-                  + " safetensors. The weights enter the signature; the path does not.")
-          .in(Group.MODEL, Role.ENVIRONMENT);
 
-  static final List<Option<?>> OPTIONS = List.of(MODEL, WIDTH, NORM, INIT);
+  static final List<Option<?>> OPTIONS = List.of(MODEL, WIDTH, NORM);
 
   private Networks() {}
 
@@ -94,35 +79,5 @@ public final class Networks {
   /** Returns how learn2learn lists the model's weights. */
   public static StateDict stateDict(Settings settings) {
     return TABLE.get(settings.get(MODEL)).stateDict();
-  }
-
-  /** Loads the weights to start from, if any are named, and returns them. */
-  static Optional<Map<String, PlainArray>> loadInit(Settings settings, OuterLoop loop) {
-    Optional<Path> file = settings.find(INIT).map(Path::of);
-    if (file.isEmpty()) {
-      return Optional.empty();
-    }
-    Safetensors content = Safetensors.read(file.get());
-    try {
-      Map<String, PlainArray> weights =
-          Checkpoint.isOne(content)
-              ? Checkpoint.of(file.get(), content).weights()
-              : stateDict(settings).toWeights(content.tensors());
-      weights.forEach(Networks::requireReal);
-      loop.loadWeights(weights);
-      return Optional.of(weights);
-    } catch (InputException e) {
-      throw new InputException(
-          "--init %s: %s\nGive weights that were made with this --model, --width, --ways and image size."
-              .formatted(file.get(), e.getMessage()),
-          e);
-    }
-  }
-
-  private static void requireReal(String name, PlainArray weight) {
-    if (!weight.type().isFloating()
-        || !Arrays.stream(weight.toDoubles()).allMatch(Double::isFinite)) {
-      throw new InputException(name + " must hold finite floating-point numbers, but does not.");
-    }
   }
 }

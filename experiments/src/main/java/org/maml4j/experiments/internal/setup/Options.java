@@ -18,6 +18,7 @@ public final class Options {
               List.<Option<?>>of(Algorithms.ALGORITHM),
               DataSets.OPTIONS,
               Networks.OPTIONS,
+              InitialWeights.OPTIONS,
               Algorithms.OPTIONS,
               Course.OPTIONS,
               Optimizers.OPTIONS,
@@ -53,6 +54,11 @@ public final class Options {
   /** Gives every option its value. */
   public static Settings resolve(Config config) {
     return Settings.resolve(ALL, config.toMap());
+  }
+
+  /** Takes a run's options as the defaults, leaving out those that no longer have an effect. */
+  static Settings resolve(Config config, Config stored) {
+    return Settings.resolve(ALL, config.toMap(), stored.toMap());
   }
 
   /** Says what an option's default is, with those that other choices bring. */

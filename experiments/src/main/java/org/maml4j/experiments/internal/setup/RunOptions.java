@@ -18,7 +18,12 @@ public final class RunOptions {
       Option.of("tag", Kind.text("NAME"), "A name that keeps otherwise equal runs apart.")
           .in(Group.RUN, Role.SIGNATURE);
 
-  static final List<Option<?>> OPTIONS = List.of(RUNS_DIR, TAG);
+  /** Whether to put earlier work aside. It is never stored with a run. */
+  public static final Option<Boolean> FRESH =
+      Option.of("fresh", Kind.flag(), "Starts again, and moves what the run's folder holds aside.")
+          .in(Group.RUN, Role.ENVIRONMENT);
+
+  static final List<Option<?>> OPTIONS = List.of(RUNS_DIR, TAG, FRESH);
 
   private RunOptions() {}
 }

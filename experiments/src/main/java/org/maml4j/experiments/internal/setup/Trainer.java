@@ -1,49 +1,37 @@
 package org.maml4j.experiments.internal.setup;
 
 import ai.djl.ndarray.types.Shape;
-import java.util.Optional;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.maml4j.Task;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.options.Settings;
-import org.maml4j.experiments.internal.store.Signature;
 import org.maml4j.internal.algorithms.Outcome;
-import org.maml4j.internal.outer.Clipping;
 import org.maml4j.internal.outer.OuterLoop;
-import org.maml4j.optim.Optimizer;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Tasksets;
 
-/** A network, an algorithm and an outer loop, ready to take meta-steps. It writes no file. */
+/** A network, an algorithm and an outer loop, ready to take meta-steps. It touches no file. */
 public final class Trainer implements AutoCloseable {
   /** Micro-batches for each worker between two reports of an evaluation. */
   private static final int ROUND = 8;
 
   private final Settings settings;
   private final LongFunction<Task> tasks;
-  private final Optimizer optimizer;
   private final OuterLoop loop;
-  private final Optional<String> initHash;
 
   private Trainer(Settings wished, LongFunction<Task> tasks, Shape input, int outputs) {
     Algorithms.Built built = Algorithms.build(wished, Networks.build(wished, input, outputs));
     this.settings = wished.with(Algorithms.INNER_LOOP, built.innerLoop());
     this.tasks = tasks;
-    this.optimizer = Optimizers.build(settings);
     this.loop =
         new OuterLoop(
             built.algorithm(),
-            optimizer,
+            Optimizers.build(settings),
             Computing.plan(settings),
             Computing.hardware(settings),
             settings.get(DataSets.SEED));
-    try {
-      this.initHash = Networks.loadInit(settings, loop).map(Signature::ofWeights);
-    } catch (RuntimeException e) {
-      loop.close();
-      throw e;
-    }
   }
 
   /** Trains on data that is open already. */
@@ -81,11 +69,6 @@ public final class Trainer implements AutoCloseable {
     return settings;
   }
 
-  /** Returns the hash of the weights that {@code --init} gave, if any. */
-  public Optional<String> initHash() {
-    return initHash;
-  }
-
   /** Returns the outer loop, which holds the weights and the optimizer's state. */
   public OuterLoop loop() {
     return loop;
@@ -98,13 +81,22 @@ public final class Trainer implements AutoCloseable {
    */
   public OuterLoop.Step step(long iteration) {
     int size = settings.get(Course.META_BATCH_SIZE);
-    return loop.step(iteration, tasks, size, optimizer.rate(), Clipping.NONE);
+    return loop.step(iteration, tasks, size, rate(iteration), Optimizers.clipping(settings));
+  }
+
+  /** Returns the outer rate of the step that follows this many others. */
+  public double rate(long iteration) {
+    return Optimizers.rate(settings, iteration);
   }
 
   /**
-   * Tests on the tasks {@code 0 … count − 1}, handing over each outcome in order and keeping none.
+   * Tests on the tasks {@code 0 … count − 1}, handing over each task's outcomes in order and
+   * keeping none.
+   *
+   * @param everyStep whether the final outcome is preceded by those after 0, 1, … inner steps
    */
-  public void evaluate(LongFunction<Task> unseen, int count, Consumer<Outcome> sink) {
+  public void evaluate(
+      LongFunction<Task> unseen, int count, boolean everyStep, Consumer<List<Outcome>> sink) {
     // Whole micro-batches, so that they are cut the same way for any number of workers.
     long round =
         (long) ROUND
@@ -112,8 +104,8 @@ public final class Trainer implements AutoCloseable {
             * Computing.hardware(settings).workers();
     for (long done = 0; done < count; done += round) {
       long first = done;
-      loop.evaluate(n -> unseen.apply(first + n), (int) Math.min(round, count - done), false)
-          .forEach(outcomes -> sink.accept(outcomes.get(outcomes.size() - 1)));
+      loop.evaluate(n -> unseen.apply(first + n), (int) Math.min(round, count - done), everyStep)
+          .forEach(sink);
     }
   }
 

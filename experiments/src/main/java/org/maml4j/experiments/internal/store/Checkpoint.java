@@ -1,94 +1,91 @@
 package org.maml4j.experiments.internal.store;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 
 /**
- * A run at one iteration, as one safetensors file.
+ * A run at one iteration, as one safetensors file that needs no other.
  *
- * @param options every resolved option of the run
- * @param weights the algorithm's state, stored under {@code state/NAME}
+ * @param weights the algorithm's state
+ * @param best what had validated best by then, if anything
+ * @param progress absent where training cannot go on from these weights, as for an average
  */
 public record Checkpoint(
-    String signature,
+    Origin origin,
     long iteration,
-    Map<String, Object> options,
-    Map<String, PlainArray> weights) {
-  private static final String FORMAT_KEY = "maml4j_checkpoint";
-  private static final String STATE = "state/";
+    Map<String, PlainArray> weights,
+    @Nullable Best best,
+    @Nullable Progress progress) {
 
-  /** Tells a checkpoint from other safetensors files. */
-  public static boolean isOne(Safetensors content) {
-    return content.metadata().containsKey(FORMAT_KEY);
+  /**
+   * What made the weights.
+   *
+   * @param options every resolved option
+   * @param fingerprints hashes of what the options only point to, such as the data
+   * @param network the shape of one example as {@code input}, and the number of {@code outputs}
+   */
+  public record Origin(
+      String signature,
+      Map<String, Object> options,
+      Map<String, Object> fingerprints,
+      Map<String, Object> versions,
+      Map<String, Object> network,
+      TrainedClasses classes) {}
+
+  /**
+   * The weights that validated best. Each checkpoint has them, so none depends on another file.
+   *
+   * @param criteria the options that the score depends on
+   */
+  public record Best(
+      long iteration, JsonNode validation, JsonNode criteria, Map<String, PlainArray> weights) {}
+
+  /**
+   * What training needs besides the weights.
+   *
+   * @param time in seconds since 1970
+   * @param unlogged sums over the steps since the last line of the history
+   * @param line this iteration's line of the history; empty if none was due
+   */
+  public record Progress(
+      Map<String, PlainArray> optimizer, double time, JsonNode unlogged, JsonNode line) {}
+
+  /** Reads a file, and verifies its checksum. */
+  public static Checkpoint read(Path file) {
+    return of(file, Safetensors.read(file));
   }
 
-  /** Tells whether a readable checkpoint lies at this path. */
-  public static boolean isAt(Path file) {
-    try {
-      return Files.isRegularFile(file) && isOne(Safetensors.read(file));
-    } catch (InputException e) {
-      return false;
-    }
-  }
-
-  /** Interprets a file's content. */
+  /** Interprets a file's content, and verifies its checksum. */
   public static Checkpoint of(Path file, Safetensors content) {
-    Map<String, String> metadata = content.metadata();
-    if (!isOne(content)) {
-      throw new InputException(
-          file + " is not a checkpoint. Give a file from a run's checkpoints folder.");
-    }
-    String format = metadata.get(FORMAT_KEY);
-    if (!String.valueOf(RunFolder.FORMAT).equals(format)) {
-      throw new InputException(
-          "%s has the format %s, but this version reads format %s. Use a newer maml4j."
-              .formatted(file, format, RunFolder.FORMAT));
-    }
-    Map<String, PlainArray> weights = new LinkedHashMap<>();
-    content
-        .tensors()
-        .forEach(
-            (name, tensor) -> {
-              if (name.startsWith(STATE)) {
-                weights.put(name.substring(STATE.length()), tensor);
-              }
-            });
+    return CheckpointFormat.decode(file, content);
+  }
+
+  /** Tells a checkpoint from other safetensors files, even when one of its marks is damaged. */
+  public static boolean isOne(Safetensors content) {
+    return CheckpointFormat.marks(content.metadata());
+  }
+
+  /** Returns the readable checkpoint that lies at this path, if one does. */
+  public static Optional<Checkpoint> at(Path file) {
     try {
-      JsonNode options = Json.parse(metadata.getOrDefault("options", ""));
-      long iteration = Long.parseLong(metadata.getOrDefault("iteration", ""));
-      if (!options.isObject()) {
-        throw damaged(file);
-      }
-      return new Checkpoint(
-          metadata.getOrDefault("run", ""), iteration, Json.toMap(options), weights);
-    } catch (JsonProcessingException | NumberFormatException e) {
-      throw damaged(file);
+      return Files.isRegularFile(file) ? Optional.of(read(file)) : Optional.empty();
+    } catch (InputException e) {
+      return Optional.empty();
     }
   }
 
-  private static InputException damaged(Path file) {
-    return new InputException("The metadata of " + file + " is damaged. Use another checkpoint.");
-  }
-
-  Safetensors toSafetensors() {
-    Map<String, PlainArray> tensors = new LinkedHashMap<>();
-    weights.forEach((name, weight) -> tensors.put(STATE + name, weight));
-    return new Safetensors(
-        tensors,
-        Map.of(
-            FORMAT_KEY,
-            String.valueOf(RunFolder.FORMAT),
-            "run",
-            signature,
-            "iteration",
-            String.valueOf(iteration),
-            "options",
-            Json.line(options)));
+  /**
+   * Returns the file's content.
+   *
+   * @throws DivergedException if a number in it is not finite
+   */
+  public Safetensors toSafetensors() {
+    return CheckpointFormat.encode(this);
   }
 }

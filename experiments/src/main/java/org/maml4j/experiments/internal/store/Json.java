@@ -8,8 +8,10 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes JSON, strictly. */
 public final class Json {
@@ -46,5 +48,33 @@ public final class Json {
 
   static Map<String, Object> toMap(JsonNode object) {
     return MAPPER.convertValue(object, new TypeReference<Map<String, Object>>() {});
+  }
+
+  /** Returns an empty object. */
+  public static ObjectNode object() {
+    return MAPPER.createObjectNode();
+  }
+
+  /** Returns a value as it would be read back, so that it equals what was stored earlier. */
+  public static JsonNode tree(@Nullable Object value) {
+    return value == null ? MAPPER.nullNode() : parseOrMissing(line(value));
+  }
+
+  /** Parses text that may be cut short or damaged, and is then a missing node. */
+  public static JsonNode parseOrMissing(String text) {
+    try {
+      return parse(text);
+    } catch (JsonProcessingException e) {
+      return MAPPER.missingNode();
+    }
+  }
+
+  /** Reads a record. Keys that a later version added are passed over. */
+  static <T> T read(String text, Class<T> type) throws JsonProcessingException {
+    return MAPPER
+        .readerFor(type)
+        .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+        .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+        .readValue(text);
   }
 }

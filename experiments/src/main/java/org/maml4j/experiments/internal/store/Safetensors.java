@@ -8,6 +8,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +27,15 @@ public record Safetensors(Map<String, PlainArray> tensors, Map<String, String> m
 
   /** Reads a file. F16 and BF16 become float32, exactly. */
   public static Safetensors read(Path file) {
-    try (FileChannel channel = FileChannel.open(file)) {
-      return new SafetensorsReader(file, channel).read();
+    List<Safetensors> read = new ArrayList<>();
+    try {
+      Disk.uninterrupted(
+          () -> {
+            try (FileChannel channel = FileChannel.open(file)) {
+              read.add(new SafetensorsReader(file, channel).read());
+            }
+          });
+      return read.get(0);
     } catch (IOException e) {
       throw new InputException(
           "Cannot read %s: %s. Give the path of a safetensors file.".formatted(file, Disk.cause(e)),

@@ -31,7 +31,18 @@ public final class Signature {
 
   /** Hashes weights, in whatever order a file lists them. */
   public static String ofWeights(Map<String, PlainArray> weights) {
+    return ofContent(Map.of(), weights);
+  }
+
+  /** Hashes a request that JSON can hold, briefly enough for a file's name. */
+  public static String ofRequest(Map<String, Object> request) {
+    return ofContent(Map.of("request", Json.line(request)), Map.of()).substring(0, 2 * LENGTH);
+  }
+
+  /** Hashes all that a safetensors file says: its metadata, then its tensors, each by name. */
+  static String ofContent(Map<String, String> metadata, Map<String, PlainArray> weights) {
     MessageDigest digest = sha256();
+    new TreeMap<>(metadata).forEach((key, value) -> addLine(digest, key + "=" + value));
     new TreeMap<>(weights)
         .forEach(
             (name, weight) -> {

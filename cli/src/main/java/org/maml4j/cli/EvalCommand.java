@@ -1,0 +1,98 @@
+package org.maml4j.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.Evaluated;
+import org.maml4j.experiments.Experiments;
+import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.Score;
+import org.maml4j.experiments.internal.options.Kind;
+import org.maml4j.experiments.internal.options.Option;
+import org.maml4j.experiments.internal.setup.Options;
+import org.maml4j.experiments.internal.setup.Restored;
+import org.maml4j.experiments.internal.store.Results;
+import org.maml4j.tasksets.Split;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** {@code eval}: tests a checkpoint, under other options if asked. */
+final class EvalCommand implements Command {
+  private static final List<String> SPLITS = List.of("train", "validation", "test");
+
+  @Override
+  public void declare(CommandSpec spec) {
+    spec.usageMessage()
+        .description(
+            "Tests a checkpoint after each inner step. Options default to the run's own, and"
+                + " override them.");
+    RunArgument.declareWithCheckpoint(spec);
+    spec.addOption(
+        Arguments.own("--split", "NAME", "test (the default), validation or train.")
+            .defaultValue("test")
+            .build());
+    overridable()
+        .forEach(
+            option ->
+                spec.addOption(
+                    Arguments.spec(option).description(option.help().replace("%", "%%")).build()));
+  }
+
+  private static Stream<Option<?>> overridable() {
+    return Options.all().stream().filter(Restored::takes);
+  }
+
+  @Override
+  public Output run(Arguments arguments, Listener listener) {
+    Map<String, @Nullable Object> overrides = new LinkedHashMap<>();
+    overridable()
+        .map(Option::name)
+        .forEach(name -> overrides.put(name, arguments.parsed().matchedOptionValue(name, null)));
+    Path run = RunArgument.run(arguments);
+    String split = arguments.value("split", Kind.oneOf(SPLITS));
+    Evaluated result =
+        Experiments.evaluate(
+            run,
+            RunArgument.checkpoint(arguments),
+            Split.valueOf(split.toUpperCase(Locale.ROOT)),
+            Config.of(overrides),
+            listener);
+    return new Output(text(result, split), json(result, run, split));
+  }
+
+  private static String text(Evaluated result, String split) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "Run %s (iteration %s), %s %s tasks of %s: %s"
+            .formatted(
+                result.signature(),
+                result.iteration(),
+                result.score().tasks(),
+                split,
+                result.config().toMap().get("dataset"),
+                result.score()));
+    List<Score> byStep = result.byStep();
+    for (int step = 0; step < byStep.size(); step++) {
+      lines.add("  inner step " + step + ": " + byStep.get(step));
+    }
+    return String.join(System.lineSeparator(), lines);
+  }
+
+  private static Map<String, @Nullable Object> json(Evaluated result, Path run, String split) {
+    Config config = result.config();
+    Map<String, @Nullable Object> json =
+        Results.head(result.signature(), run, config, result.iteration());
+    json.put("steps_trained", 0);
+    json.put("step_ms", null);
+    json.put("split", split);
+    SPLITS.forEach(
+        name -> json.put(name, name.equals(split) ? Results.score(result.score(), config) : null));
+    json.put("by_step", result.byStep().stream().map(s -> Results.score(s, config)).toList());
+    return json;
+  }
+}

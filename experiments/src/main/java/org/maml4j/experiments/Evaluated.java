@@ -1,0 +1,64 @@
+package org.maml4j.experiments;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.maml4j.experiments.internal.store.Checkpoint;
+
+/** How some weights did on the fixed tasks of a split. */
+public final class Evaluated {
+  private final Checkpoint.Origin origin;
+  private final long iteration;
+  private final Config config;
+  private final JsonNode scores;
+
+  Evaluated(Checkpoint checkpoint, Config config, JsonNode scores) {
+    this.origin = checkpoint.origin();
+    this.iteration = checkpoint.iteration();
+    this.config = config;
+    this.scores = scores;
+  }
+
+  /** Returns the hash that names the run which made the weights. */
+  public String signature() {
+    return origin.signature();
+  }
+
+  /** Returns how many meta-steps led to the weights. */
+  public long iteration() {
+    return iteration;
+  }
+
+  /** Returns every option that was used, after the overrides. */
+  public Config config() {
+    return config;
+  }
+
+  /** Returns the score after the last inner step. */
+  public Score score() {
+    return new Score(scores.path("score"));
+  }
+
+  /** Returns the scores after 0, 1, … inner steps. */
+  public List<Score> byStep() {
+    return scores.path("by_step").valueStream().map(Score::new).toList();
+  }
+
+  /** Returns each task's final accuracy; NaN for regression. */
+  public double[] accuracies() {
+    return each("accuracies");
+  }
+
+  /** Returns each task's final loss; NaN where it is not finite. */
+  public double[] losses() {
+    return each("losses");
+  }
+
+  private double[] each(String key) {
+    return scores.path(key).valueStream().mapToDouble(Score::number).toArray();
+  }
+
+  @Override
+  public String toString() {
+    return "Run " + signature() + " at iteration " + iteration + ": " + score();
+  }
+}

@@ -1,0 +1,122 @@
+package org.maml4j.experiments.internal.setup;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.maml4j.InputException;
+import org.maml4j.PlainArray;
+import org.maml4j.experiments.internal.options.Group;
+import org.maml4j.experiments.internal.options.Kind;
+import org.maml4j.experiments.internal.options.Option;
+import org.maml4j.experiments.internal.options.Role;
+import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.experiments.internal.store.Checkpoint;
+import org.maml4j.experiments.internal.store.Safetensors;
+import org.maml4j.experiments.internal.store.TrainedClasses;
+
+/** The weights of {@code --init}, and the classes that they are known to be trained on. */
+public record InitialWeights(Path file, Map<String, PlainArray> weights, TrainedClasses classes) {
+  private static final Option<String> INIT =
+      Option.of(
+              "init",
+              Kind.path("FILE"),
+              "Starts from these weights: an export, a checkpoint or learn2learn's state_dict, as"
+                  + " safetensors. The weights enter the signature; the path does not.")
+          .in(Group.MODEL, Role.ENVIRONMENT);
+  private static final Option<Boolean> PARTIAL =
+      Option.of("init-partial", Kind.flag(), "Takes the tensors that fit, and lists the rest.")
+          .neutral(false)
+          .needs("--init", s -> s.find(INIT).isPresent())
+          .in(Group.MODEL, Role.SIGNATURE);
+
+  static final List<Option<?>> OPTIONS = List.of(INIT, PARTIAL);
+
+  /** Reads the file that the settings name, if they name one. */
+  public static Optional<InitialWeights> of(Settings settings) {
+    return settings.find(INIT).map(name -> read(Path.of(name), settings));
+  }
+
+  private static InitialWeights read(Path file, Settings settings) {
+    Safetensors content = Safetensors.read(file);
+    Checkpoint saved = Checkpoint.isOne(content) ? Checkpoint.of(file, content) : null;
+    try {
+      return new InitialWeights(
+          file,
+          saved != null
+              ? saved.weights()
+              : Networks.stateDict(settings).toWeights(content.tensors()),
+          TrainedClasses.in(content.metadata()));
+    } catch (InputException e) {
+      throw unfit(file, e);
+    } catch (JsonProcessingException e) {
+      throw new InputException(
+          "--init %s: its list of trained classes is damaged. Export it again.".formatted(file), e);
+    }
+  }
+
+  /** Replaces a trainer's weights: all of them, or with {@code --init-partial} those that fit. */
+  public void loadInto(Trainer trainer, Consumer<String> warn) {
+    try {
+      Map<String, PlainArray> taken =
+          trainer.settings().find(PARTIAL).orElse(false)
+              ? over(trainer.loop().weights(), warn)
+              : weights;
+      taken.forEach(InitialWeights::requireReal);
+      trainer.loop().loadWeights(taken);
+    } catch (InputException e) {
+      throw unfit(file, e);
+    }
+  }
+
+  private Map<String, PlainArray> over(Map<String, PlainArray> own, Consumer<String> warn) {
+    Map<String, PlainArray> merged = new LinkedHashMap<>(own);
+    List<String> rest = new ArrayList<>();
+    own.forEach(
+        (name, initial) -> {
+          PlainArray found = weights.get(name);
+          if (found == null) {
+            rest.add(name + " is missing");
+          } else if (!found.shape().equals(initial.shape())) {
+            rest.add(
+                "%s has the shape %s instead of %s"
+                    .formatted(name, found.shape(), initial.shape()));
+          } else {
+            merged.put(name, found);
+          }
+        });
+    int taken = own.size() - rest.size();
+    if (taken == 0) {
+      throw new InputException("None of its tensors fits this model.");
+    }
+    weights.keySet().stream()
+        .filter(name -> !own.containsKey(name))
+        .forEach(name -> rest.add(name + " is unknown"));
+    if (!rest.isEmpty()) {
+      warn.accept(
+          "--init-partial took %s of the model's %s tensors from %s, and left out:\n  %s"
+              .formatted(taken, own.size(), file, String.join("\n  ", rest)));
+    }
+    return merged;
+  }
+
+  private static void requireReal(String name, PlainArray weight) {
+    if (!weight.type().isFloating()
+        || !Arrays.stream(weight.toDoubles()).allMatch(Double::isFinite)) {
+      throw new InputException(name + " must hold finite floating-point numbers, but does not.");
+    }
+  }
+
+  private static InputException unfit(Path file, InputException cause) {
+    return new InputException(
+        ("--init %s: %s\nGive weights that were made with this --model, --width, --ways and image"
+                + " size; --init-partial takes those that fit.")
+            .formatted(file, cause.getMessage()),
+        cause);
+  }
+}

@@ -1,0 +1,189 @@
+package org.maml4j.experiments.internal.store;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.InputException;
+import org.maml4j.tasksets.internal.AtomicFile;
+
+/** A run's {@code checkpoints} folder. Only the holder of the run's lock may change it. */
+public record Checkpoints(Path dir) {
+  private static final String PREVIOUS = "previous";
+
+  /** The new {@code last}, whole, for the moment in which the old one becomes {@code previous}. */
+  private static final String NEXT = "next";
+
+  private static final String SUFFIX = ".safetensors";
+  private static final Pattern KEPT = Pattern.compile("step-(\\d{1,18})\\.safetensors");
+
+  /** The newest checkpoint that is whole, and the damaged ones that were passed over. */
+  public record Newest(Path file, Checkpoint checkpoint, List<Path> damaged) {}
+
+  /** Makes a checkpoint the last. The earlier ones move only once it is on the disk. */
+  public void advance(Checkpoint checkpoint) {
+    Safetensors content = checkpoint.toSafetensors();
+    Disk.keep(file(RunFolder.LAST), () -> AtomicFile.write(file(NEXT), content::writeTo));
+    rotate();
+  }
+
+  private void rotate() {
+    if (Files.exists(file(RunFolder.LAST))) {
+      move(file(RunFolder.LAST), file(PREVIOUS));
+    }
+    move(file(NEXT), file(RunFolder.LAST));
+  }
+
+  private static void move(Path from, Path to) {
+    Disk.keep(to, () -> Files.move(from, to, StandardCopyOption.ATOMIC_MOVE));
+  }
+
+  /** Keeps a checkpoint under its iteration's number, unless it is there already. */
+  public void keep(Checkpoint checkpoint) {
+    Path file = file("step-" + checkpoint.iteration());
+    if (!Files.exists(file)) {
+      write(file, checkpoint);
+    }
+  }
+
+  /** Replaces {@code best}. */
+  public void saveBest(Checkpoint checkpoint) {
+    write(file(RunFolder.BEST), checkpoint);
+  }
+
+  /** Makes {@code best} hold what a checkpoint knows as the best, if it does not yet. */
+  public void alignBest(Checkpoint with) {
+    Path file = file(RunFolder.BEST);
+    Checkpoint.Best best = with.best();
+    if (best == null) {
+      Disk.keep(file, () -> Files.deleteIfExists(file));
+    } else if (Checkpoint.at(file).filter(found -> holds(found, best)).isEmpty()) {
+      saveBest(
+          best.iteration() == with.iteration()
+              ? with
+              : new Checkpoint(with.origin(), best.iteration(), best.weights(), best, null));
+    }
+  }
+
+  private static boolean holds(Checkpoint found, Checkpoint.Best best) {
+    return found.iteration() == best.iteration()
+        && found.weights().equals(best.weights())
+        && found.best() != null
+        && found.best().criteria().equals(best.criteria());
+  }
+
+  private static void write(Path file, Checkpoint checkpoint) {
+    Safetensors content = checkpoint.toSafetensors();
+    Disk.keep(file, () -> AtomicFile.write(file, content::writeTo));
+  }
+
+  /** Returns the kept checkpoints by iteration. */
+  public NavigableMap<Long, Path> kept() {
+    NavigableMap<Long, Path> kept = new TreeMap<>();
+    for (Path file : Disk.list(dir)) {
+      Matcher name = KEPT.matcher(file.getFileName().toString());
+      if (name.matches()) {
+        kept.put(Long.parseLong(name.group(1)), file);
+      }
+    }
+    return kept;
+  }
+
+  /**
+   * Finds the checkpoint to resume from, and changes nothing.
+   *
+   * @throws InputException if there are checkpoints, but none is whole
+   */
+  public Optional<Newest> newest(Consumer<String> warn) {
+    List<Path> damaged = new ArrayList<>();
+    Path file = null;
+    Checkpoint newest = null;
+    for (String name : List.of(NEXT, RunFolder.LAST, PREVIOUS)) {
+      if (newest == null && Files.exists(file(name))) {
+        file = file(name);
+        newest = readOrReport(file, damaged, warn);
+      }
+    }
+    for (Map.Entry<Long, Path> kept : kept().descendingMap().entrySet()) {
+      if (newest == null || kept.getKey() > newest.iteration()) {
+        Checkpoint later = readOrReport(kept.getValue(), damaged, warn);
+        if (later != null) {
+          file = kept.getValue();
+          newest = later;
+        }
+      }
+    }
+    if (newest == null && !damaged.isEmpty()) {
+      throw new InputException(
+          "No checkpoint in %s is whole. Restore one from a copy, or start again with --fresh."
+              .formatted(dir));
+    }
+    return file == null || newest == null
+        ? Optional.empty()
+        : Optional.of(new Newest(file, newest, damaged));
+  }
+
+  private static @Nullable Checkpoint readOrReport(
+      Path file, List<Path> damaged, Consumer<String> warn) {
+    try {
+      return Checkpoint.read(file);
+    } catch (InputException e) {
+      boolean unreadable =
+          e.getCause() instanceof IOException cause && !(cause instanceof JsonProcessingException);
+      if (unreadable || e instanceof NewerFormatException) {
+        throw e;
+      }
+      warn.accept("Passing over a damaged checkpoint for an earlier one. " + e.getMessage());
+      damaged.add(file);
+      return null;
+    }
+  }
+
+  /** Sets the damaged checkpoints aside, and makes the newest whole one {@code last}. */
+  public void settle(Newest newest) {
+    for (Path file : newest.damaged()) {
+      move(file, file.resolveSibling(file.getFileName() + ".damaged"));
+    }
+    if (newest.file().equals(file(NEXT))) {
+      rotate();
+    } else if (!newest.file().equals(file(RunFolder.LAST))) {
+      write(file(RunFolder.LAST), newest.checkpoint());
+    }
+  }
+
+  /** Returns the file that {@code last}, {@code previous}, {@code best} or a path stands for. */
+  public Path locate(String checkpoint) {
+    if (!List.of(RunFolder.LAST, PREVIOUS, RunFolder.BEST).contains(checkpoint)) {
+      boolean kept = KEPT.matcher(checkpoint + SUFFIX).matches();
+      return kept ? file(checkpoint) : Path.of(checkpoint);
+    }
+    if (Files.exists(file(checkpoint))) {
+      return file(checkpoint);
+    } else if (checkpoint.equals(RunFolder.LAST) && Files.exists(file(NEXT))) {
+      return file(NEXT);
+    }
+    throw new InputException(
+        "The run %s has no %s checkpoint. %s"
+            .formatted(
+                dir.getParent(),
+                checkpoint,
+                checkpoint.equals(RunFolder.BEST)
+                    ? "Only validation makes one; use --checkpoint last."
+                    : "It stopped before it wrote one; train it again."));
+  }
+
+  private Path file(String name) {
+    return dir.resolve(name + SUFFIX);
+  }
+}
