@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -84,6 +85,28 @@ class MainTest {
         call("export " + prefix + " --runs-dir DIR/runs --checkpoint best --out DIR/w --json");
     assertThat(export.json().get("iteration").asInt()).isEqualTo(3);
     assertThat(dir.resolve("w")).isNotEmptyFile();
+  }
+
+  @Test
+  void finishedRunIsPrintedEvaluatedAndAveraged() throws IOException {
+    String options = "--dataset glyphs --width 4 --keep-every 1 --json" + QUICK;
+    JsonNode first = train(options).json();
+    Call again = train(options);
+    assertThat(again.err()).contains("Resumed at iteration 3");
+    assertThat(again.json().get("steps_trained").asInt()).isZero();
+    JsonNode status =
+        new ObjectMapper().readTree(Path.of(first.get("dir").asText(), "status.json").toFile());
+    for (String key : List.of("validation", "test", "best")) {
+      assertThat(again.json().get(key)).isEqualTo(first.get(key)).isEqualTo(status.get(key));
+    }
+    String run = first.get("run").asText() + " --runs-dir DIR/runs --json";
+    assertThat(call("eval " + run).json().get("test")).isEqualTo(first.get("test"));
+    assertThat(call("eval " + run + " --split train").err()).contains("1100 of the 1100");
+    assertThat(call("average " + run + " --last 2 --out DIR/mean").json().get("iterations"))
+        .hasToString("[2,3]");
+    JsonNode mean = call("eval DIR/mean --adaptation-steps 3 --norm inductive --json").json();
+    assertThat(mean.get("by_step")).hasSize(4).endsWith(mean.get("test"));
+    assertThat(mean.at("/test/norm").asText()).isEqualTo("inductive");
   }
 
   @ParameterizedTest
@@ -167,6 +190,7 @@ class MainTest {
   @ParameterizedTest
   @CsvSource({
     "export RUN, config.json",
+    "export RUN, history.jsonl",
     "export RUN, checkpoints/best.safetensors",
     "episodes --dataset sinusoid, checkpoints/../checkpoints/last.safetensors"
   })

@@ -21,6 +21,7 @@ import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.experiments.internal.setup.Trainer;
+import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.Safetensors;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
@@ -129,15 +130,16 @@ class ExperimentsTest {
     Snapshot best = result.best().orElseThrow();
     assertThat(best.iteration()).isEqualTo(lowest).isLessThan(11);
     assertThat(Experiments.export(result.dir(), "best", dir.resolve("best"))).isEqualTo(lowest);
-    Result stopped = Experiments.train(config.with("iterations", lowest), SILENT);
+    Result stopped =
+        Experiments.train(config.with("iterations", lowest).with("tag", "short"), SILENT);
     assertThat(testLoss(best)).isEqualTo(testLoss(stopped.last()));
   }
 
   @Test
-  void trainingAgainKeepsTheEarlierCheckpoints() {
+  void startingAfreshKeepsTheEarlierCheckpoints() {
     Result first = Experiments.train(small("sinusoid"));
     Map<String, PlainArray> trained = tensors(last(first));
-    Experiments.train(small("sinusoid").with("iterations", 0), SILENT);
+    Experiments.train(small("sinusoid").with("iterations", 0).with("fresh", true), SILENT);
     Path aside = Path.of(first.dir() + ".old-1", "checkpoints", "last.safetensors");
     assertThat(tensors(aside)).isEqualTo(trained);
     assertThat(Experiments.findRun(dir.resolve("runs"), first.signature().substring(0, 3)))
@@ -165,7 +167,8 @@ class ExperimentsTest {
 
     Config untrained = config.with("iterations", 0);
     Result fromExport = Experiments.train(untrained.with("init", exported));
-    assertThat(tensors(last(fromExport))).isEqualTo(tensors(last(trained)));
+    assertThat(Checkpoint.read(last(fromExport)).weights())
+        .isEqualTo(Checkpoint.read(last(trained)).weights());
     assertThat(Experiments.train(untrained.with("init", last(trained)), SILENT).signature())
         .isEqualTo(fromExport.signature())
         .isNotEqualTo(trained.signature());
