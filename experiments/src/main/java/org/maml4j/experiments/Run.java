@@ -110,23 +110,35 @@ record Run(
 
   private static void noteHorizon(
       Path runsDir, Settings wished, Map<String, String> fingerprints, Consumer<String> warn) {
-    Map<String, Object> options = wished.toMap();
     for (RunFolder other : RunFolder.all(runsDir)) {
-      try {
-        Object horizon = other.options().get(HORIZON);
-        if (horizon != null
-            && !horizon.equals(options.get(HORIZON))
-            && Signature.of(
-                    Options.resolve(Config.of(options).with(HORIZON, horizon)), fingerprints)
-                .equals(other.signature())) {
-          warn.accept(
-              "This is a new run only because its schedule's horizon is %s, and that of %s is %s. To continue that run, give --%s %s."
-                  .formatted(options.get(HORIZON), other.dir(), horizon, HORIZON, horizon));
-          return;
-        }
-      } catch (InputException unreadableOrUnlike) {
-        continue;
+      Optional<Object> horizon = horizonThatGives(other, wished, fingerprints);
+      if (horizon.isPresent()) {
+        warn.accept(
+            "This is a new run only because its schedule's horizon is %s, and that of %s is %s. To continue that run, give --%s %s."
+                .formatted(
+                    wished.toMap().get(HORIZON),
+                    other.dir(),
+                    horizon.get(),
+                    HORIZON,
+                    horizon.get()));
+        return;
       }
+    }
+  }
+
+  /** Returns another run's horizon, if that is all that tells it from the wished one. */
+  private static Optional<Object> horizonThatGives(
+      RunFolder other, Settings wished, Map<String, String> fingerprints) {
+    Config config = Config.of(wished.toMap());
+    try {
+      return Optional.ofNullable(other.options().get(HORIZON))
+          .filter(horizon -> !horizon.equals(config.toMap().get(HORIZON)))
+          .filter(
+              horizon ->
+                  Signature.of(Options.resolve(config.with(HORIZON, horizon)), fingerprints)
+                      .equals(other.signature()));
+    } catch (InputException unreadableOrUnlike) {
+      return Optional.empty();
     }
   }
 

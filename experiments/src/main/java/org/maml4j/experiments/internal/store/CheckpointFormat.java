@@ -4,8 +4,8 @@ import ai.djl.ndarray.types.DataType;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -69,15 +69,26 @@ final class CheckpointFormat {
   }
 
   private static void requireFinite(String name, PlainArray tensor, long iteration) {
-    ByteBuffer bytes = tensor.bytes();
-    boolean single = tensor.type() == DataType.FLOAT32;
-    while (tensor.type().isFloating() && bytes.hasRemaining()) {
-      if (!Double.isFinite(single ? bytes.getFloat() : bytes.getDouble())) {
-        throw new DivergedException(
-            "By iteration %s, %s had stopped being finite, so it was not saved. Lower --meta-lr or --fast-lr."
-                .formatted(iteration, name));
+    if (!isFinite(tensor)) {
+      throw new DivergedException(
+          "By iteration %s, %s had stopped being finite, so it was not saved. Lower --meta-lr or --fast-lr."
+              .formatted(iteration, name));
+    }
+  }
+
+  private static boolean isFinite(PlainArray tensor) {
+    if (tensor.type() != DataType.FLOAT32) {
+      return Arrays.stream(tensor.toDoubles()).allMatch(Double::isFinite);
+    }
+    // One bulk copy is far quicker than reading value by value in code that runs this seldom.
+    float[] values = new float[(int) tensor.shape().size()];
+    tensor.bytes().asFloatBuffer().get(values);
+    for (float value : values) {
+      if (!Float.isFinite(value)) {
+        return false;
       }
     }
+    return true;
   }
 
   static Checkpoint decode(Path file, Safetensors content) {
