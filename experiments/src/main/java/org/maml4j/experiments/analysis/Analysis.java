@@ -1,0 +1,71 @@
+package org.maml4j.experiments.analysis;
+
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import org.maml4j.tasksets.Split;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.internal.analysis.RunTable;
+import org.maml4j.experiments.internal.analysis.Comparison;
+import org.maml4j.experiments.internal.analysis.Sweep;
+import org.maml4j.experiments.internal.analysis.Report;
+import org.maml4j.experiments.internal.analysis.Csv;
+import org.maml4j.experiments.internal.analysis.Ranking;
+
+/**
+ * The commands that look at several runs, as calls. Each throws {@link org.maml4j.InputException}
+ * for a request that cannot work. Runs are ranked by validation, and never by test.
+ *
+ * <pre>{@code
+ * Map<String, List<?>> grid = Map.of("fast-lr", List.of(0.1, 0.5), "seed", List.of(1, 2, 3));
+ * System.out.println(Analysis.sweep(Config.defaults().with("iterations", 500), grid, listener));
+ * }</pre>
+ */
+public final class Analysis {
+  private Analysis() {}
+
+  /** Lists the runs in a folder: the options that differ, their state and their results. */
+  public static Findings runs(Path runsDir) {
+    return new Findings(RunTable.of(runsDir));
+  }
+
+  /**
+   * Groups runs by all but the seed, and gives each group's difference from the first. Its interval
+   * is over seeds, or between two single runs over tasks.
+   *
+   * @param split validation or test
+   * @param overrides for evaluating single runs, such as {@code data-dir} if the data has moved
+   */
+  public static Findings compare(List<Path> runDirs, Split split, Config overrides, Listener listener) {
+    return new Findings(new Comparison(split, overrides, listener).of(runDirs));
+  }
+
+  /**
+   * Checks every combination of the grid's values on top of a config, then trains or resumes each.
+   * A run that diverges is marked, and the rest go on.
+   *
+   * @param grid values by option name; an empty list as a value leaves the option unset
+   */
+  public static Findings sweep(Config base, Map<String, ? extends List<?>> grid, Listener listener) {
+    return new Findings(Sweep.plan(base, grid, listener).train(listener).summary());
+  }
+
+  /** Sweeps, and also writes the table as CSV. */
+  public static Findings sweep(Config base, Map<String, ? extends List<?>> grid, Path csv, Listener listener) {
+    Csv.requireWritable(csv);
+    Ranking ranking = Sweep.plan(base, grid, listener).train(listener);
+    ranking.writeCsv(csv);
+    return new Findings(ranking.summary());
+  }
+
+  /**
+   * Writes one HTML page that needs no network: results, learning curves, scores by inner step, a
+   * sample task and the config.
+   *
+   * @param overrides for adapting the weights, such as {@code test-adaptation-steps}
+   */
+  public static void report(List<Path> runDirs, Path out, Config overrides, Listener listener) {
+    Report.write(runDirs, out, overrides, listener);
+  }
+}

@@ -1,0 +1,26 @@
+package org.maml4j.experiments.analysis;
+
+import java.util.Map;
+import java.util.Collections;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.experiments.internal.analysis.Summary;
+
+/** What an analysis found: a table to print, and the same as data. */
+public final class Findings {
+  private final Summary summary;
+
+  Findings(Summary summary) {
+    this.summary = summary;
+  }
+
+  /** Returns what the command prints with {@code --json}, as maps, lists, text and numbers. */
+  public Map<String, @Nullable Object> toMap() {
+    return Collections.unmodifiableMap(summary.json());
+  }
+
+  /** Returns what the command prints. */
+  @Override
+  public String toString() {
+    return String.join(System.lineSeparator(), summary.lines());
+  }
+}

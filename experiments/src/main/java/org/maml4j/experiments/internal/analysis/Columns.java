@@ -1,0 +1,93 @@
+package org.maml4j.experiments.internal.analysis;
+
+import java.util.List;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.Optional;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the options that tell runs apart, and puts their values into words. */
+final class Columns {
+  private Columns() {}
+
+  /**
+   * Names the options that differ. A default that only follows another column, as {@code queries}
+   * follows {@code shots}, is left out.
+   */
+  static List<String> of(List<Run> runs) {
+    List<Map<String, Object>> settings = runs.stream().map(Run::setting).toList();
+    List<String> differing = differing(settings);
+    List<String> shown = new ArrayList<>(differing);
+    shown.removeIf(
+        name -> name.equals(Run.SEED) || runs.stream().noneMatch(r -> r.given().contains(name)));
+    for (String name : differing) {
+      long before = kinds(settings, shown);
+      shown.add(name);
+      if (name.equals(Run.SEED) || kinds(settings, shown) == before) {
+        shown.remove(shown.size() - 1);
+      }
+    }
+    if (differing.contains(Run.SEED)) {
+      shown.add(Run.SEED);
+    }
+    return shown;
+  }
+
+  /** Names the keys whose values are not the same in all maps. */
+  static List<String> differing(List<Map<String, Object>> maps) {
+    return maps.stream()
+        .flatMap(map -> map.keySet().stream())
+        .distinct()
+        .filter(name -> kinds(maps, List.of(name)) > 1)
+        .toList();
+  }
+
+  private static long kinds(List<Map<String, Object>> maps, List<String> names) {
+    return maps.stream().map(map -> pick(map, names)).distinct().count();
+  }
+
+  static Map<String, @Nullable Object> pick(Map<String, Object> values, List<String> names) {
+    Map<String, @Nullable Object> picked = new LinkedHashMap<>();
+    names.forEach(name -> picked.put(name, values.get(name)));
+    return picked;
+  }
+
+  static List<String> cells(Map<String, Object> values, List<String> names) {
+    return names.stream().map(name -> text(values.get(name))).toList();
+  }
+
+  /** Returns words such as {@code fast-lr=0.1 seed=2}. */
+  static String label(Map<String, ?> values, Collection<String> names) {
+    return names.stream()
+        .map(name -> name + "=" + text(values.get(name)))
+        .collect(Collectors.joining(" "));
+  }
+
+  static String text(@Nullable Object value) {
+    if (value instanceof Collection<?> items) {
+      return items.stream().map(Columns::text).collect(Collectors.joining(",", "[", "]"));
+    } else if (value instanceof Double number && Double.isFinite(number)) {
+      // 0.0001, where Java would write 1.0E-4.
+      BigDecimal digits = BigDecimal.valueOf(number).stripTrailingZeros();
+      return Math.abs(digits.scale()) <= 6 ? digits.toPlainString() : digits.toString();
+    }
+    return value == null ? "-" : printable(value.toString());
+  }
+
+  /** Keeps a name from breaking a line, steering a terminal or spoiling XML. */
+  static String printable(String text) {
+    return text.replaceAll("\\p{Cc}", " ");
+  }
+
+  /** Says so if the runs were not judged on the same tasks. */
+  static Optional<String> taskWarning(List<Run> runs) {
+    List<String> names = differing(runs.stream().map(Run::tasks).toList());
+    return names.isEmpty()
+        ? Optional.empty()
+        : Optional.of("The runs are judged on different tasks (" + String.join(", ", names) + ").");
+  }
+}

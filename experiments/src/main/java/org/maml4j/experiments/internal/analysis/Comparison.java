@@ -1,0 +1,121 @@
+package org.maml4j.experiments.internal.analysis;
+
+import java.util.List;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.Locale;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.InputException;
+import org.maml4j.tasksets.Split;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.Experiments;
+import org.maml4j.experiments.Evaluated;
+import org.maml4j.experiments.internal.store.RunFolder;
+
+/** Differences between the first group of runs and each of the others. */
+public final class Comparison {
+  private final Split split;
+  private final String splitName;
+  private final Config overrides;
+  private final Listener listener;
+
+  /** Compares on a split. The overrides say where the data is, for single runs' tasks. */
+  public Comparison(Split split, Config overrides, Listener listener) {
+    if (split == Split.TRAIN) {
+      throw new InputException("Runs are compared on unseen classes. Use validation or test.");
+    }
+    this.split = split;
+    this.splitName = split.name().toLowerCase(Locale.ROOT);
+    this.overrides = overrides;
+    this.listener = listener;
+  }
+
+  /** Groups the runs by all but the seed. Two runs are always set against each other. */
+  public Summary of(List<Path> dirs) {
+    List<Run> runs = Run.readAll(dirs);
+    check(runs);
+    List<String> columns = new ArrayList<>(Columns.of(runs));
+    List<SeedGroup> groups;
+    if (runs.size() == 2) {
+      groups = runs.stream().map(run -> new SeedGroup(List.of(run))).toList();
+    } else {
+      groups = SeedGroup.of(runs);
+      groups.forEach(Comparison::requireDistinctSeeds);
+      columns.remove(Run.SEED);
+    }
+    List<String> lines = SeedGroup.lines(groups, columns);
+    List<Map<String, @Nullable Object>> differences = new ArrayList<>();
+    for (int i = 1; i < groups.size(); i++) {
+      Difference difference = between(groups.get(0), groups.get(i));
+      Estimate estimate = difference.estimate();
+      String figure = estimate.exists() ? runs.get(0).metric().formatDifference(estimate) : "-";
+      lines.add("");
+      lines.add("#%s minus #1, on %s tasks: %s".formatted(i + 1, splitName, figure));
+      lines.add("  " + difference.note());
+      Map<String, @Nullable Object> json = new LinkedHashMap<>(Map.of("group", i));
+      json.putAll(estimate.toMap());
+      json.put("method", difference.method());
+      json.put("note", difference.note());
+      differences.add(json);
+    }
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("split", splitName);
+    json.put("metric", runs.get(0).metric().key());
+    json.put("groups", groups.stream().map(group -> group.toMap(columns)).toList());
+    json.put("differences", differences);
+    return new Summary(lines, json);
+  }
+
+  private void check(List<Run> runs) {
+    if (runs.size() < 2) {
+      throw new InputException("A comparison needs two different runs or more. Name another.");
+    }
+    for (Run run : runs) {
+      if (run.metric() != runs.get(0).metric()) {
+        throw new InputException(
+            "Of the runs %s and %s, one classifies and one regresses. Compare runs of one kind."
+                .formatted(runs.get(0).name(), run.name()));
+      } else if (!run.finished() && !run.diverged()) {
+        throw new InputException(
+            "The run %s has not finished: it is at iteration %s. Train it to the end, or leave it out."
+                .formatted(run.name(), run.iteration()));
+      } else if (run.finished() && !run.score(split).exists()) {
+        throw new InputException(
+            "The run %s has no %s result. Repeat its command with that turned on, or choose another --split."
+                .formatted(run.name(), splitName));
+      }
+    }
+  }
+
+  private static void requireDistinctSeeds(SeedGroup group) {
+    Map<@Nullable Object, Run> bySeed = new HashMap<>();
+    for (Run run : group.runs()) {
+      Run twin = bySeed.put(run.options().get(Run.SEED), run);
+      if (twin != null) {
+        throw new InputException(
+            "%s and %s have the same options and seed, and would count as two seeds. Leave one out."
+                .formatted(twin.dir(), run.dir()));
+      }
+    }
+  }
+
+  private Difference between(SeedGroup from, SeedGroup to) {
+    if (from.size() > 1 || to.size() > 1 || from.diverged() + to.diverged() > 0) {
+      return Difference.overSeeds(from, to, split);
+    }
+    double[] before = byTask(from.first());
+    double[] after = byTask(to.first());
+    return from.first().tasks().equals(to.first().tasks())
+        ? Difference.paired(before, after)
+        : Difference.unpaired(before, after);
+  }
+
+  private double[] byTask(Run run) {
+    Evaluated result = Experiments.evaluate(run.dir(), RunFolder.LAST, split, overrides, listener);
+    return run.metric() == Metric.ACCURACY ? result.accuracies() : result.losses();
+  }
+}

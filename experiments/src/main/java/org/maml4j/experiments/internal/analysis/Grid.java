@@ -1,0 +1,95 @@
+package org.maml4j.experiments.internal.analysis;
+
+import java.util.List;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import org.maml4j.InputException;
+import org.maml4j.experiments.Config;
+
+/** Options with several values each, and all their combinations. */
+public final class Grid {
+  private static final int MOST_RUNS = 10_000;
+  private static final String VALUE = "\\s*+(?:\\[([^\\[\\]]*+)\\]\\s*+|([^,\\[\\]]++))";
+  private static final Pattern NEXT = Pattern.compile(VALUE + "(,(?!$)|$)");
+
+  private Grid() {}
+
+  /**
+   * Reads axes such as {@code seed=1,2,3}. Brackets hold a value with commas of its own, as in
+   * {@code betas=[0.9,0.999],[0.5,0.9]}; empty ones leave the option unset.
+   */
+  public static Map<String, List<Object>> parse(List<String> axes) {
+    Map<String, List<Object>> grid = new LinkedHashMap<>();
+    for (String axis : axes) {
+      String[] parts = axis.split("=", 2);
+      if (parts.length < 2 || parts[0].isBlank()) {
+        throw malformed(axis);
+      }
+      String name = parts[0].strip().replaceFirst("^--", "").replace('_', '-');
+      if (grid.put(name, values(axis, parts[1])) != null) {
+        throw new InputException(
+            "--grid names " + name + " twice. Give all its values at once, with commas.");
+      }
+    }
+    return grid;
+  }
+
+  private static List<Object> values(String axis, String text) {
+    List<Object> values = new ArrayList<>();
+    Matcher next = NEXT.matcher(text);
+    do {
+      if (!next.lookingAt()) {
+        throw malformed(axis);
+      }
+      String value = Objects.requireNonNullElse(next.group(1), next.group(2)).strip();
+      values.add(value.isEmpty() ? List.of() : value);
+    } while (next.region(next.end(), text.length()).regionStart() < text.length());
+    return values;
+  }
+
+  private static InputException malformed(String axis) {
+    return new InputException(
+        "--grid is \"%s\", but must be like seed=1,2,3, or betas=[0.9,0.999],[0.5,0.9] for lists."
+            .formatted(axis));
+  }
+
+  /** Returns a value for each axis, in every way. The last axis changes fastest. */
+  static List<Map<String, Object>> combinations(Map<String, ? extends List<?>> axes) {
+    if (axes.isEmpty() || axes.values().stream().anyMatch(List::isEmpty)) {
+      throw new InputException("A sweep needs options with values, as in --grid seed=1,2,3.");
+    }
+    List<Map<String, Object>> points = List.of(Map.of());
+    for (Map.Entry<String, ? extends List<?>> axis : axes.entrySet()) {
+      if ((long) points.size() * axis.getValue().size() > MOST_RUNS) {
+        throw new InputException(
+            "The grid has more than " + MOST_RUNS + " combinations. Split it into smaller sweeps.");
+      }
+      List<Map<String, Object>> longer = new ArrayList<>();
+      for (Map<String, Object> point : points) {
+        for (Object value : axis.getValue()) {
+          Map<String, Object> next = new LinkedHashMap<>(point);
+          next.put(axis.getKey(), value);
+          longer.add(next);
+        }
+      }
+      points = longer;
+    }
+    return points;
+  }
+
+  /** Sets a combination on top of a config. This alone decides what an axis's name may be. */
+  static Config apply(Config base, Map<String, Object> point) {
+    Config config = base;
+    for (Map.Entry<String, Object> option : point.entrySet()) {
+      config =
+          option.getValue().equals(List.of())
+              ? config.without(option.getKey())
+              : config.with(option.getKey(), option.getValue());
+    }
+    return config;
+  }
+}

@@ -1,0 +1,56 @@
+package org.maml4j.experiments.internal.analysis;
+
+import java.util.Locale;
+import com.fasterxml.jackson.databind.JsonNode;
+
+/** The figure that a run is judged by. */
+enum Metric {
+  ACCURACY("accuracy", "ci95"),
+  LOSS("loss", "loss_ci95");
+
+  private final String key;
+  private final String intervalKey;
+
+  Metric(String key, String intervalKey) {
+    this.key = key;
+    this.intervalKey = intervalKey;
+  }
+
+  String key() {
+    return key;
+  }
+
+  /** Reads the figure from a stored score, which may be missing. */
+  Estimate in(JsonNode score) {
+    return new Estimate(number(score.path(key)), number(score.path(intervalKey)));
+  }
+
+  static double number(JsonNode node) {
+    return node.isNumber() ? node.doubleValue() : Double.NaN;
+  }
+
+  /** Returns a number that sorts better figures first, and missing ones last. */
+  double cost(Estimate figure) {
+    return this == ACCURACY ? -figure.mean() : figure.mean();
+  }
+
+  String format(Estimate figure) {
+    if (!figure.exists()) {
+      return "-";
+    }
+    return this == ACCURACY ? digits(figure, "") + " %" : "loss " + digits(figure, "");
+  }
+
+  String formatDifference(Estimate difference) {
+    return digits(difference, "+") + (this == ACCURACY ? " points of accuracy" : " in loss");
+  }
+
+  private String digits(Estimate figure, String sign) {
+    double scale = this == ACCURACY ? 100 : 1;
+    String form = this == ACCURACY ? ".2f" : Math.abs(figure.mean()) < 1e5 ? ".4f" : ".2e";
+    String mean = String.format(Locale.ROOT, "%" + sign + form, scale * figure.mean());
+    return Double.isFinite(figure.ci95())
+        ? mean + String.format(Locale.ROOT, " +- %" + form, scale * figure.ci95())
+        : mean;
+  }
+}

@@ -1,0 +1,95 @@
+package org.maml4j.experiments.internal.analysis;
+
+import java.util.List;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
+import java.io.UncheckedIOException;
+import org.maml4j.InputException;
+import org.maml4j.DivergedException;
+import org.maml4j.tasksets.Split;
+import org.maml4j.tasksets.DataNotFoundException;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.Experiments;
+import org.maml4j.experiments.internal.setup.Restored;
+import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.experiments.internal.store.Disk;
+
+/** Gathers what can still be known of some runs, and writes it as one page. */
+public final class Report {
+  /** For a run that did not validate. */
+  private static final int TASKS = 200;
+
+  private final Config overrides;
+  private final Listener listener;
+  private final Curves curves = new Curves();
+
+  private Report(Config overrides, Listener listener) {
+    // A report describes what is there. It does not fetch a data set that is gone.
+    this.overrides = overrides.with("offline", true);
+    this.listener = listener;
+  }
+
+  /** Writes the page. What cannot be drawn is explained on it, and in a warning. */
+  public static void write(List<Path> dirs, Path out, Config overrides, Listener listener) {
+    if (!out.toString().toLowerCase(Locale.ROOT).matches("(?s).*\\.html?")) {
+      throw new InputException("--out is " + out + ", but must end in .html.");
+    } else if (dirs.isEmpty()) {
+      throw new InputException("A report needs a run. Name one or more.");
+    }
+    List<Run> runs = Run.readAll(dirs).stream().sorted(Run.BY_VALIDATION).toList();
+    List<String> columns = Columns.of(runs);
+    Report report = new Report(overrides, listener);
+    List<Page.Entry> entries = new ArrayList<>();
+    for (Run run : runs) {
+      String label = (run.name() + " " + Columns.label(run.setting(), columns)).strip();
+      entries.add(report.gather(run, label, Svg.colour(entries.size())));
+    }
+    byte[] page = new Page(entries, report.curves).toHtml().getBytes(StandardCharsets.UTF_8);
+    Disk.writeOutput(out, stream -> stream.write(page));
+  }
+
+  private Page.Entry gather(Run run, String label, String colour) {
+    Map<String, List<String>> missing = new LinkedHashMap<>();
+    Config config =
+        run.options().getOrDefault("valid-tasks", 0).equals(0) ? overrides.with("valid-tasks", TASKS) : overrides;
+    attempt("learning curves", missing, () -> new RunFolder(run.dir()).history())
+        .ifPresent(history -> curves.addHistory(label, colour, history));
+    attempt(
+            "scores by inner step",
+            missing,
+            () -> Experiments.evaluate(run.dir(), RunFolder.LAST, Split.VALIDATION, config, listener))
+        .ifPresent(evaluated -> curves.addSteps(label, colour, evaluated.byStep()));
+    String sample = attempt("sample task", missing, () -> sample(run, config)).orElse(null);
+    List<String> notes = new ArrayList<>();
+    missing.forEach((cause, parts) -> notes.add("No " + String.join(" and no ", parts) + ". " + cause));
+    notes.forEach(note -> listener.warn("Run " + run.name() + ": " + note));
+    if (run.status().path("message").isTextual()) {
+      notes.add(0, run.status().path("message").asText());
+    }
+    return new Page.Entry(run, label, colour, sample, notes);
+  }
+
+  private String sample(Run run, Config config) {
+    try (Restored restored = Restored.open(run.dir(), RunFolder.LAST, config, listener)) {
+      return SampleTask.draw(restored, restored.tasksets().validation().task(0));
+    }
+  }
+
+  /** Returns a part of the page, or else files its name under the cause. */
+  private static <T> Optional<T> attempt(String part, Map<String, List<String>> missing, Supplier<T> source) {
+    try {
+      return Optional.of(source.get());
+    } catch (InputException | DivergedException | UncheckedIOException e) {
+      String gone = e instanceof DataNotFoundException ? "The data set is no longer there. " : "";
+      missing.computeIfAbsent(gone + e.getMessage(), cause -> new ArrayList<>()).add(part);
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package org.maml4j.experiments.internal.analysis;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.HashSet;
+import java.util.Comparator;
+import java.util.stream.Stream;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import org.maml4j.tasksets.Split;
+import org.maml4j.experiments.internal.options.Group;
+import org.maml4j.experiments.internal.options.Role;
+import org.maml4j.experiments.internal.setup.Options;
+import org.maml4j.experiments.internal.store.RunFolder;
+
+/**
+ * What a run's folder says of it, read once.
+ *
+ * @param given the names of the options that were not left to their defaults
+ * @param status as in {@code status.json}
+ * @param validation of the last weights that were validated; missing if there are none
+ */
+record Run(
+    Path dir,
+    Map<String, Object> options,
+    Set<String> given,
+    Map<String, String> fingerprints,
+    JsonNode status,
+    JsonNode validation) {
+  static final String SEED = "seed";
+
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** Best first. Accuracy and loss cannot be compared, so classifiers come before regressors. */
+  static final Comparator<Run> BY_VALIDATION =
+      Comparator.comparing(Run::diverged)
+          .thenComparing(Run::metric)
+          .thenComparingDouble(run -> Metric.ACCURACY.cost(Metric.ACCURACY.in(run.validation)))
+          .thenComparingLong(run -> run.validation.path("non_finite").asLong())
+          .thenComparingDouble(run -> Metric.LOSS.in(run.validation).mean());
+
+  static Run read(Path dir) {
+    RunFolder folder = new RunFolder(dir);
+    JsonNode status = folder.status();
+    JsonNode validation = status.path("validation");
+    if (!status.path("state").asText().equals("finished")) {
+      for (JsonNode line : folder.history()) {
+        validation = line.path("validation").isObject() ? line.path("validation") : validation;
+      }
+    }
+    return new Run(
+        dir, folder.options(), folder.given().keySet(), folder.fingerprints(), status, validation);
+  }
+
+  /** Reads each folder once, however often and by whatever path it is named. */
+  static List<Run> readAll(List<Path> dirs) {
+    Map<Path, Run> runs = new LinkedHashMap<>();
+    for (Path dir : dirs) {
+      runs.computeIfAbsent(dir.toAbsolutePath().normalize(), same -> read(dir));
+    }
+    return List.copyOf(runs.values());
+  }
+
+  String name() {
+    return String.valueOf(dir.toAbsolutePath().normalize().getFileName());
+  }
+
+  String state() {
+    return status.path("state").asText();
+  }
+
+  boolean finished() {
+    return state().equals("finished");
+  }
+
+  boolean diverged() {
+    return state().equals("diverged");
+  }
+
+  long iteration() {
+    return status.path("iteration").asLong();
+  }
+
+  Metric metric() {
+    return options.containsKey("ways") ? Metric.ACCURACY : Metric.LOSS;
+  }
+
+  /** Returns the last weights' figure, with its interval over tasks. */
+  Estimate score(Split split) {
+    return metric().in(split == Split.TEST ? status.path("test") : validation);
+  }
+
+  /** Returns all that bears on the results: such options, and the hashes of what they point to. */
+  Map<String, Object> setting() {
+    Map<String, Object> setting = new LinkedHashMap<>(options);
+    Stream.of(Group.values())
+        .flatMap(group -> Options.in(group).stream())
+        .filter(option -> option.role() == Role.ENVIRONMENT || option.role() == Role.PLAN)
+        .forEach(option -> setting.remove(option.name()));
+    fingerprints.forEach(
+        (name, hash) -> setting.put(name + "-hash", hash.substring(0, Math.min(12, hash.length()))));
+    return setting;
+  }
+
+  /** Returns what decides the validation and test tasks. */
+  Map<String, Object> tasks() {
+    Map<String, Object> tasks = setting();
+    Set<String> names =
+        new HashSet<>(Set.of("data-hash", "ways", "test-shots", "test-queries"));
+    Options.in(Group.DATA).forEach(option -> names.add(option.name()));
+    tasks.keySet().retainAll(names);
+    return tasks;
+  }
+
+  Map<String, @Nullable Object> toMap(List<String> columns) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("run", name());
+    json.put("dir", dir.toString());
+    json.put("state", state());
+    json.put("iteration", iteration());
+    json.put("message", status.path("message").textValue());
+    json.put("options", Columns.pick(setting(), columns));
+    json.put("validation", plain(validation));
+    json.put("test", plain(status.path("test")));
+    json.put("best", plain(status.path("best")));
+    return json;
+  }
+
+  private static @Nullable Object plain(JsonNode node) {
+    return node.isObject() ? JSON.convertValue(node, Object.class) : null;
+  }
+}

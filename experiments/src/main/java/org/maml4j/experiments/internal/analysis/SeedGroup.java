@@ -1,0 +1,106 @@
+package org.maml4j.experiments.internal.analysis;
+
+import java.util.List;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.Comparator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.tasksets.Split;
+
+/** Runs that differ in nothing but the seed. */
+record SeedGroup(List<Run> runs) {
+  /** Best first; a group that lost seeds comes after all that lost a smaller share. */
+  static final Comparator<SeedGroup> BY_VALIDATION =
+      Comparator.comparingDouble((SeedGroup group) -> (double) group.diverged() / group.size())
+          .thenComparing(SeedGroup::metric)
+          .thenComparing(SeedGroup::blewUp)
+          .thenComparingDouble(group -> group.metric().cost(group.score(Split.VALIDATION)));
+
+  /** Groups runs, in the order in which they first appear. */
+  static List<SeedGroup> of(List<Run> runs) {
+    Map<Map<String, Object>, List<Run>> groups = new LinkedHashMap<>();
+    for (Run run : runs) {
+      Map<String, Object> setting = run.setting();
+      setting.remove(Run.SEED);
+      groups.computeIfAbsent(setting, key -> new ArrayList<>()).add(run);
+    }
+    return groups.values().stream().map(SeedGroup::new).toList();
+  }
+
+  Run first() {
+    return runs.get(0);
+  }
+
+  int size() {
+    return runs.size();
+  }
+
+  Metric metric() {
+    return first().metric();
+  }
+
+  long diverged() {
+    return runs.stream().filter(Run::diverged).count();
+  }
+
+  /** A mean loss leaves out the tasks where it is not finite, which flatters it. */
+  private boolean blewUp() {
+    return metric() == Metric.LOSS
+        && runs.stream().anyMatch(run -> run.validation().path("non_finite").asLong() > 0);
+  }
+
+  double[] figures(Split split) {
+    return runs.stream().mapToDouble(run -> run.score(split).mean()).toArray();
+  }
+
+  /** Returns the mean over seeds. That of the survivors alone would flatter, so it is not given. */
+  Estimate score(Split split) {
+    return runs.stream().allMatch(Run::finished) ? Estimate.of(figures(split)) : Estimate.NONE;
+  }
+
+  Map<String, @Nullable Object> toMap(List<String> columns) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("options", Columns.pick(first().setting(), columns));
+    json.put("seeds", size());
+    json.put("diverged", diverged());
+    json.put("metric", metric().key());
+    json.put("validation", score(Split.VALIDATION).toMap());
+    json.put("test", score(Split.TEST).toMap());
+    json.put("runs", runs.stream().map(run -> run.toMap(List.of(Run.SEED))).toList());
+    return json;
+  }
+
+  /** Returns a table of groups, numbered from 1, and the notes that it needs. */
+  static List<String> lines(List<SeedGroup> groups, List<String> columns) {
+    TextTable table = new TextTable().row("#", columns, "seeds", "validation", "test", "runs");
+    for (int i = 0; i < groups.size(); i++) {
+      SeedGroup group = groups.get(i);
+      table.row(
+          String.valueOf(i + 1),
+          Columns.cells(group.first().setting(), columns),
+          group.size() + (group.diverged() == 0 ? "" : " (" + group.diverged() + " diverged)"),
+          group.metric().format(group.score(Split.VALIDATION)),
+          group.metric().format(group.score(Split.TEST)),
+          group.names());
+    }
+    List<String> lines = new ArrayList<>(table.lines());
+    lines.add("");
+    lines.add(
+        groups.stream().anyMatch(group -> group.size() > 1)
+            ? "Last weights: means over seeds, with 95 % intervals over seeds."
+            : "Last weights. With one seed each, there is no interval over seeds.");
+    if (groups.stream().anyMatch(group -> group.diverged() > 0)) {
+      lines.add("A run marked ! diverged. Its group has no mean: the other seeds would flatter it.");
+    }
+    Columns.taskWarning(groups.stream().map(SeedGroup::first).toList()).ifPresent(lines::add);
+    return lines;
+  }
+
+  String names() {
+    return runs.stream()
+        .map(run -> run.name() + (run.diverged() ? "!" : ""))
+        .collect(Collectors.joining(" "));
+  }
+}

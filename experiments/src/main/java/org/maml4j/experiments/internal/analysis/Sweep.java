@@ -1,0 +1,117 @@
+package org.maml4j.experiments.internal.analysis;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.HashSet;
+import java.util.TreeMap;
+import java.nio.file.Path;
+import org.maml4j.InputException;
+import org.maml4j.DivergedException;
+import org.maml4j.tasksets.Tasksets;
+import org.maml4j.tasksets.Progress;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.Experiments;
+import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.experiments.internal.setup.DataSets;
+import org.maml4j.experiments.internal.setup.Trainer;
+import org.maml4j.experiments.internal.setup.Course;
+import org.maml4j.experiments.internal.setup.RunOptions;
+import org.maml4j.experiments.internal.store.Signature;
+
+/**
+ * A grid of runs that have all been checked. Its only state is in the runs' own folders, so the
+ * same sweep resumes, and whoever trains the trials, the ranking is read the same way.
+ */
+public final class Sweep {
+  private final List<Trial> trials;
+  private final List<String> axes;
+
+  /** One combination: all that is needed to train it, and the folder that it will have. */
+  private record Trial(String label, Config config, Path dir) {}
+
+  private Sweep(List<Trial> trials, List<String> axes) {
+    this.trials = trials;
+    this.axes = axes;
+  }
+
+  /** Checks every combination, down to its data and network, and writes nothing. */
+  public static Sweep plan(Config base, Map<String, ? extends List<?>> grid, Listener listener) {
+    List<Map<String, Object>> points = Grid.combinations(grid);
+    Map<Path, Trial> bySignature = new LinkedHashMap<>();
+    Progress progress = warningOnce(listener);
+    for (Map<String, Object> point : points) {
+      listener.update("Checking the grid", bySignature.size(), points.size());
+      Trial trial = check(base, point, progress);
+      Trial twin = bySignature.put(trial.dir().getFileName(), trial);
+      if (twin != null) {
+        throw new InputException(
+            "%s and %s would be the same run. Sweep only options that change what is learned; use eval for those of testing."
+                .formatted(twin.label(), trial.label()));
+      }
+    }
+    return new Sweep(List.copyOf(bySignature.values()), List.copyOf(grid.keySet()));
+  }
+
+  private static Trial check(Config base, Map<String, Object> point, Progress progress) {
+    String label = Columns.label(point, point.keySet());
+    try {
+      Config config = Grid.apply(base, point);
+      try (DataSets.Opened data = DataSets.open(config, progress);
+          Trainer trainer = Trainer.on(data)) {
+        // Naming the data set keeps another from standing in halfway through.
+        return new Trial(label, config.with("dataset", data.tasksets().name()), folder(trainer, data.tasksets()));
+      }
+    } catch (InputException e) {
+      throw new InputException("With %s: %s Nothing was trained.".formatted(label, e.getMessage()), e);
+    }
+  }
+
+  private static Path folder(Trainer trainer, Tasksets tasksets) {
+    Settings settings = trainer.settings();
+    Course course = Course.of(settings);
+    // A split refuses tasks that it cannot give.
+    if (course.validates()) {
+      tasksets.validation();
+    }
+    if (course.testTasks() > 0) {
+      tasksets.test();
+    }
+    Map<String, String> contents = new TreeMap<>(Map.of("data", tasksets.fingerprint()));
+    trainer.initHash().ifPresent(hash -> contents.put("init", hash));
+    return Path.of(settings.get(RunOptions.RUNS_DIR), Signature.of(settings, contents));
+  }
+
+  private static Progress warningOnce(Listener listener) {
+    Set<String> said = new HashSet<>();
+    return new Listener() {
+      @Override
+      public void update(String activity, long done, long total) {
+        listener.update(activity, done, total);
+      }
+
+      @Override
+      public void warn(String message) {
+        if (said.add(message)) {
+          listener.warn(message);
+        }
+      }
+    };
+  }
+
+  /** Trains or resumes the runs here, one after another. */
+  public Ranking train(Listener listener) {
+    for (int i = 0; i < trials.size(); i++) {
+      Trial trial = trials.get(i);
+      listener.update("Run %s of %s: %s".formatted(i + 1, trials.size(), trial.label()), 0, 1);
+      try {
+        Experiments.train(trial.config(), listener);
+      } catch (DivergedException e) {
+        listener.warn("%s diverged, and the sweep goes on. %s".formatted(trial.label(), e.getMessage()));
+      }
+    }
+    return new Ranking(trials.stream().map(Trial::dir).toList(), axes);
+  }
+}
