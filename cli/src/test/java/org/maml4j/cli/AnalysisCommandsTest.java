@@ -53,7 +53,7 @@ class AnalysisCommandsTest {
 
   @Test
   void sweepGoesOnAfterADivergedRunAndResumes() throws IOException {
-    String sweep = "sweep --grid fast-lr=1e30,0.01 --grid seed=1,2 --tag =1+1 --grid tag==1+1 --csv DIR/a.csv" + WAVES;
+    String sweep = "sweep --grid fast-lr=1e30,0.01 --grid seed=1,2 --grid tag==1+1 --csv DIR/a.csv" + WAVES;
     JsonNode first = json(sweep);
     assertThat(first.at("/groups/0/options/fast-lr").asDouble()).isEqualTo(0.01);
     double one = first.at("/groups/0/runs/0/test/loss").asDouble();
@@ -133,7 +133,7 @@ class AnalysisCommandsTest {
   @Test
   void reportIsSelfContainedAndATagStaysText() throws IOException {
     String images = train("--dataset glyphs --shots 1 --tag <script>alert(1)</script>" + QUICK);
-    String page = report(images + " " + train(WAVES.strip()));
+    String page = report(images + " " + train("--seed 1" + WAVES));
     assertThat(page)
         .contains("&lt;script&gt;alert(1)", "Accuracy (%) by inner step", "data:image/png", "The fit to one wave")
         .doesNotContain("<script", "NaN", "class=\"note\"");
@@ -146,5 +146,12 @@ class AnalysisCommandsTest {
     Files.writeString(run.resolve("status.json"), "{\"state\": \"training\", \"iteration\": 4}");
     assertThat(report(run.toString())).contains(">stopped<", "Query loss", "data:image/png");
     assertThat(reply("compare " + run + " " + train("--dataset glyphs --seed 1" + QUICK)).err()).contains("has not finished");
+
+    // As if it had trained on a copy of Omniglot that was deleted since.
+    Path config = run.resolve("config.json");
+    Files.writeString(config, Files.readString(config).replace("glyphs", "omniglot"));
+    assertThat(report(run + " --data-dir DIR/gone"))
+        .contains("The data set is no longer there", "Query loss")
+        .doesNotContain("data:image/png");
   }
 }

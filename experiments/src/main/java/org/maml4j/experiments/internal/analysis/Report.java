@@ -23,9 +23,6 @@ import org.maml4j.experiments.internal.store.Disk;
 
 /** Gathers what can still be known of some runs, and writes it as one page. */
 public final class Report {
-  /** For a run that did not validate. */
-  private static final int TASKS = 200;
-
   private final Config overrides;
   private final Listener listener;
   private final Curves curves = new Curves();
@@ -57,16 +54,14 @@ public final class Report {
 
   private Page.Entry gather(Run run, String label, String colour) {
     Map<String, List<String>> missing = new LinkedHashMap<>();
-    Config config =
-        run.options().getOrDefault("valid-tasks", 0).equals(0) ? overrides.with("valid-tasks", TASKS) : overrides;
     attempt("learning curves", missing, () -> new RunFolder(run.dir()).history())
         .ifPresent(history -> curves.addHistory(label, colour, history));
     attempt(
             "scores by inner step",
             missing,
-            () -> Experiments.evaluate(run.dir(), RunFolder.LAST, Split.VALIDATION, config, listener))
+            () -> Experiments.evaluate(run.dir(), RunFolder.LAST, Split.VALIDATION, overrides, listener))
         .ifPresent(evaluated -> curves.addSteps(label, colour, evaluated.byStep()));
-    String sample = attempt("sample task", missing, () -> sample(run, config)).orElse(null);
+    String sample = attempt("sample task", missing, () -> sample(run)).orElse(null);
     List<String> notes = new ArrayList<>();
     missing.forEach((cause, parts) -> notes.add("No " + String.join(" and no ", parts) + ". " + cause));
     notes.forEach(note -> listener.warn("Run " + run.name() + ": " + note));
@@ -76,8 +71,8 @@ public final class Report {
     return new Page.Entry(run, label, colour, sample, notes);
   }
 
-  private String sample(Run run, Config config) {
-    try (Restored restored = Restored.open(run.dir(), RunFolder.LAST, config, listener)) {
+  private String sample(Run run) {
+    try (Restored restored = Restored.open(run.dir(), RunFolder.LAST, overrides, listener)) {
       return SampleTask.draw(restored, restored.tasksets().validation().task(0));
     }
   }
