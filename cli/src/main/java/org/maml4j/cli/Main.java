@@ -46,6 +46,10 @@ public final class Main {
     commands.put("episodes", new EpisodesCommand());
     commands.put("export", new ExportCommand());
     commands.put("average", new AverageCommand());
+    commands.put("runs", new RunsCommand());
+    commands.put("compare", new CompareCommand());
+    commands.put("sweep", new SweepCommand());
+    commands.put("report", new ReportCommand());
   }
 
   /** Runs a command and exits with its status. */

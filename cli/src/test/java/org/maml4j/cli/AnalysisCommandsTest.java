@@ -65,12 +65,13 @@ class AnalysisCommandsTest {
     assertThat(first.at("/groups/1/validation/mean").isNull()).isTrue();
     List<String> csv = Files.readAllLines(dir.resolve("a.csv"));
     assertThat(csv).hasSize(3);
-    assertThat(csv.get(1)).startsWith("0.01,'=1+1,2,0,loss,");
+    assertThat(csv.get(1)).startsWith("0.01,\"'=1+1\",2,0,loss,");
 
     Path weights = Path.of(first.at("/groups/0/runs/0/dir").asText(), "checkpoints", "last.safetensors");
     Object written = Files.getLastModifiedTime(weights);
     assertThat(json(sweep)).isEqualTo(first);
     assertThat(Files.getLastModifiedTime(weights)).isEqualTo(written);
+    assertThat(reply(sweep + " --iterations 2").err()).contains("4 iterations already", "Nothing was trained");
     assertThat(report(first.at("/groups/1/runs/0/run").asText())).contains(">diverged<");
   }
 

@@ -39,6 +39,7 @@ final class Chart {
   private double smallestStep = 1;
   private boolean mayBeLogarithmic;
   private boolean legend = true;
+  private double ceiling = Double.POSITIVE_INFINITY;
 
   /** Starts a chart whose horizontal axis counts something. */
   Chart(String title, String across) {
@@ -55,6 +56,12 @@ final class Chart {
   /** Lets positive values that span more than a factor of 30 have a logarithmic axis. */
   Chart logarithmicIfWide() {
     mayBeLogarithmic = true;
+    return this;
+  }
+
+  /** Ends the vertical axis at 100 at the latest. */
+  Chart ofPercentages() {
+    ceiling = 100;
     return this;
   }
 
@@ -92,6 +99,11 @@ final class Chart {
     return series.isEmpty();
   }
 
+  /** Tells whether any line rises or falls. */
+  boolean varies() {
+    return series.stream().anyMatch(one -> one.points().stream().mapToDouble(Point::y).distinct().count() > 1);
+  }
+
   String toSvg() {
     DoubleSummaryStatistics xs = range(Point::x);
     DoubleSummaryStatistics ys = range(Point::y);
@@ -99,7 +111,7 @@ final class Chart {
     Axis y =
         mayBeLogarithmic && ys.getMin() > 0 && ys.getMax() > 30 * ys.getMin()
             ? Axis.logarithmic(ys.getMin(), ys.getMax())
-            : Axis.linear(ys.getMin(), ys.getMax(), 0);
+            : aroundBands(ys);
     Frame frame = new Frame(x, y);
     List<DomContent> parts = new ArrayList<>();
     String heading = title + (y.logarithmic() ? ", log scale" : "");
@@ -117,6 +129,13 @@ final class Chart {
       bottom += ROW;
     }
     return Svg.picture(title, WIDTH, bottom + 4, parts);
+  }
+
+  /** Makes room for the bands, but not below 0 or above the ceiling for their sake alone. */
+  private Axis aroundBands(DoubleSummaryStatistics ys) {
+    double low = range(p -> p.spread() > 0 ? p.y() - p.spread() : p.y()).getMin();
+    double high = range(p -> p.spread() > 0 ? p.y() + p.spread() : p.y()).getMax();
+    return Axis.linear(Math.max(low, Math.min(0, ys.getMin())), Math.min(high, ceiling), 0);
   }
 
   private DoubleSummaryStatistics range(ToDoubleFunction<Point> part) {

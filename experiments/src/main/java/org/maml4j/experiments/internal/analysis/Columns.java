@@ -18,21 +18,21 @@ final class Columns {
    * Names the options that differ. A default that only follows another column, as {@code queries}
    * follows {@code shots}, is left out.
    */
-  static List<String> of(List<Run> runs) {
-    List<Map<String, Object>> settings = runs.stream().map(Run::setting).toList();
+  static List<String> of(List<StoredRun> runs) {
+    List<Map<String, Object>> settings = runs.stream().map(StoredRun::setting).toList();
     List<String> differing = differing(settings);
     List<String> shown = new ArrayList<>(differing);
     shown.removeIf(
-        name -> name.equals(Run.SEED) || runs.stream().noneMatch(r -> r.given().contains(name)));
+        name -> name.equals(StoredRun.SEED) || runs.stream().noneMatch(r -> r.given().contains(name)));
     for (String name : differing) {
       long before = kinds(settings, shown);
       shown.add(name);
-      if (name.equals(Run.SEED) || kinds(settings, shown) == before) {
+      if (name.equals(StoredRun.SEED) || kinds(settings, shown) == before) {
         shown.remove(shown.size() - 1);
       }
     }
-    if (differing.contains(Run.SEED)) {
-      shown.add(Run.SEED);
+    if (differing.contains(StoredRun.SEED)) {
+      shown.add(StoredRun.SEED);
     }
     return shown;
   }
@@ -84,8 +84,8 @@ final class Columns {
   }
 
   /** Says so if the runs were not judged on the same tasks. */
-  static Optional<String> taskWarning(List<Run> runs) {
-    List<String> names = differing(runs.stream().map(Run::tasks).toList());
+  static Optional<String> taskWarning(List<StoredRun> runs) {
+    List<String> names = differing(runs.stream().map(StoredRun::tasks).toList());
     return names.isEmpty()
         ? Optional.empty()
         : Optional.of("The runs are judged on different tasks (" + String.join(", ", names) + ").");

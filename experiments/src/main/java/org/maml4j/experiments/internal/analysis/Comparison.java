@@ -36,7 +36,7 @@ public final class Comparison {
 
   /** Groups the runs by all but the seed. Two runs are always set against each other. */
   public Summary of(List<Path> dirs) {
-    List<Run> runs = Run.readAll(dirs);
+    List<StoredRun> runs = StoredRun.readAll(dirs);
     check(runs);
     List<String> columns = new ArrayList<>(Columns.of(runs));
     List<SeedGroup> groups;
@@ -45,7 +45,7 @@ public final class Comparison {
     } else {
       groups = SeedGroup.of(runs);
       groups.forEach(Comparison::requireDistinctSeeds);
-      columns.remove(Run.SEED);
+      columns.remove(StoredRun.SEED);
     }
     List<String> lines = SeedGroup.lines(groups, columns);
     List<Map<String, @Nullable Object>> differences = new ArrayList<>();
@@ -70,11 +70,11 @@ public final class Comparison {
     return new Summary(lines, json);
   }
 
-  private void check(List<Run> runs) {
+  private void check(List<StoredRun> runs) {
     if (runs.size() < 2) {
       throw new InputException("A comparison needs two different runs or more. Name another.");
     }
-    for (Run run : runs) {
+    for (StoredRun run : runs) {
       if (run.metric() != runs.get(0).metric()) {
         throw new InputException(
             "Of the runs %s and %s, one classifies and one regresses. Compare runs of one kind."
@@ -92,9 +92,9 @@ public final class Comparison {
   }
 
   private static void requireDistinctSeeds(SeedGroup group) {
-    Map<@Nullable Object, Run> bySeed = new HashMap<>();
-    for (Run run : group.runs()) {
-      Run twin = bySeed.put(run.options().get(Run.SEED), run);
+    Map<@Nullable Object, StoredRun> bySeed = new HashMap<>();
+    for (StoredRun run : group.runs()) {
+      StoredRun twin = bySeed.put(run.options().get(StoredRun.SEED), run);
       if (twin != null) {
         throw new InputException(
             "%s and %s have the same options and seed, and would count as two seeds. Leave one out."
@@ -114,8 +114,8 @@ public final class Comparison {
         : Difference.unpaired(before, after);
   }
 
-  private double[] byTask(Run run) {
+  private double[] byTask(StoredRun run) {
     Evaluated result = Experiments.evaluate(run.dir(), RunFolder.LAST, split, overrides, listener);
-    return run.metric() == Metric.ACCURACY ? result.accuracies() : result.losses();
+    return run.metric() == Criterion.ACCURACY ? result.accuracies() : result.losses();
   }
 }

@@ -15,26 +15,26 @@ final class Curves {
   private static final String ITERATION = "iteration";
   private static final String STEPS = "inner steps";
 
-  private final Chart accuracy = new Chart("Accuracy (%)", ITERATION);
+  private final Chart accuracy = new Chart("Accuracy (%)", ITERATION).ofPercentages();
   private final Chart loss = new Chart("Query loss", ITERATION).logarithmicIfWide();
   private final Chart rate = new Chart("Outer learning rate", ITERATION);
   private final Chart gradient = new Chart("Meta-gradient norm", ITERATION).logarithmicIfWide();
-  private final Chart accuracyByStep = new Chart("Accuracy (%) by inner step", STEPS);
+  private final Chart accuracyByStep = new Chart("Accuracy (%) by inner step", STEPS).ofPercentages();
   private final Chart lossByStep = new Chart("Query loss by inner step", STEPS).logarithmicIfWide();
 
   void addHistory(String name, String colour, List<JsonNode> history) {
     for (String part : List.of("train", "validation")) {
       Stroke stroke = part.equals("train") ? Stroke.DASHED : Stroke.SOLID;
       String label = name + ", " + part;
-      accuracy.add(label, colour, stroke, points(history, part, Metric.ACCURACY::in, 100));
-      loss.add(label, colour, stroke, points(history, part, Metric.LOSS::in, 1));
+      accuracy.add(label, colour, stroke, points(history, part, Criterion.ACCURACY::in, 100));
+      loss.add(label, colour, stroke, points(history, part, Criterion.LOSS::in, 1));
     }
     rate.add(name, colour, Stroke.DASHED, trained(history, "lr"));
     gradient.add(name, colour, Stroke.DASHED, trained(history, "grad_norm"));
   }
 
   private static List<Point> trained(List<JsonNode> history, String key) {
-    return points(history, "train", f -> new Estimate(Metric.number(f.path(key)), Double.NaN), 1);
+    return points(history, "train", f -> new Estimate(Criterion.number(f.path(key)), Double.NaN), 1);
   }
 
   private static List<Point> points(
@@ -42,7 +42,8 @@ final class Curves {
     List<Point> points = new ArrayList<>();
     for (JsonNode line : history) {
       Estimate value = figure.apply(line.path(part));
-      points.add(new Point(line.path(ITERATION).asDouble(), scale * value.mean(), scale * value.ci95()));
+      double spread = part.equals("train") ? Double.NaN : scale * value.ci95();
+      points.add(new Point(line.path(ITERATION).asDouble(), scale * value.mean(), spread));
     }
     return points;
   }
@@ -60,7 +61,7 @@ final class Curves {
   }
 
   List<Chart> byIteration() {
-    return Stream.of(accuracy, loss, gradient, rate).filter(chart -> !chart.isEmpty()).toList();
+    return Stream.of(accuracy, loss, gradient, rate).filter(chart -> chart.equals(rate) ? chart.varies() : !chart.isEmpty()).toList();
   }
 
   List<Chart> byStep() {

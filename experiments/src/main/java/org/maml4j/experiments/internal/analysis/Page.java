@@ -54,10 +54,10 @@ final class Page {
    * @param sample SVG of a task, if one could be drawn
    * @param notes what is missing, and why
    */
-  record Entry(Run run, String label, String colour, @Nullable String sample, List<String> notes) {}
+  record Entry(StoredRun run, String label, String colour, @Nullable String sample, List<String> notes) {}
 
   private final List<Entry> entries;
-  private final List<Run> runs;
+  private final List<StoredRun> runs;
   private final Curves curves;
 
   Page(List<Entry> entries, Curves curves) {
@@ -99,7 +99,7 @@ final class Page {
 
   private String sharedFacts() {
     Map<String, Object> shared = runs.get(0).setting();
-    Columns.differing(runs.stream().map(Run::setting).toList()).forEach(shared::remove);
+    Columns.differing(runs.stream().map(StoredRun::setting).toList()).forEach(shared::remove);
     return Stream.of("dataset %s", "ways %s-way", "shots %s-shot", "algorithm %s", "model %s", "tag tag %s")
         .map(fact -> fact.split(" ", 2))
         .filter(fact -> shared.containsKey(fact[0]))
@@ -124,7 +124,7 @@ final class Page {
   }
 
   private static DomContent result(Entry entry, List<String> columns) {
-    Run run = entry.run();
+    StoredRun run = entry.run();
     return tr(
         td(name(entry)),
         each(Columns.cells(run.setting(), columns), cell -> td(cell)),
@@ -167,7 +167,7 @@ final class Page {
       }
     }
     String hint = cards.isEmpty() ? "There is nothing to draw." : "The last weights on the first validation task.";
-    if (entries.stream().anyMatch(e -> e.sample() != null && e.run().metric() == Metric.ACCURACY)) {
+    if (entries.stream().anyMatch(e -> e.sample() != null && e.run().metric() == Criterion.ACCURACY)) {
       hint += " Under a query is the probability of its prediction; a wrong one also shows the class it was taken for.";
     }
     return section(h2("A sample task"), p(hint).withClass("hint"), div().with(cards).withClass("samples"));
@@ -175,7 +175,7 @@ final class Page {
 
   private DomContent config() {
     List<Map<String, Object>> configs = new ArrayList<>();
-    for (Run run : runs) {
+    for (StoredRun run : runs) {
       Map<String, Object> config = new LinkedHashMap<>(run.options());
       config.putAll(run.setting());
       configs.add(config);

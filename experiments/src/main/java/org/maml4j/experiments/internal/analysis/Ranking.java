@@ -16,8 +16,8 @@ public final class Ranking {
 
   /** Reads the runs from their folders, whoever trained them. */
   Ranking(List<Path> dirs, Collection<String> axes) {
-    groups = SeedGroup.of(Run.readAll(dirs)).stream().sorted(SeedGroup.BY_VALIDATION).toList();
-    columns = axes.stream().filter(name -> !name.equals(Run.SEED)).toList();
+    groups = SeedGroup.of(StoredRun.readAll(dirs)).stream().sorted(SeedGroup.BY_VALIDATION).toList();
+    columns = axes.stream().filter(name -> !name.equals(StoredRun.SEED)).toList();
   }
 
   /** Returns the table. */

@@ -40,11 +40,11 @@ public final class Report {
     } else if (dirs.isEmpty()) {
       throw new InputException("A report needs a run. Name one or more.");
     }
-    List<Run> runs = Run.readAll(dirs).stream().sorted(Run.BY_VALIDATION).toList();
+    List<StoredRun> runs = StoredRun.readAll(dirs).stream().sorted(StoredRun.BY_VALIDATION).toList();
     List<String> columns = Columns.of(runs);
     Report report = new Report(overrides, listener);
     List<Page.Entry> entries = new ArrayList<>();
-    for (Run run : runs) {
+    for (StoredRun run : runs) {
       String label = (run.name() + " " + Columns.label(run.setting(), columns)).strip();
       entries.add(report.gather(run, label, Svg.colour(entries.size())));
     }
@@ -52,7 +52,7 @@ public final class Report {
     Disk.writeOutput(out, stream -> stream.write(page));
   }
 
-  private Page.Entry gather(Run run, String label, String colour) {
+  private Page.Entry gather(StoredRun run, String label, String colour) {
     Map<String, List<String>> missing = new LinkedHashMap<>();
     attempt("learning curves", missing, () -> new RunFolder(run.dir()).history())
         .ifPresent(history -> curves.addHistory(label, colour, history));
@@ -71,7 +71,7 @@ public final class Report {
     return new Page.Entry(run, label, colour, sample, notes);
   }
 
-  private String sample(Run run) {
+  private String sample(StoredRun run) {
     try (Restored restored = Restored.open(run.dir(), RunFolder.LAST, overrides, listener)) {
       return SampleTask.draw(restored, restored.tasksets().validation().task(0));
     }

@@ -22,18 +22,18 @@ public final class RunTable {
     if (Files.exists(runsDir) && !Files.isDirectory(runsDir)) {
       throw new InputException(runsDir + " is not a folder. Check --runs-dir.");
     }
-    List<Run> runs = new ArrayList<>();
+    List<StoredRun> runs = new ArrayList<>();
     List<Map<String, String>> damaged = new ArrayList<>();
     for (RunFolder folder : RunFolder.all(runsDir)) {
       try {
-        runs.add(Run.read(folder.dir()));
+        runs.add(StoredRun.read(folder.dir()));
       } catch (InputException | UncheckedIOException e) {
         damaged.add(
             new TreeMap<>(
                 Map.of("dir", folder.dir().toString(), "message", String.valueOf(e.getMessage()))));
       }
     }
-    runs.sort(Run.BY_VALIDATION);
+    runs.sort(StoredRun.BY_VALIDATION);
     List<String> columns = Columns.of(runs);
     List<String> lines =
         new ArrayList<>(
@@ -46,9 +46,9 @@ public final class RunTable {
     return new Summary(lines, json);
   }
 
-  private static List<String> lines(List<Run> runs, List<String> columns) {
+  private static List<String> lines(List<StoredRun> runs, List<String> columns) {
     TextTable table = new TextTable().row("run", columns, "state", "iteration", "validation", "test");
-    for (Run run : runs) {
+    for (StoredRun run : runs) {
       table.row(
           run.name(),
           Columns.cells(run.setting(), columns),

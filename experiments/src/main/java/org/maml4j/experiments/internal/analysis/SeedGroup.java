@@ -1,5 +1,7 @@
 package org.maml4j.experiments.internal.analysis;
 
+import java.util.stream.Stream;
+
 import java.util.List;
 import java.util.Map;
 import java.util.ArrayList;
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.maml4j.tasksets.Split;
 
 /** Runs that differ in nothing but the seed. */
-record SeedGroup(List<Run> runs) {
+record SeedGroup(List<StoredRun> runs) {
   /** Best first; a group that lost seeds comes after all that lost a smaller share. */
   static final Comparator<SeedGroup> BY_VALIDATION =
       Comparator.comparingDouble((SeedGroup group) -> (double) group.diverged() / group.size())
@@ -19,35 +21,49 @@ record SeedGroup(List<Run> runs) {
           .thenComparingDouble(group -> group.metric().cost(group.score(Split.VALIDATION)));
 
   /** Groups runs, in the order in which they first appear. */
-  static List<SeedGroup> of(List<Run> runs) {
-    Map<Map<String, Object>, List<Run>> groups = new LinkedHashMap<>();
-    for (Run run : runs) {
-      Map<String, Object> setting = run.setting();
-      setting.remove(Run.SEED);
-      groups.computeIfAbsent(setting, key -> new ArrayList<>()).add(run);
+  static List<SeedGroup> of(List<StoredRun> runs) {
+    Map<Map<String, Object>, List<StoredRun>> groups = new LinkedHashMap<>();
+    for (StoredRun run : runs) {
+      StoredRun model = run.diverged() ? runs.stream().filter(other -> outlived(other, run)).findFirst().orElse(run) : run;
+      groups.computeIfAbsent(settingWithout(model, StoredRun.SEED), key -> new ArrayList<>()).add(run);
     }
     return groups.values().stream().map(SeedGroup::new).toList();
   }
 
-  Run first() {
-    return runs.get(0);
+  /** When seeds are trained further, one that had diverged keeps its old {@code --iterations}. */
+  private static boolean outlived(StoredRun other, StoredRun diverged) {
+    String[] names = {StoredRun.SEED, "iterations"};
+    return other.finished()
+        && other.iteration() >= diverged.iteration()
+        && settingWithout(other, names).equals(settingWithout(diverged, names));
+  }
+
+  private static Map<String, Object> settingWithout(StoredRun run, String... names) {
+    Map<String, Object> setting = run.setting();
+    Stream.of(names).forEach(setting::remove);
+    return setting;
+  }
+
+  /** Returns a run that stands for the group's options. */
+  StoredRun first() {
+    return runs.stream().filter(StoredRun::finished).findFirst().orElse(runs.get(0));
   }
 
   int size() {
     return runs.size();
   }
 
-  Metric metric() {
+  Criterion metric() {
     return first().metric();
   }
 
   long diverged() {
-    return runs.stream().filter(Run::diverged).count();
+    return runs.stream().filter(StoredRun::diverged).count();
   }
 
   /** A mean loss leaves out the tasks where it is not finite, which flatters it. */
   private boolean blewUp() {
-    return metric() == Metric.LOSS
+    return metric() == Criterion.LOSS
         && runs.stream().anyMatch(run -> run.validation().path("non_finite").asLong() > 0);
   }
 
@@ -57,7 +73,7 @@ record SeedGroup(List<Run> runs) {
 
   /** Returns the mean over seeds. That of the survivors alone would flatter, so it is not given. */
   Estimate score(Split split) {
-    return runs.stream().allMatch(Run::finished) ? Estimate.of(figures(split)) : Estimate.NONE;
+    return runs.stream().allMatch(StoredRun::finished) ? Estimate.of(figures(split)) : Estimate.NONE;
   }
 
   Map<String, @Nullable Object> toMap(List<String> columns) {
@@ -68,7 +84,7 @@ record SeedGroup(List<Run> runs) {
     json.put("metric", metric().key());
     json.put("validation", score(Split.VALIDATION).toMap());
     json.put("test", score(Split.TEST).toMap());
-    json.put("runs", runs.stream().map(run -> run.toMap(List.of(Run.SEED))).toList());
+    json.put("runs", runs.stream().map(run -> run.toMap(List.of(StoredRun.SEED))).toList());
     return json;
   }
 

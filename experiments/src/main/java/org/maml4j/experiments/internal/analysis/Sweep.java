@@ -1,5 +1,9 @@
 package org.maml4j.experiments.internal.analysis;
 
+import java.util.Optional;
+import org.maml4j.tasksets.Split;
+import org.maml4j.experiments.internal.store.RunFolder;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,6 +16,7 @@ import org.maml4j.DivergedException;
 import org.maml4j.tasksets.Tasksets;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.experiments.Config;
+import org.maml4j.experiments.internal.setup.InitialWeights;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.internal.options.Settings;
@@ -62,26 +67,49 @@ public final class Sweep {
       try (DataSets.Opened data = DataSets.open(config, progress);
           Trainer trainer = Trainer.on(data)) {
         // Naming the data set keeps another from standing in halfway through.
-        return new Trial(label, config.with("dataset", data.tasksets().name()), folder(trainer, data.tasksets()));
+        return new Trial(label, config.with("dataset", data.tasksets().name()), folder(trainer, data.tasksets(), progress));
       }
     } catch (InputException e) {
       throw new InputException("With %s: %s Nothing was trained.".formatted(label, e.getMessage()), e);
     }
   }
 
-  private static Path folder(Trainer trainer, Tasksets tasksets) {
+  private static Path folder(Trainer trainer, Tasksets tasksets, Progress progress) {
     Settings settings = trainer.settings();
-    Course course = Course.of(settings);
-    // A split refuses tasks that it cannot give.
-    if (course.validates()) {
-      tasksets.validation();
-    }
-    if (course.testTasks() > 0) {
-      tasksets.test();
-    }
     Map<String, String> contents = new TreeMap<>(Map.of("data", tasksets.fingerprint()));
-    trainer.initHash().ifPresent(hash -> contents.put("init", hash));
-    return Path.of(settings.get(RunOptions.RUNS_DIR), Signature.of(settings, contents));
+    Optional<InitialWeights> init = InitialWeights.of(settings);
+    if (init.isPresent()) {
+      init.get().loadInto(trainer, progress::warn);
+      contents.put("init", Signature.ofWeights(init.get().weights()));
+    }
+    Course course = Course.of(settings);
+    for (Split split : List.of(Split.VALIDATION, Split.TEST)) {
+      if (split == Split.TEST ? course.testTasks() > 0 : course.validates()) {
+        // A split refuses tasks that it cannot give.
+        tasksets.split(split);
+        if (init.filter(weights -> !weights.classes().among(tasksets, split).isEmpty()).isPresent()
+            && !Course.allowsTrainedClasses(settings)) {
+          throw new InputException(
+              "--init was trained on classes that this run is judged on. Keep its --split-seed, or give --allow-trained-classes.");
+        }
+      }
+    }
+    Path dir = Path.of(settings.get(RunOptions.RUNS_DIR), Signature.of(settings, contents));
+    if (!settings.find(RunOptions.FRESH).orElse(false)) {
+      requireNotPast(new RunFolder(dir), course.iterations());
+    }
+    return dir;
+  }
+
+  /** A run that has trained longer than the others would have an unfair place in the ranking. */
+  private static void requireNotPast(RunFolder folder, int iterations) {
+    long trained =
+        folder.checkpoints().newest(reportedOnResuming -> {}).map(newest -> newest.checkpoint().iteration()).orElse(0L);
+    if (trained > iterations) {
+      throw new InputException(
+          "The run %s has trained for %s iterations already. Ask for that many, or give a --tag."
+              .formatted(folder.dir(), trained));
+    }
   }
 
   private static Progress warningOnce(Listener listener) {

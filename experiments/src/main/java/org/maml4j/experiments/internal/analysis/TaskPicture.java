@@ -26,7 +26,7 @@ final class TaskPicture {
   private static final int SIDE = 56;
   private static final int CELL = 62;
   private static final int ROW = 80;
-  private static final int NAMES = 210;
+  private static final int NAMES = 290;
   private static final int HEAD = 28;
   private static final String RIGHT = "#007a5a";
   private static final String WRONG = "#c43e00";
@@ -55,7 +55,7 @@ final class TaskPicture {
     for (int label = 0; label < rows; label++) {
       int top = HEAD + label * ROW;
       parts.add(
-          Svg.text(4, top + SIDE / 2.0 + 4, "start", Svg.INK, Svg.shorten(name(label), 31))
+          Svg.text(4, top + SIDE / 2.0 + 4, "start", Svg.INK, Svg.shorten(name(label), 39))
               .with(Svg.tip(name(label))));
       int left = NAMES;
       for (int example : examples(support, label)) {

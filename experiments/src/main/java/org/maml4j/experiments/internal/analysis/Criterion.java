@@ -4,14 +4,14 @@ import java.util.Locale;
 import com.fasterxml.jackson.databind.JsonNode;
 
 /** The figure that a run is judged by. */
-enum Metric {
+enum Criterion {
   ACCURACY("accuracy", "ci95"),
   LOSS("loss", "loss_ci95");
 
   private final String key;
   private final String intervalKey;
 
-  Metric(String key, String intervalKey) {
+  Criterion(String key, String intervalKey) {
     this.key = key;
     this.intervalKey = intervalKey;
   }

@@ -24,7 +24,7 @@ import org.maml4j.experiments.internal.store.RunFolder;
  * @param status as in {@code status.json}
  * @param validation of the last weights that were validated; missing if there are none
  */
-record Run(
+record StoredRun(
     Path dir,
     Map<String, Object> options,
     Set<String> given,
@@ -36,14 +36,14 @@ record Run(
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** Best first. Accuracy and loss cannot be compared, so classifiers come before regressors. */
-  static final Comparator<Run> BY_VALIDATION =
-      Comparator.comparing(Run::diverged)
-          .thenComparing(Run::metric)
-          .thenComparingDouble(run -> Metric.ACCURACY.cost(Metric.ACCURACY.in(run.validation)))
+  static final Comparator<StoredRun> BY_VALIDATION =
+      Comparator.comparing(StoredRun::diverged)
+          .thenComparing(StoredRun::metric)
+          .thenComparingDouble(run -> Criterion.ACCURACY.cost(Criterion.ACCURACY.in(run.validation)))
           .thenComparingLong(run -> run.validation.path("non_finite").asLong())
-          .thenComparingDouble(run -> Metric.LOSS.in(run.validation).mean());
+          .thenComparingDouble(run -> Criterion.LOSS.in(run.validation).mean());
 
-  static Run read(Path dir) {
+  static StoredRun read(Path dir) {
     RunFolder folder = new RunFolder(dir);
     JsonNode status = folder.status();
     JsonNode validation = status.path("validation");
@@ -52,13 +52,13 @@ record Run(
         validation = line.path("validation").isObject() ? line.path("validation") : validation;
       }
     }
-    return new Run(
+    return new StoredRun(
         dir, folder.options(), folder.given().keySet(), folder.fingerprints(), status, validation);
   }
 
   /** Reads each folder once, however often and by whatever path it is named. */
-  static List<Run> readAll(List<Path> dirs) {
-    Map<Path, Run> runs = new LinkedHashMap<>();
+  static List<StoredRun> readAll(List<Path> dirs) {
+    Map<Path, StoredRun> runs = new LinkedHashMap<>();
     for (Path dir : dirs) {
       runs.computeIfAbsent(dir.toAbsolutePath().normalize(), same -> read(dir));
     }
@@ -85,8 +85,8 @@ record Run(
     return status.path("iteration").asLong();
   }
 
-  Metric metric() {
-    return options.containsKey("ways") ? Metric.ACCURACY : Metric.LOSS;
+  Criterion metric() {
+    return options.containsKey("ways") ? Criterion.ACCURACY : Criterion.LOSS;
   }
 
   /** Returns the last weights' figure, with its interval over tasks. */
