@@ -1,10 +1,10 @@
 package org.maml4j.cli;
 
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 import org.maml4j.experiments.Config;
-import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Experiments;
+import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.analysis.Analysis;
 import org.maml4j.experiments.analysis.Findings;
 import org.maml4j.experiments.internal.options.Option;
@@ -12,11 +12,15 @@ import org.maml4j.experiments.internal.setup.RunOptions;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
-/** {@code runs}: a table of the runs in a folder. It also finds runs for the commands that take several. */
+/**
+ * {@code runs}: a table of the runs in a folder. It also finds runs for the commands that take
+ * several.
+ */
 final class RunsCommand implements Command {
   @Override
   public void declare(CommandSpec spec) {
-    spec.usageMessage().description("Lists runs, ranked by validation, with the options that differ.");
+    spec.usageMessage()
+        .description("Lists runs, ranked by validation, with the options that differ.");
     declareFolder(spec);
   }
 
@@ -41,7 +45,8 @@ final class RunsCommand implements Command {
             .description("Runs' folders, or the starts of their signatures.")
             .build());
     declareFolder(spec);
-    spec.addOption(Arguments.own("--data-dir", "DIR", "Where the data is now, if it has moved.").build());
+    spec.addOption(
+        Arguments.own("--data-dir", "DIR", "Where the data is now, if it has moved.").build());
   }
 
   static List<Path> runs(Arguments arguments) {

@@ -1,23 +1,25 @@
 package org.maml4j.cli;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.nio.file.Path;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 class AnalysisCommandsTest {
-  private static final String QUICK = " --iterations 4 --meta-batch-size 2 --valid-every 2 --valid-tasks 4 --test-tasks 6";
+  private static final String QUICK =
+      " --iterations 4 --meta-batch-size 2 --valid-every 2 --valid-tasks 4 --test-tasks 6";
   private static final String WAVES = " --dataset sinusoid" + QUICK;
 
   @TempDir Path dir;
@@ -53,25 +55,29 @@ class AnalysisCommandsTest {
 
   @Test
   void sweepGoesOnAfterADivergedRunAndResumes() throws IOException {
-    String sweep = "sweep --grid fast-lr=1e30,0.01 --grid seed=1,2 --grid tag==1+1 --csv DIR/a.csv" + WAVES;
+    String sweep =
+        "sweep --grid fast-lr=1e30,0.01 --grid seed=1,2 --grid tag==1+1 --csv DIR/a.csv" + WAVES;
     JsonNode first = json(sweep);
     assertThat(first.at("/groups/0/options/fast-lr").asDouble()).isEqualTo(0.01);
     double one = first.at("/groups/0/runs/0/test/loss").asDouble();
     double two = first.at("/groups/0/runs/1/test/loss").asDouble();
     assertThat(first.at("/groups/0/test/mean").asDouble()).isCloseTo((one + two) / 2, within(1e-9));
     // scipy.stats.t.ppf(0.975, 1)
-    assertThat(first.at("/groups/0/test/ci95").asDouble()).isCloseTo(12.7062047362 * Math.abs(one - two) / 2, within(1e-6));
+    assertThat(first.at("/groups/0/test/ci95").asDouble())
+        .isCloseTo(12.7062047362 * Math.abs(one - two) / 2, within(1e-6));
     assertThat(first.at("/groups/1/diverged").asInt()).isEqualTo(2);
     assertThat(first.at("/groups/1/validation/mean").isNull()).isTrue();
     List<String> csv = Files.readAllLines(dir.resolve("a.csv"));
     assertThat(csv).hasSize(3);
     assertThat(csv.get(1)).startsWith("0.01,\"'=1+1\",2,0,loss,");
 
-    Path weights = Path.of(first.at("/groups/0/runs/0/dir").asText(), "checkpoints", "last.safetensors");
+    Path weights =
+        Path.of(first.at("/groups/0/runs/0/dir").asText(), "checkpoints", "last.safetensors");
     Object written = Files.getLastModifiedTime(weights);
     assertThat(json(sweep)).isEqualTo(first);
     assertThat(Files.getLastModifiedTime(weights)).isEqualTo(written);
-    assertThat(reply(sweep + " --iterations 2").err()).contains("4 iterations already", "Nothing was trained");
+    assertThat(reply(sweep + " --iterations 2").err())
+        .contains("4 iterations already", "Nothing was trained");
     assertThat(report(first.at("/groups/1/runs/0/run").asText())).contains(">diverged<");
   }
 
@@ -106,7 +112,8 @@ class AnalysisCommandsTest {
     JsonNode table = json("runs");
     assertThat(table.get("runs")).hasSize(2);
     assertThat(table.at("/runs/0/options").fieldNames()).toIterable().containsExactly("shots");
-    assertThat(table.at("/runs/0/validation/loss").asDouble()).isLessThan(table.at("/runs/1/validation/loss").asDouble());
+    assertThat(table.at("/runs/0/validation/loss").asDouble())
+        .isLessThan(table.at("/runs/1/validation/loss").asDouble());
     assertThat(table.at("/damaged/0/dir").asText()).endsWith(damaged);
     assertThat(reply("runs").out()).contains("finished", "Cannot read", "different tasks");
   }
@@ -121,14 +128,17 @@ class AnalysisCommandsTest {
     assertThat(paired.get("method").asText()).isEqualTo("paired");
     assertThat(paired.get("mean").asDouble())
         .isCloseTo(b.at("/test/loss").asDouble() - a.at("/test/loss").asDouble(), within(1e-9));
-    assertThat(reply(pair + " --split validation").out()).contains("same 4 tasks", "leaves out training variance");
+    assertThat(reply(pair + " --split validation").out())
+        .contains("same 4 tasks", "leaves out training variance");
 
     String three = pair + " " + train("--seed 2 --workers 1" + WAVES);
     assertThat(json(three).at("/differences/0/ci95").isNull()).isTrue();
     assertThat(reply(three + " " + train("--seed 2 --fast-lr 0.02" + WAVES)).out())
         .contains("Welch's 95 % interval over 2 and 2 seeds");
-    assertThat(reply("compare " + first + " " + train("--shots 2" + WAVES)).out()).contains("Unpaired");
-    assertThat(reply("compare " + first + " DIR/runs/" + first).err()).contains("two different runs");
+    assertThat(reply("compare " + first + " " + train("--shots 2" + WAVES)).out())
+        .contains("Unpaired");
+    assertThat(reply("compare " + first + " DIR/runs/" + first).err())
+        .contains("two different runs");
   }
 
   @Test
@@ -136,7 +146,11 @@ class AnalysisCommandsTest {
     String images = train("--dataset glyphs --shots 1 --tag <script>alert(1)</script>" + QUICK);
     String page = report(images + " " + train("--seed 1" + WAVES));
     assertThat(page)
-        .contains("&lt;script&gt;alert(1)", "Accuracy (%) by inner step", "data:image/png", "The fit to one wave")
+        .contains(
+            "&lt;script&gt;alert(1)",
+            "Accuracy (%) by inner step",
+            "data:image/png",
+            "The fit to one wave")
         .doesNotContain("<script", "NaN", "class=\"note\"");
     assertThat(page.replace("xmlns=\"http://www.w3.org/2000/svg\"", "")).doesNotContain("://");
   }
@@ -146,7 +160,8 @@ class AnalysisCommandsTest {
     Path run = dir.resolve("runs").resolve(train("--dataset glyphs" + QUICK));
     Files.writeString(run.resolve("status.json"), "{\"state\": \"training\", \"iteration\": 4}");
     assertThat(report(run.toString())).contains(">stopped<", "Query loss", "data:image/png");
-    assertThat(reply("compare " + run + " " + train("--dataset glyphs --seed 1" + QUICK)).err()).contains("has not finished");
+    assertThat(reply("compare " + run + " " + train("--dataset glyphs --seed 1" + QUICK)).err())
+        .contains("has not finished");
 
     // As if it had trained on a copy of Omniglot that was deleted since.
     Path config = run.resolve("config.json");

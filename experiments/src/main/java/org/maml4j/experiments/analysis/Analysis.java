@@ -1,17 +1,17 @@
 package org.maml4j.experiments.analysis;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import org.maml4j.tasksets.Split;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Listener;
-import org.maml4j.experiments.internal.analysis.RunTable;
 import org.maml4j.experiments.internal.analysis.Comparison;
-import org.maml4j.experiments.internal.analysis.Sweep;
-import org.maml4j.experiments.internal.analysis.Report;
 import org.maml4j.experiments.internal.analysis.Csv;
 import org.maml4j.experiments.internal.analysis.Ranking;
+import org.maml4j.experiments.internal.analysis.Report;
+import org.maml4j.experiments.internal.analysis.RunTable;
+import org.maml4j.experiments.internal.analysis.Sweep;
+import org.maml4j.tasksets.Split;
 
 /**
  * The commands that look at several runs, as calls. Each throws {@link org.maml4j.InputException}
@@ -37,7 +37,8 @@ public final class Analysis {
    * @param split validation or test
    * @param overrides for evaluating single runs, such as {@code data-dir} if the data has moved
    */
-  public static Findings compare(List<Path> runDirs, Split split, Config overrides, Listener listener) {
+  public static Findings compare(
+      List<Path> runDirs, Split split, Config overrides, Listener listener) {
     return new Findings(new Comparison(split, overrides, listener).of(runDirs));
   }
 
@@ -47,12 +48,14 @@ public final class Analysis {
    *
    * @param grid values by option name; an empty list as a value leaves the option unset
    */
-  public static Findings sweep(Config base, Map<String, ? extends List<?>> grid, Listener listener) {
+  public static Findings sweep(
+      Config base, Map<String, ? extends List<?>> grid, Listener listener) {
     return new Findings(Sweep.plan(base, grid, listener).train(listener).summary());
   }
 
   /** Sweeps, and also writes the table as CSV. */
-  public static Findings sweep(Config base, Map<String, ? extends List<?>> grid, Path csv, Listener listener) {
+  public static Findings sweep(
+      Config base, Map<String, ? extends List<?>> grid, Path csv, Listener listener) {
     Csv.requireWritable(csv);
     Ranking ranking = Sweep.plan(base, grid, listener).train(listener);
     ranking.writeCsv(csv);

@@ -1,7 +1,7 @@
 package org.maml4j.experiments.analysis;
 
-import java.util.Map;
 import java.util.Collections;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.internal.analysis.Summary;
 

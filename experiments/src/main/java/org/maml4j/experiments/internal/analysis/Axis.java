@@ -1,10 +1,10 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.DoubleStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /** A range of values, with round numbers to mark on it. */
 record Axis(double low, double high, boolean logarithmic, List<Double> ticks) {
@@ -16,7 +16,8 @@ record Axis(double low, double high, boolean logarithmic, List<Double> ticks) {
     double rough = Math.max(Math.max(span, 1e-9 * Math.abs(most)) / STEPS, smallestStep);
     double power = Math.pow(10, Math.floor(Math.log10(rough)));
     double step =
-        power * DoubleStream.of(1, 2, 5).filter(n -> n * power >= 0.8 * rough).findFirst().orElse(10);
+        power
+            * DoubleStream.of(1, 2, 5).filter(n -> n * power >= 0.8 * rough).findFirst().orElse(10);
     double first = Math.floor(least / step + 1e-9);
     double last = Math.max(first + 1, Math.ceil(most / step - 1e-9));
     List<Double> ticks =

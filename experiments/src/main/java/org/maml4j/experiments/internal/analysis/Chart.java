@@ -1,15 +1,15 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.List;
-import java.util.Set;
+import j2html.tags.DomContent;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
-import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import j2html.tags.DomContent;
 
 /** Lines and points over two axes, as SVG. */
 final class Chart {
@@ -101,7 +101,8 @@ final class Chart {
 
   /** Tells whether any line rises or falls. */
   boolean varies() {
-    return series.stream().anyMatch(one -> one.points().stream().mapToDouble(Point::y).distinct().count() > 1);
+    return series.stream()
+        .anyMatch(one -> one.points().stream().mapToDouble(Point::y).distinct().count() > 1);
   }
 
   String toSvg() {
@@ -139,7 +140,10 @@ final class Chart {
   }
 
   private DoubleSummaryStatistics range(ToDoubleFunction<Point> part) {
-    return series.stream().flatMap(one -> one.points().stream()).mapToDouble(part).summaryStatistics();
+    return series.stream()
+        .flatMap(one -> one.points().stream())
+        .mapToDouble(part)
+        .summaryStatistics();
   }
 
   private static Svg.Element line(Series one, String points) {
@@ -186,7 +190,8 @@ final class Chart {
         List<Point> back = new ArrayList<>(banded);
         Collections.reverse(back);
         String outline = path(banded, 1) + " " + path(back, -1);
-        group.with(Svg.element("polygon", "points", outline, "fill", one.colour(), "opacity", "0.13"));
+        group.with(
+            Svg.element("polygon", "points", outline, "fill", one.colour(), "opacity", "0.13"));
       }
       if (one.stroke() != Stroke.DOTS) {
         group.with(line(one, path(one.points(), 0)));
@@ -201,7 +206,9 @@ final class Chart {
       return group;
     }
 
-    /** Follows the points themselves (side 0), or the upper (1) or lower (−1) edge of their band. */
+    /**
+     * Follows the points themselves (side 0), or the upper (1) or lower (−1) edge of their band.
+     */
     private String path(List<Point> points, int side) {
       return points.stream()
           .map(

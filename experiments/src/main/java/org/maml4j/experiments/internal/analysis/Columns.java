@@ -1,13 +1,13 @@
 package org.maml4j.experiments.internal.analysis;
 
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.Optional;
-import java.util.Collection;
 import java.util.stream.Collectors;
-import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the options that tell runs apart, and puts their values into words. */
@@ -23,7 +23,8 @@ final class Columns {
     List<String> differing = differing(settings);
     List<String> shown = new ArrayList<>(differing);
     shown.removeIf(
-        name -> name.equals(StoredRun.SEED) || runs.stream().noneMatch(r -> r.given().contains(name)));
+        name ->
+            name.equals(StoredRun.SEED) || runs.stream().noneMatch(r -> r.given().contains(name)));
     for (String name : differing) {
       long before = kinds(settings, shown);
       shown.add(name);

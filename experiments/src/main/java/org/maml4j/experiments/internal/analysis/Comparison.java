@@ -1,20 +1,20 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
-import java.util.Locale;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
-import org.maml4j.tasksets.Split;
 import org.maml4j.experiments.Config;
-import org.maml4j.experiments.Listener;
-import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Evaluated;
+import org.maml4j.experiments.Experiments;
+import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.tasksets.Split;
 
 /** Differences between the first group of runs and each of the others. */
 public final class Comparison {

@@ -1,7 +1,7 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.Locale;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Locale;
 
 /** The figure that a run is judged by. */
 enum Criterion {

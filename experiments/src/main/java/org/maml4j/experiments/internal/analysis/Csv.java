@@ -1,14 +1,14 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.List;
-import java.util.regex.Pattern;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.nio.charset.StandardCharsets;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.dataformat.csv.CsvMapper;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.experiments.internal.store.Disk;
 
@@ -41,7 +41,8 @@ public final class Csv {
   static String text(List<List<@Nullable Object>> rows) throws IOException {
     return new CsvMapper()
         .writer(CsvSchema.emptySchema().withLineSeparator("\r\n"))
-        .writeValueAsString(rows.stream().map(row -> row.stream().map(Csv::cell).toList()).toList());
+        .writeValueAsString(
+            rows.stream().map(row -> row.stream().map(Csv::cell).toList()).toList());
   }
 
   private static Object cell(@Nullable Object value) {

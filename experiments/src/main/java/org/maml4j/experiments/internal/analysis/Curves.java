@@ -1,12 +1,11 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.List;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.JsonNode;
 import org.maml4j.experiments.Score;
-
 import org.maml4j.experiments.internal.analysis.Chart.Point;
 import org.maml4j.experiments.internal.analysis.Chart.Stroke;
 
@@ -19,7 +18,8 @@ final class Curves {
   private final Chart loss = new Chart("Query loss", ITERATION).logarithmicIfWide();
   private final Chart rate = new Chart("Outer learning rate", ITERATION);
   private final Chart gradient = new Chart("Meta-gradient norm", ITERATION).logarithmicIfWide();
-  private final Chart accuracyByStep = new Chart("Accuracy (%) by inner step", STEPS).ofPercentages();
+  private final Chart accuracyByStep =
+      new Chart("Accuracy (%) by inner step", STEPS).ofPercentages();
   private final Chart lossByStep = new Chart("Query loss by inner step", STEPS).logarithmicIfWide();
 
   void addHistory(String name, String colour, List<JsonNode> history) {
@@ -34,7 +34,8 @@ final class Curves {
   }
 
   private static List<Point> trained(List<JsonNode> history, String key) {
-    return points(history, "train", f -> new Estimate(Criterion.number(f.path(key)), Double.NaN), 1);
+    return points(
+        history, "train", f -> new Estimate(Criterion.number(f.path(key)), Double.NaN), 1);
   }
 
   private static List<Point> points(
@@ -61,7 +62,9 @@ final class Curves {
   }
 
   List<Chart> byIteration() {
-    return Stream.of(accuracy, loss, gradient, rate).filter(chart -> chart.equals(rate) ? chart.varies() : !chart.isEmpty()).toList();
+    return Stream.of(accuracy, loss, gradient, rate)
+        .filter(chart -> chart.equals(rate) ? chart.varies() : !chart.isEmpty())
+        .toList();
   }
 
   List<Chart> byStep() {

@@ -1,7 +1,7 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.stream.IntStream;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.maml4j.tasksets.Split;
 
 /**
@@ -45,7 +45,10 @@ record Difference(Estimate estimate, String method, String note) {
         "unpaired",
         "Unpaired, because the tasks differ: Welch's 95 %% interval over %s and %s tasks%s.%s"
             .formatted(
-                b.length, a.length, without(from.length + to.length - a.length - b.length), ONE_SEED));
+                b.length,
+                a.length,
+                without(from.length + to.length - a.length - b.length),
+                ONE_SEED));
   }
 
   private static double[] finite(double[] values) {

@@ -1,10 +1,10 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.Map;
 import java.util.LinkedHashMap;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.StatUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A mean, or a difference of means, with the half-width of its 95 % interval. Either is NaN where

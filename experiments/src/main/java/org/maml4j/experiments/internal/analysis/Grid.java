@@ -1,12 +1,12 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.List;
-import java.util.Map;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 

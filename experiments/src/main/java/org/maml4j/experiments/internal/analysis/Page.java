@@ -1,20 +1,5 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.Objects;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.nio.charset.StandardCharsets;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
-import j2html.tags.DomContent;
-import org.maml4j.tasksets.Split;
-
 import static j2html.TagCreator.body;
 import static j2html.TagCreator.dd;
 import static j2html.TagCreator.details;
@@ -43,10 +28,26 @@ import static j2html.TagCreator.thead;
 import static j2html.TagCreator.title;
 import static j2html.TagCreator.tr;
 
+import j2html.tags.DomContent;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.tasksets.Split;
+
 /** Lays out a report. All text goes through j2html, which escapes it; figures are SVG already. */
 final class Page {
   /** The browser itself refuses scripts and the network. */
-  private static final String POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+  private static final String POLICY =
+      "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
   /**
    * One run on the page.
@@ -54,7 +55,8 @@ final class Page {
    * @param sample SVG of a task, if one could be drawn
    * @param notes what is missing, and why
    */
-  record Entry(StoredRun run, String label, String colour, @Nullable String sample, List<String> notes) {}
+  record Entry(
+      StoredRun run, String label, String colour, @Nullable String sample, List<String> notes) {}
 
   private final List<Entry> entries;
   private final List<StoredRun> runs;
@@ -75,7 +77,8 @@ final class Page {
             results(),
             charts(
                 "Learning curves",
-                "Solid lines are validation, with 95 % bands over tasks. Dashed lines are training.",
+                "Solid lines are validation, with 95 % bands over tasks. Dashed lines are"
+                    + " training.",
                 curves.byIteration()),
             charts(
                 "Adaptation",
@@ -100,7 +103,8 @@ final class Page {
   private String sharedFacts() {
     Map<String, Object> shared = runs.get(0).setting();
     Columns.differing(runs.stream().map(StoredRun::setting).toList()).forEach(shared::remove);
-    return Stream.of("dataset %s", "ways %s-way", "shots %s-shot", "algorithm %s", "model %s", "tag tag %s")
+    return Stream.of(
+            "dataset %s", "ways %s-way", "shots %s-shot", "algorithm %s", "model %s", "tag tag %s")
         .map(fact -> fact.split(" ", 2))
         .filter(fact -> shared.containsKey(fact[0]))
         .map(fact -> fact[1].replace("%s", Columns.text(shared.get(fact[0]))))
@@ -120,7 +124,9 @@ final class Page {
         p("Last weights, ranked by validation, with 95 % intervals over tasks. "
                 + Columns.taskWarning(runs).orElse(""))
             .withClass("hint"),
-        each(entries, entry -> each(entry.notes(), note -> p(name(entry), span(note)).withClass("note"))));
+        each(
+            entries,
+            entry -> each(entry.notes(), note -> p(name(entry), span(note)).withClass("note"))));
   }
 
   private static DomContent result(Entry entry, List<String> columns) {
@@ -151,7 +157,9 @@ final class Page {
     return section(
         h2(heading),
         p(hint).withClass("hint"),
-        entries.size() > 1 ? p(each(entries, entry -> key(entry, entry.label()))).withClass("legend") : each(),
+        entries.size() > 1
+            ? p(each(entries, entry -> key(entry, entry.label()))).withClass("legend")
+            : each(),
         div(each(charts, chart -> div(rawHtml(chart.withoutLegend().toSvg())).withClass("card")))
             .withClass("charts"));
   }
@@ -166,11 +174,18 @@ final class Page {
                 .withClass("card"));
       }
     }
-    String hint = cards.isEmpty() ? "There is nothing to draw." : "The last weights on the first validation task.";
-    if (entries.stream().anyMatch(e -> e.sample() != null && e.run().metric() == Criterion.ACCURACY)) {
-      hint += " Under a query is the probability of its prediction; a wrong one also shows the class it was taken for.";
+    String hint =
+        cards.isEmpty()
+            ? "There is nothing to draw."
+            : "The last weights on the first validation task.";
+    if (entries.stream()
+        .anyMatch(e -> e.sample() != null && e.run().metric() == Criterion.ACCURACY)) {
+      hint +=
+          " Under a query is the probability of its prediction; a wrong one also shows the class it"
+              + " was taken for.";
     }
-    return section(h2("A sample task"), p(hint).withClass("hint"), div().with(cards).withClass("samples"));
+    return section(
+        h2("A sample task"), p(hint).withClass("hint"), div().with(cards).withClass("samples"));
   }
 
   private DomContent config() {
@@ -181,14 +196,23 @@ final class Page {
       configs.add(config);
     }
     List<String> differing = Columns.differing(configs);
-    List<String> shared = configs.get(0).keySet().stream().filter(name -> !differing.contains(name)).toList();
+    List<String> shared =
+        configs.get(0).keySet().stream().filter(name -> !differing.contains(name)).toList();
     DomContent table =
         table(
             thead(tr(th("differs"), each(entries, entry -> th(name(entry))))),
-            tbody(each(differing, name -> tr(th(name), each(configs, config -> td(Columns.text(config.get(name))))))));
+            tbody(
+                each(
+                    differing,
+                    name ->
+                        tr(
+                            th(name),
+                            each(configs, config -> td(Columns.text(config.get(name))))))));
     return section(
         h2("Config"),
-        differing.isEmpty() ? each() : each(div(table).withClass("scroll"), h3("The same in all runs")),
+        differing.isEmpty()
+            ? each()
+            : each(div(table).withClass("scroll"), h3("The same in all runs")),
         dl(each(shared, name -> div(dt(name), dd(Columns.text(configs.get(0).get(name)))))));
   }
 

@@ -1,11 +1,11 @@
 package org.maml4j.experiments.internal.analysis;
 
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.Collection;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.tasksets.Split;
 
@@ -16,7 +16,8 @@ public final class Ranking {
 
   /** Reads the runs from their folders, whoever trained them. */
   Ranking(List<Path> dirs, Collection<String> axes) {
-    groups = SeedGroup.of(StoredRun.readAll(dirs)).stream().sorted(SeedGroup.BY_VALIDATION).toList();
+    groups =
+        SeedGroup.of(StoredRun.readAll(dirs)).stream().sorted(SeedGroup.BY_VALIDATION).toList();
     columns = axes.stream().filter(name -> !name.equals(StoredRun.SEED)).toList();
   }
 
@@ -40,7 +41,8 @@ public final class Ranking {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     rows.add(header);
     for (SeedGroup group : groups) {
-      List<@Nullable Object> row = new ArrayList<>(Columns.pick(group.first().options(), columns).values());
+      List<@Nullable Object> row =
+          new ArrayList<>(Columns.pick(group.first().options(), columns).values());
       row.addAll(List.of(group.size(), group.diverged(), group.metric().key()));
       row.addAll(group.score(Split.VALIDATION).toMap().values());
       row.addAll(group.score(Split.TEST).toMap().values());

@@ -1,25 +1,25 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.List;
-import java.util.Map;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
-import org.maml4j.InputException;
 import org.maml4j.DivergedException;
-import org.maml4j.tasksets.Split;
-import org.maml4j.tasksets.DataNotFoundException;
+import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
-import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Experiments;
+import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.setup.Restored;
-import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.experiments.internal.store.Disk;
+import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.tasksets.DataNotFoundException;
+import org.maml4j.tasksets.Split;
 
 /** Gathers what can still be known of some runs, and writes it as one page. */
 public final class Report {
@@ -40,7 +40,8 @@ public final class Report {
     } else if (dirs.isEmpty()) {
       throw new InputException("A report needs a run. Name one or more.");
     }
-    List<StoredRun> runs = StoredRun.readAll(dirs).stream().sorted(StoredRun.BY_VALIDATION).toList();
+    List<StoredRun> runs =
+        StoredRun.readAll(dirs).stream().sorted(StoredRun.BY_VALIDATION).toList();
     List<String> columns = Columns.of(runs);
     Report report = new Report(overrides, listener);
     List<Page.Entry> entries = new ArrayList<>();
@@ -59,11 +60,14 @@ public final class Report {
     attempt(
             "scores by inner step",
             missing,
-            () -> Experiments.evaluate(run.dir(), RunFolder.LAST, Split.VALIDATION, overrides, listener))
+            () ->
+                Experiments.evaluate(
+                    run.dir(), RunFolder.LAST, Split.VALIDATION, overrides, listener))
         .ifPresent(evaluated -> curves.addSteps(label, colour, evaluated.byStep()));
     String sample = attempt("sample task", missing, () -> sample(run)).orElse(null);
     List<String> notes = new ArrayList<>();
-    missing.forEach((cause, parts) -> notes.add("No " + String.join(" and no ", parts) + ". " + cause));
+    missing.forEach(
+        (cause, parts) -> notes.add("No " + String.join(" and no ", parts) + ". " + cause));
     notes.forEach(note -> listener.warn("Run " + run.name() + ": " + note));
     if (run.status().path("message").isTextual()) {
       notes.add(0, run.status().path("message").asText());
@@ -78,7 +82,8 @@ public final class Report {
   }
 
   /** Returns a part of the page, or else files its name under the cause. */
-  private static <T> Optional<T> attempt(String part, Map<String, List<String>> missing, Supplier<T> source) {
+  private static <T> Optional<T> attempt(
+      String part, Map<String, List<String>> missing, Supplier<T> source) {
     try {
       return Optional.of(source.get());
     } catch (InputException | DivergedException | UncheckedIOException e) {

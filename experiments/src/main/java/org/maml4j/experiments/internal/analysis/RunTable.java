@@ -1,17 +1,17 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.List;
-import java.util.Map;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
-import org.maml4j.tasksets.Split;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.tasksets.Split;
 
 /** The runs in a folder: how they differ, their state and their results. */
 public final class RunTable {
@@ -37,7 +37,9 @@ public final class RunTable {
     List<String> columns = Columns.of(runs);
     List<String> lines =
         new ArrayList<>(
-            runs.isEmpty() ? List.of("There are no runs in " + runsDir + ".") : lines(runs, columns));
+            runs.isEmpty()
+                ? List.of("There are no runs in " + runsDir + ".")
+                : lines(runs, columns));
     damaged.forEach(
         folder -> lines.add("Cannot read " + folder.get("dir") + ": " + folder.get("message")));
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
@@ -47,7 +49,8 @@ public final class RunTable {
   }
 
   private static List<String> lines(List<StoredRun> runs, List<String> columns) {
-    TextTable table = new TextTable().row("run", columns, "state", "iteration", "validation", "test");
+    TextTable table =
+        new TextTable().row("run", columns, "state", "iteration", "validation", "test");
     for (StoredRun run : runs) {
       table.row(
           run.name(),

@@ -2,21 +2,20 @@ package org.maml4j.experiments.internal.analysis;
 
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.DoubleStream;
-import org.apache.commons.math3.linear.RealMatrix;
-import org.apache.commons.math3.linear.RealVector;
+import java.util.stream.IntStream;
 import org.apache.commons.math3.linear.Array2DRowRealMatrix;
 import org.apache.commons.math3.linear.ArrayRealVector;
+import org.apache.commons.math3.linear.RealMatrix;
+import org.apache.commons.math3.linear.RealVector;
 import org.apache.commons.math3.linear.SingularValueDecomposition;
 import org.maml4j.InputException;
-import org.maml4j.Task;
 import org.maml4j.PlainArray;
-import org.maml4j.internal.algorithms.Outcome;
-import org.maml4j.experiments.internal.setup.Restored;
-
+import org.maml4j.Task;
 import org.maml4j.experiments.internal.analysis.Chart.Point;
 import org.maml4j.experiments.internal.analysis.Chart.Stroke;
+import org.maml4j.experiments.internal.setup.Restored;
+import org.maml4j.internal.algorithms.Outcome;
 
 /** Adapts a run's weights to one task, and draws what they predict. */
 final class SampleTask {
@@ -34,7 +33,8 @@ final class SampleTask {
     } else if (!run.tasksets().name().equals("sinusoid")) {
       throw new InputException("Tasks of " + run.tasksets().name() + " have no picture.");
     }
-    double[] xs = IntStream.range(0, POINTS).mapToDouble(i -> REACH * (2.0 * i / (POINTS - 1) - 1)).toArray();
+    double[] xs =
+        IntStream.range(0, POINTS).mapToDouble(i -> REACH * (2.0 * i / (POINTS - 1) - 1)).toArray();
     double[] wave = DoubleStream.of(xs).map(waveThrough(task)).toArray();
     List<Outcome> fits =
         adapt(run, Task.of(task.supportX(), task.supportY(), column(xs), column(wave)));
@@ -42,7 +42,11 @@ final class SampleTask {
     return new Chart("The fit to one wave", "x")
         .continuous()
         .add("the wave", "#9aa5b1", Stroke.SOLID, points(xs, wave))
-        .add("before adaptation", Svg.colour(0), Stroke.DASHED, points(xs, fits.get(0).outputs().toDoubles()))
+        .add(
+            "before adaptation",
+            Svg.colour(0),
+            Stroke.DASHED,
+            points(xs, fits.get(0).outputs().toDoubles()))
         .add(
             "after " + steps + (steps == 1 ? " inner step" : " inner steps"),
             Svg.colour(0),
@@ -74,7 +78,9 @@ final class SampleTask {
   }
 
   private static double[] join(PlainArray first, PlainArray second) {
-    return DoubleStream.concat(DoubleStream.of(first.toDoubles()), DoubleStream.of(second.toDoubles())).toArray();
+    return DoubleStream.concat(
+            DoubleStream.of(first.toDoubles()), DoubleStream.of(second.toDoubles()))
+        .toArray();
   }
 
   private static PlainArray column(double[] values) {
@@ -82,6 +88,8 @@ final class SampleTask {
   }
 
   private static List<Point> points(double[] xs, double[] ys) {
-    return IntStream.range(0, xs.length).mapToObj(i -> new Point(xs[i], ys[i], Double.NaN)).toList();
+    return IntStream.range(0, xs.length)
+        .mapToObj(i -> new Point(xs[i], ys[i], Double.NaN))
+        .toList();
   }
 }

@@ -1,13 +1,12 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.stream.Stream;
-
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.Comparator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.tasksets.Split;
 
@@ -24,8 +23,13 @@ record SeedGroup(List<StoredRun> runs) {
   static List<SeedGroup> of(List<StoredRun> runs) {
     Map<Map<String, Object>, List<StoredRun>> groups = new LinkedHashMap<>();
     for (StoredRun run : runs) {
-      StoredRun model = run.diverged() ? runs.stream().filter(other -> outlived(other, run)).findFirst().orElse(run) : run;
-      groups.computeIfAbsent(settingWithout(model, StoredRun.SEED), key -> new ArrayList<>()).add(run);
+      StoredRun model =
+          run.diverged()
+              ? runs.stream().filter(other -> outlived(other, run)).findFirst().orElse(run)
+              : run;
+      groups
+          .computeIfAbsent(settingWithout(model, StoredRun.SEED), key -> new ArrayList<>())
+          .add(run);
     }
     return groups.values().stream().map(SeedGroup::new).toList();
   }
@@ -73,7 +77,9 @@ record SeedGroup(List<StoredRun> runs) {
 
   /** Returns the mean over seeds. That of the survivors alone would flatter, so it is not given. */
   Estimate score(Split split) {
-    return runs.stream().allMatch(StoredRun::finished) ? Estimate.of(figures(split)) : Estimate.NONE;
+    return runs.stream().allMatch(StoredRun::finished)
+        ? Estimate.of(figures(split))
+        : Estimate.NONE;
   }
 
   Map<String, @Nullable Object> toMap(List<String> columns) {
@@ -108,7 +114,8 @@ record SeedGroup(List<StoredRun> runs) {
             ? "Last weights: means over seeds, with 95 % intervals over seeds."
             : "Last weights. With one seed each, there is no interval over seeds.");
     if (groups.stream().anyMatch(group -> group.diverged() > 0)) {
-      lines.add("A run marked ! diverged. Its group has no mean: the other seeds would flatter it.");
+      lines.add(
+          "A run marked ! diverged. Its group has no mean: the other seeds would flatter it.");
     }
     Columns.taskWarning(groups.stream().map(SeedGroup::first).toList()).ifPresent(lines::add);
     return lines;

@@ -1,21 +1,21 @@
 package org.maml4j.experiments.internal.analysis;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.LinkedHashMap;
-import java.util.HashSet;
-import java.util.Comparator;
 import java.util.stream.Stream;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.maml4j.tasksets.Split;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.setup.Options;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.tasksets.Split;
 
 /**
  * What a run's folder says of it, read once.
@@ -39,7 +39,8 @@ record StoredRun(
   static final Comparator<StoredRun> BY_VALIDATION =
       Comparator.comparing(StoredRun::diverged)
           .thenComparing(StoredRun::metric)
-          .thenComparingDouble(run -> Criterion.ACCURACY.cost(Criterion.ACCURACY.in(run.validation)))
+          .thenComparingDouble(
+              run -> Criterion.ACCURACY.cost(Criterion.ACCURACY.in(run.validation)))
           .thenComparingLong(run -> run.validation.path("non_finite").asLong())
           .thenComparingDouble(run -> Criterion.LOSS.in(run.validation).mean());
 
@@ -102,15 +103,15 @@ record StoredRun(
         .filter(option -> option.role() == Role.ENVIRONMENT || option.role() == Role.PLAN)
         .forEach(option -> setting.remove(option.name()));
     fingerprints.forEach(
-        (name, hash) -> setting.put(name + "-hash", hash.substring(0, Math.min(12, hash.length()))));
+        (name, hash) ->
+            setting.put(name + "-hash", hash.substring(0, Math.min(12, hash.length()))));
     return setting;
   }
 
   /** Returns what decides the validation and test tasks. */
   Map<String, Object> tasks() {
     Map<String, Object> tasks = setting();
-    Set<String> names =
-        new HashSet<>(Set.of("data-hash", "ways", "test-shots", "test-queries"));
+    Set<String> names = new HashSet<>(Set.of("data-hash", "ways", "test-shots", "test-queries"));
     Options.in(Group.DATA).forEach(option -> names.add(option.name()));
     tasks.keySet().retainAll(names);
     return tasks;

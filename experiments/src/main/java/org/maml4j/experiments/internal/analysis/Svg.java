@@ -1,11 +1,10 @@
 package org.maml4j.experiments.internal.analysis;
 
+import j2html.TagCreator;
+import j2html.tags.ContainerTag;
+import j2html.tags.DomContent;
 import java.util.List;
 import java.util.Locale;
-import j2html.tags.DomContent;
-import j2html.tags.ContainerTag;
-
-import j2html.TagCreator;
 
 /**
  * The elements that figures are made of. Text is escaped and laid out by the viewer, so drawing

@@ -1,30 +1,29 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.Optional;
-import org.maml4j.tasksets.Split;
-import org.maml4j.experiments.internal.store.RunFolder;
-
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.LinkedHashMap;
-import java.util.HashSet;
 import java.util.TreeMap;
-import java.nio.file.Path;
-import org.maml4j.InputException;
 import org.maml4j.DivergedException;
-import org.maml4j.tasksets.Tasksets;
-import org.maml4j.tasksets.Progress;
+import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
-import org.maml4j.experiments.internal.setup.InitialWeights;
-import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Experiments;
+import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.options.Settings;
-import org.maml4j.experiments.internal.setup.DataSets;
-import org.maml4j.experiments.internal.setup.Trainer;
 import org.maml4j.experiments.internal.setup.Course;
+import org.maml4j.experiments.internal.setup.DataSets;
+import org.maml4j.experiments.internal.setup.InitialWeights;
 import org.maml4j.experiments.internal.setup.RunOptions;
+import org.maml4j.experiments.internal.setup.Trainer;
+import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.experiments.internal.store.Signature;
+import org.maml4j.tasksets.Progress;
+import org.maml4j.tasksets.Split;
+import org.maml4j.tasksets.Tasksets;
 
 /**
  * A grid of runs that have all been checked. Its only state is in the runs' own folders, so the
@@ -67,10 +66,14 @@ public final class Sweep {
       try (DataSets.Opened data = DataSets.open(config, progress);
           Trainer trainer = Trainer.on(data)) {
         // Naming the data set keeps another from standing in halfway through.
-        return new Trial(label, config.with("dataset", data.tasksets().name()), folder(trainer, data.tasksets(), progress));
+        return new Trial(
+            label,
+            config.with("dataset", data.tasksets().name()),
+            folder(trainer, data.tasksets(), progress));
       }
     } catch (InputException e) {
-      throw new InputException("With %s: %s Nothing was trained.".formatted(label, e.getMessage()), e);
+      throw new InputException(
+          "With %s: %s Nothing was trained.".formatted(label, e.getMessage()), e);
     }
   }
 
@@ -90,7 +93,8 @@ public final class Sweep {
         if (init.filter(weights -> !weights.classes().among(tasksets, split).isEmpty()).isPresent()
             && !Course.allowsTrainedClasses(settings)) {
           throw new InputException(
-              "--init was trained on classes that this run is judged on. Keep its --split-seed, or give --allow-trained-classes.");
+              "--init was trained on classes that this run is judged on. Keep its --split-seed, or"
+                  + " give --allow-trained-classes.");
         }
       }
     }
@@ -104,7 +108,11 @@ public final class Sweep {
   /** A run that has trained longer than the others would have an unfair place in the ranking. */
   private static void requireNotPast(RunFolder folder, int iterations) {
     long trained =
-        folder.checkpoints().newest(reportedOnResuming -> {}).map(newest -> newest.checkpoint().iteration()).orElse(0L);
+        folder
+            .checkpoints()
+            .newest(reportedOnResuming -> {})
+            .map(newest -> newest.checkpoint().iteration())
+            .orElse(0L);
     if (trained > iterations) {
       throw new InputException(
           "The run %s has trained for %s iterations already. Ask for that many, or give a --tag."
@@ -137,7 +145,8 @@ public final class Sweep {
       try {
         Experiments.train(trial.config(), listener);
       } catch (DivergedException e) {
-        listener.warn("%s diverged, and the sweep goes on. %s".formatted(trial.label(), e.getMessage()));
+        listener.warn(
+            "%s diverged, and the sweep goes on. %s".formatted(trial.label(), e.getMessage()));
       }
     }
     return new Ranking(trials.stream().map(Trial::dir).toList(), axes);

@@ -1,25 +1,27 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.List;
+import ai.djl.ndarray.types.Shape;
+import j2html.tags.DomContent;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.stream.IntStream;
+import java.util.List;
 import java.util.stream.DoubleStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.io.ByteArrayOutputStream;
-import java.awt.image.BufferedImage;
+import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
-import j2html.tags.DomContent;
-import ai.djl.ndarray.types.Shape;
-import org.maml4j.Task;
 import org.maml4j.PlainArray;
+import org.maml4j.Task;
 import org.maml4j.internal.algorithms.Outcome;
 
-/** A classification task as SVG: a row for each class, and under each query what it was taken for. */
+/**
+ * A classification task as SVG: a row for each class, and under each query what it was taken for.
+ */
 final class TaskPicture {
   private static final int MOST_WAYS = 20;
   private static final int MOST_EXAMPLES = 5;
@@ -112,7 +114,9 @@ final class TaskPicture {
 
   private static DomContent image(PlainArray images, int example, int left, int top) {
     return Svg.element("image", "x", left, "y", top, "width", SIDE, "height", SIDE)
-        .attr("href", "data:image/png;base64," + Base64.getEncoder().encodeToString(png(images, example)));
+        .attr(
+            "href",
+            "data:image/png;base64," + Base64.getEncoder().encodeToString(png(images, example)));
   }
 
   /** Encodes one of {@code [example, channel, height, width]}. */

@@ -1,8 +1,8 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.List;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Rows of text in aligned columns. */

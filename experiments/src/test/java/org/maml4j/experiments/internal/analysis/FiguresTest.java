@@ -1,20 +1,20 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.io.StringReader;
-import org.maml4j.Task;
-import org.maml4j.PlainArray;
-import org.maml4j.internal.algorithms.Outcome;
-import org.junit.jupiter.api.Test;
-import net.jqwik.api.Property;
-import net.jqwik.api.ForAll;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.io.StringReader;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.maml4j.PlainArray;
+import org.maml4j.Task;
 import org.maml4j.experiments.internal.analysis.Chart.Point;
+import org.maml4j.internal.algorithms.Outcome;
 import org.w3c.dom.Document;
 import org.w3c.dom.Element;
 import org.xml.sax.InputSource;
@@ -23,7 +23,9 @@ class FiguresTest {
   private static final String SCRIPT = "<script>\"&";
 
   private static Document parse(String svg) throws Exception {
-    return DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(new InputSource(new StringReader(svg)));
+    return DocumentBuilderFactory.newInstance()
+        .newDocumentBuilder()
+        .parse(new InputSource(new StringReader(svg)));
   }
 
   @Test
@@ -33,7 +35,10 @@ class FiguresTest {
     Task task = Task.of(images, labels, images, labels).withClasses(List.of(1, 0));
     // Softmax gives label 0 a probability of 3/4, then 9/10.
     PlainArray logits = PlainArray.of(new double[] {Math.log(3), 0, Math.log(9), 0}, 2, 2);
-    Document svg = parse(new TaskPicture(task, List.of("heron", SCRIPT), new Outcome(1, logits, labels)).toSvg());
+    Document svg =
+        parse(
+            new TaskPicture(task, List.of("heron", SCRIPT), new Outcome(1, logits, labels))
+                .toSvg());
     assertThat(svg.getElementsByTagName("script").getLength()).isZero();
     assertThat(svg.getElementsByTagName("image").getLength()).isEqualTo(4);
     assertThat(svg.getDocumentElement().getTextContent())
@@ -46,7 +51,9 @@ class FiguresTest {
         IntStream.range(0, 50_000)
             .mapToObj(i -> new Point(i, i == 777 ? 10 : i == 5 ? Double.NaN : 0, Double.NaN))
             .toList();
-    Document svg = parse(new Chart("Loss", "iteration").add(SCRIPT, "red", Chart.Stroke.SOLID, points).toSvg());
+    Document svg =
+        parse(
+            new Chart("Loss", "iteration").add(SCRIPT, "red", Chart.Stroke.SOLID, points).toSvg());
     String line = ((Element) svg.getElementsByTagName("polyline").item(0)).getAttribute("points");
     assertThat(line.split(" ")).hasSizeLessThan(1100);
     assertThat(Stream.of(line.split(" ")).map(point -> point.split(",")[1]).distinct()).hasSize(2);
@@ -58,7 +65,8 @@ class FiguresTest {
     Axis axis = Axis.linear(Math.min(a, b), Math.max(a, b), 0);
     double slack = 1e-6 * (axis.high() - axis.low());
     assertThat(axis.ticks()).hasSizeBetween(2, 9).isSorted();
-    assertThat(List.of((double) a, (double) b)).allMatch(x -> x >= axis.low() - slack && x <= axis.high() + slack);
+    assertThat(List.of((double) a, (double) b))
+        .allMatch(x -> x >= axis.low() - slack && x <= axis.high() + slack);
   }
 
   @Test
@@ -69,6 +77,7 @@ class FiguresTest {
             PlainArray.of(new double[] {3 * Math.sin(1 - 0.7)}, 1, 1),
             PlainArray.of(new double[] {-4}, 1, 1),
             PlainArray.of(new double[] {3 * Math.sin(-4 - 0.7)}, 1, 1));
-    assertThat(SampleTask.waveThrough(task).applyAsDouble(2.5)).isCloseTo(3 * Math.sin(1.8), within(1e-9));
+    assertThat(SampleTask.waveThrough(task).applyAsDouble(2.5))
+        .isCloseTo(3 * Math.sin(1.8), within(1e-9));
   }
 }

@@ -1,17 +1,18 @@
 package org.maml4j.experiments.internal.analysis;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.maml4j.InputException;
-import org.maml4j.experiments.Config;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import net.jqwik.api.Property;
-import net.jqwik.api.ForAll;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.maml4j.InputException;
+import org.maml4j.experiments.Config;
 
 class GridTest {
   @Test
@@ -28,7 +29,18 @@ class GridTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {"seed", "=1", "seed=", "seed=1,", "seed=1,,2", "seed=1, ,2", "betas=[1,2", "betas=[1]2"})
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "seed",
+        "=1",
+        "seed=",
+        "seed=1,",
+        "seed=1,,2",
+        "seed=1, ,2",
+        "betas=[1,2",
+        "betas=[1]2"
+      })
   void malformedAxisIsRefused(String axis) {
     assertThatThrownBy(() -> Grid.parse(List.of(axis)))
         .isInstanceOf(InputException.class)
@@ -37,7 +49,8 @@ class GridTest {
 
   @Property(tries = 50, seed = "3")
   boolean numbersSurviveBeingWrittenAsAnAxis(@ForAll long first, @ForAll List<Long> rest) {
-    List<String> values = Stream.concat(Stream.of(first), rest.stream()).map(String::valueOf).toList();
+    List<String> values =
+        Stream.concat(Stream.of(first), rest.stream()).map(String::valueOf).toList();
     return values.equals(Grid.parse(List.of("seed=" + String.join(",", values))).get("seed"));
   }
 }

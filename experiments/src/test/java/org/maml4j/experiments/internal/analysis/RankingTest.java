@@ -1,27 +1,30 @@
 package org.maml4j.experiments.internal.analysis;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.LinkedHashMap;
-import java.util.Arrays;
 import java.util.stream.Stream;
-import java.nio.file.Path;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.maml4j.tasksets.Split;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
+import org.maml4j.tasksets.Split;
 
 class RankingTest {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** A run whose test figure is the opposite of its validation figure; NaN diverges. */
-  private static StoredRun run(String name, Criterion metric, double rate, int seed, double figure) {
+  private static StoredRun run(
+      String name, Criterion metric, double rate, int seed, double figure) {
     Map<String, Object> options =
-        new LinkedHashMap<>(Map.of("fast-lr", rate, "test-fast-lr", rate, "seed", seed, "workers", seed));
+        new LinkedHashMap<>(
+            Map.of("fast-lr", rate, "test-fast-lr", rate, "seed", seed, "workers", seed));
     // The others were trained further after it diverged.
     options.put("iterations", Double.isNaN(figure) ? 100 : 200);
     if (metric == Criterion.ACCURACY) {
@@ -30,10 +33,14 @@ class RankingTest {
     JsonNode status =
         JSON.valueToTree(
             Map.of(
-                "state", Double.isNaN(figure) ? "diverged" : "finished",
-                "test", Map.of(metric.key(), 1 - figure)));
-    JsonNode validation = JSON.valueToTree(Map.of(metric.key(), Double.isNaN(figure) ? 0.99 : figure));
-    return new StoredRun(Path.of(name), options, Set.of("fast-lr", "seed", "workers"), Map.of(), status, validation);
+                "state",
+                Double.isNaN(figure) ? "diverged" : "finished",
+                "test",
+                Map.of(metric.key(), 1 - figure)));
+    JsonNode validation =
+        JSON.valueToTree(Map.of(metric.key(), Double.isNaN(figure) ? 0.99 : figure));
+    return new StoredRun(
+        Path.of(name), options, Set.of("fast-lr", "seed", "workers"), Map.of(), status, validation);
   }
 
   @Test
@@ -63,14 +70,19 @@ class RankingTest {
     assertThat(groups.stream().map(SeedGroup::names)).containsExactly("c1 c2", "b1 b2", "a1 a2!");
     assertThat(groups.get(0).score(Split.VALIDATION).mean()).isCloseTo(0.6, within(1e-12));
     assertThat(groups.get(2).score(Split.VALIDATION).exists()).isFalse();
-    assertThat(Difference.overSeeds(groups.get(0), groups.get(2), Split.TEST).estimate().exists()).isFalse();
+    assertThat(Difference.overSeeds(groups.get(0), groups.get(2), Split.TEST).estimate().exists())
+        .isFalse();
     assertThat(Columns.of(runs.subList(2, 6))).containsExactly("fast-lr", "seed");
   }
 
   @Test
   void csvKeepsFormulasAsTextAndNegativeNumbersAsNumbers() throws IOException {
-    List<Object> row = Arrays.asList("=1+1", "+1", "-1", "@A1", " =x", -1, -0.5, null, "a,\"b\"", List.of(0.5, 0.9));
+    List<Object> row =
+        Arrays.asList(
+            "=1+1", "+1", "-1", "@A1", " =x", -1, -0.5, null, "a,\"b\"", List.of(0.5, 0.9));
     assertThat(Csv.text(List.of(row, List.of("x"))))
-        .isEqualTo("\"'=1+1\",\"'+1\",\"'-1\",\"'@A1\",\"' =x\",-1,-0.5,,\"a,\"\"b\"\"\",\"[0.5,0.9]\"\r\nx\r\n");
+        .isEqualTo(
+            "\"'=1+1\",\"'+1\",\"'-1\",\"'@A1\",\"' =x\",-1,-0.5,,\"a,\"\"b\"\"\",\"[0.5,0.9]\"\r\n"
+                + "x\r\n");
   }
 }

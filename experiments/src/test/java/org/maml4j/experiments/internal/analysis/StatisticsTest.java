@@ -1,8 +1,9 @@
 package org.maml4j.experiments.internal.analysis;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import org.junit.jupiter.api.Test;
 
 /** Expected values are those of scipy.stats: t.ppf, ttest_ind(equal_var=False) and ttest_rel. */
 class StatisticsTest {
@@ -31,8 +32,10 @@ class StatisticsTest {
 
   @Test
   void pairingNarrowsTheInterval() {
-    assertSpans(Difference.paired(BEFORE, AFTER).estimate(), -0.039692695308934656, 0.37302602864226797);
-    assertSpans(Difference.unpaired(BEFORE, AFTER).estimate(), -0.07712972012136948, 0.4104630534547032);
+    assertSpans(
+        Difference.paired(BEFORE, AFTER).estimate(), -0.039692695308934656, 0.37302602864226797);
+    assertSpans(
+        Difference.unpaired(BEFORE, AFTER).estimate(), -0.07712972012136948, 0.4104630534547032);
   }
 
   @Test
@@ -41,6 +44,7 @@ class StatisticsTest {
     double[] to = {1, 0.6, 1, 0.8, 0.8, 1, 7, 9};
     Difference difference = Difference.paired(from, to);
     assertSpans(difference.estimate(), -0.039692695308934656, 0.37302602864226797);
-    assertThat(difference.note()).contains("same 6 tasks, without 1", "leaves out training variance");
+    assertThat(difference.note())
+        .contains("same 6 tasks, without 1", "leaves out training variance");
   }
 }
