@@ -7,7 +7,7 @@ import org.maml4j.tasksets.Split;
 /**
  * How much higher a group's figure is than the baseline's.
  *
- * @param method {@code welch}, {@code paired}, {@code unpaired} or {@code none}
+ * @param method "welch", "paired", "unpaired" or "none"
  * @param note what the interval covers, or why there is none
  */
 record Difference(Estimate estimate, String method, String note) {
