@@ -62,6 +62,14 @@ class ConfigFileTest {
   }
 
   @Test
+  void noBreakSpacesAreSpacesAndNanIsRefusedByItsOption() throws IOException {
+    Path copied = Files.writeString(dir.resolve("copied.yaml"), "shots:\u00A03\nseed:\u00A07\n");
+    assertThat(Config.read(copied)).isEqualTo(Config.defaults().with("shots", 3).with("seed", 7));
+    Path dumped = Files.writeString(dir.resolve("dumped.json"), "{\"meta_lr\": NaN}");
+    assertThatThrownBy(() -> Config.read(dumped)).hasMessageContaining("--meta-lr is \"NaN\"");
+  }
+
+  @Test
   void jsonIsReadWithTabsCommentsAndATrailingComma() throws IOException {
     String text =
         "\uFEFF{\r\n\t\"metaLr\": 3e-3, // why\r\n\t\"iterations\": 6e4, \"betas\": [0.5, 0.9],"

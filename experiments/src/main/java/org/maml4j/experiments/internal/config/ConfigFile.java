@@ -33,7 +33,8 @@ public final class ConfigFile {
       if (bytes.length > LARGEST) {
         throw new InputException("It is over 1 MB, so it cannot be a list of options.");
       }
-      String text = TextFile.decode(bytes);
+      // Text copied from a web page has no-break spaces, which neither format takes for spaces.
+      String text = TextFile.decode(bytes).replace('\u00A0', ' ');
       String name = file.toString().toLowerCase(Locale.ROOT);
       boolean json =
           name.endsWith(".json") || (!name.matches(".*\\.ya?ml") && text.strip().startsWith("{"));
