@@ -50,8 +50,7 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
     Settings settings = Options.resolve(paired(overrides), Config.of(stored));
     DataSets.Opened data = DataSets.open(Config.of(settings.toMap()), listener);
     Object trainedOn = saved.origin().fingerprints().get("data");
-    if (trainedOn != null
-        && !trainedOn.equals(data.tasksets().fingerprint())
+    if (!data.tasksets().fingerprint().equals(trainedOn)
         && Stream.of("dataset", "image-size", "channels")
             .noneMatch(overrides.toMap()::containsKey)) {
       listener.warn("These images of " + data.tasksets().name() + " differ from the run's.");

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.maml4j.DivergedException;
 import org.maml4j.InputException;
@@ -22,9 +21,6 @@ final class CheckpointFormat {
   private static final String STATE = "state/";
   private static final String OPTIMIZER = "optimizer/";
   private static final String BEST = "best/";
-
-  /** The first checkpoints held weights and these keys alone, without a checksum. */
-  private static final Set<String> WEIGHTS_ONLY = Set.of(FORMAT, "run", "iteration", "options");
 
   private CheckpointFormat() {}
 
@@ -98,12 +94,10 @@ final class CheckpointFormat {
           file + " is not a checkpoint. Give a file from a run's checkpoints folder.");
     }
     NewerFormatException.check(file, metadata.getOrDefault(FORMAT, ""));
-    if (!metadata.keySet().equals(WEIGHTS_ONLY)) {
-      String checksum = metadata.remove(CHECKSUM);
-      if (!Signature.ofContent(metadata, content.tensors()).equals(checksum)) {
-        throw new InputException(
-            file + " is damaged: its content does not match its checksum. Use another checkpoint.");
-      }
+    String checksum = metadata.remove(CHECKSUM);
+    if (!Signature.ofContent(metadata, content.tensors()).equals(checksum)) {
+      throw new InputException(
+          file + " is damaged: its content does not match its checksum. Use another checkpoint.");
     }
     try {
       return parse(metadata, content.tensors());
