@@ -12,20 +12,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.DivergedException;
-import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.internal.options.Role;
-import org.maml4j.experiments.internal.setup.Course;
 import org.maml4j.experiments.internal.setup.Options;
 import org.maml4j.experiments.internal.setup.Trainer;
 import org.maml4j.experiments.internal.store.Disk;
 import org.maml4j.experiments.internal.store.Json;
 import org.maml4j.experiments.internal.store.Signature;
-import org.maml4j.experiments.internal.store.TrainedClasses;
 import org.maml4j.experiments.internal.store.Versions;
 import org.maml4j.internal.algorithms.Outcome;
 import org.maml4j.tasksets.Split;
@@ -45,7 +41,6 @@ final class Evaluation {
   private final int count;
   private final Map<String, Metric> metrics;
 
-  /** Checks that the split can give such tasks. */
   Evaluation(Trainer trainer, Tasksets data, Split split, int count, Map<String, Metric> metrics) {
     this.trainer = trainer;
     this.data = data;
@@ -53,24 +48,6 @@ final class Evaluation {
     this.tasks = data.split(split);
     this.count = count;
     this.metrics = metrics;
-  }
-
-  /** Refuses classes that the weights were trained on, unless those were asked for. */
-  void requireUnseen(TrainedClasses trained, Consumer<String> warn) {
-    List<String> seen = trained.among(data, split);
-    if (seen.isEmpty()) {
-      return;
-    }
-    String fact =
-        "The weights were trained on %s of the %s %s classes of %s, such as \"%s\""
-            .formatted(seen.size(), tasks.classes().size(), name(), data.name(), seen.get(0));
-    if (split != Split.TRAIN && !Course.allowsTrainedClasses(trainer.settings())) {
-      throw new InputException(
-          fact
-              + ". Keep the --split-seed that they were trained with, or give"
-              + " --allow-trained-classes.");
-    }
-    warn.accept(fact + ", so this score says nothing about new classes.");
   }
 
   /** Returns what can differ between two validations of one run, and makes them incomparable. */

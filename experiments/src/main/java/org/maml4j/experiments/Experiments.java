@@ -10,6 +10,7 @@ import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.experiments.internal.setup.Course;
 import org.maml4j.experiments.internal.setup.DataSets;
 import org.maml4j.experiments.internal.setup.Restored;
+import org.maml4j.experiments.internal.setup.Unseen;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.tasksets.Split;
@@ -87,7 +88,8 @@ public final class Experiments {
       Evaluation evaluation =
           new Evaluation(restored.trainer(), restored.tasksets(), split, count, Map.of());
       Checkpoint saved = restored.checkpoint();
-      evaluation.requireUnseen(saved.origin().classes(), listener::warn);
+      Unseen.require(
+          saved.origin().classes(), restored.tasksets(), split, settings, listener::warn);
       RunFolder folder = new RunFolder(run);
       Path store = folder.exists() ? folder.evaluations() : null;
       return new Evaluated(

@@ -15,7 +15,7 @@ import org.maml4j.InputException;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.setup.Course;
 import org.maml4j.experiments.internal.setup.DataSets;
-import org.maml4j.experiments.internal.setup.RunOptions;
+import org.maml4j.experiments.internal.setup.Run;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.Checkpoints;
 import org.maml4j.experiments.internal.store.History;
@@ -45,17 +45,14 @@ final class Resumption {
   @SuppressWarnings("try") // The lock is only held.
   static Result train(Config config, Listener listener, Map<String, Metric> metrics) {
     Tally.checkNames(metrics.keySet());
-    boolean fresh = Boolean.TRUE.equals(config.toMap().get(RunOptions.FRESH.name()));
-    Config given = config.without(RunOptions.FRESH.name());
     List<String> warnings = new ArrayList<>();
-    try (DataSets.Opened data = DataSets.open(given, listener);
-        Run run = Run.open(given, fresh, data, warnings::add)) {
+    try (DataSets.Opened data = DataSets.open(config, listener);
+        Run run = Run.open(config, data, warnings::add)) {
       History history = new History(run.folder());
       Resumption resumption = new Resumption(run, new Journal(history, listener), metrics);
-      resumption.training.requireUnseen(run.inherited(), warnings::add);
       try (RunLock lock = RunLock.acquire(run.folder().dir(), warnings::add);
           history) {
-        if (fresh) {
+        if (run.fresh()) {
           run.folder()
               .moveAside()
               .ifPresent(

@@ -3,11 +3,10 @@ package org.maml4j.experiments;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.internal.setup.Course;
+import org.maml4j.experiments.internal.setup.Run;
 import org.maml4j.experiments.internal.setup.Trainer;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.Checkpoints;
@@ -44,7 +43,6 @@ final class Training {
   private @Nullable Score latest;
   private Checkpoint.@Nullable Best best;
 
-  /** Makes the last checks of the request, and writes nothing yet. */
   Training(Run run, Journal journal, Map<String, Metric> metrics) {
     this.run = run;
     this.journal = journal;
@@ -61,12 +59,6 @@ final class Training {
             : null;
     unlogged = new Tally(metrics);
     origin = run.origin(run.inherited());
-  }
-
-  void requireUnseen(TrainedClasses trained, Consumer<String> warn) {
-    Stream.of(validation, test)
-        .filter(Objects::nonNull)
-        .forEach(evaluation -> evaluation.requireUnseen(trained, warn));
   }
 
   /** Returns the latest iteration that was begun. */
@@ -149,7 +141,8 @@ final class Training {
           save();
         }
         throw new StoppedException(
-            "Stopped and saved at iteration %s. The same command resumes.".formatted(done));
+            "Stopped and saved at iteration %s. The same command%s resumes."
+                .formatted(done, run.fresh() ? " without --fresh" : ""));
       }
       step();
       record();

@@ -136,6 +136,13 @@ class ExperimentsTest {
   }
 
   @Test
+  void stoppedFreshRunSaysToLeaveOutFresh() {
+    Config fresh = small("sinusoid").with("fresh", true);
+    assertThatThrownBy(() -> Experiments.train(fresh, new Runs.Heard(1)))
+        .hasMessageContaining("without --fresh resumes");
+  }
+
+  @Test
   void startingAfreshKeepsTheEarlierCheckpoints() {
     Result first = Experiments.train(small("sinusoid"));
     Map<String, PlainArray> trained = tensors(last(first));

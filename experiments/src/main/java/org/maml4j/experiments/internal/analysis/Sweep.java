@@ -5,25 +5,17 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import org.maml4j.DivergedException;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
-import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.experiments.internal.setup.Course;
 import org.maml4j.experiments.internal.setup.DataSets;
-import org.maml4j.experiments.internal.setup.InitialWeights;
-import org.maml4j.experiments.internal.setup.RunOptions;
-import org.maml4j.experiments.internal.setup.Trainer;
+import org.maml4j.experiments.internal.setup.Run;
 import org.maml4j.experiments.internal.store.RunFolder;
-import org.maml4j.experiments.internal.store.Signature;
 import org.maml4j.tasksets.Progress;
-import org.maml4j.tasksets.Split;
-import org.maml4j.tasksets.Tasksets;
 
 /**
  * A grid of runs that have all been checked. Its only state is in the runs' own folders, so the
@@ -64,45 +56,17 @@ public final class Sweep {
     try {
       Config config = Grid.apply(base, point);
       try (DataSets.Opened data = DataSets.open(config, progress);
-          Trainer trainer = Trainer.on(data)) {
+          Run run = Run.open(config, data, repeatedOnTraining -> {})) {
+        if (!run.fresh()) {
+          requireNotPast(run.folder(), Course.of(data.settings()).iterations());
+        }
         // Naming the data set keeps another from standing in halfway through.
-        return new Trial(
-            label,
-            config.with("dataset", data.tasksets().name()),
-            folder(trainer, data.tasksets(), progress));
+        return new Trial(label, config.with("dataset", data.tasksets().name()), run.folder().dir());
       }
     } catch (InputException e) {
       throw new InputException(
           "With %s: %s Nothing was trained.".formatted(label, e.getMessage()), e);
     }
-  }
-
-  private static Path folder(Trainer trainer, Tasksets tasksets, Progress progress) {
-    Settings settings = trainer.settings();
-    Map<String, String> contents = new TreeMap<>(Map.of("data", tasksets.fingerprint()));
-    Optional<InitialWeights> init = InitialWeights.of(settings);
-    if (init.isPresent()) {
-      init.get().loadInto(trainer, progress::warn);
-      contents.put("init", Signature.ofWeights(init.get().weights()));
-    }
-    Course course = Course.of(settings);
-    for (Split split : List.of(Split.VALIDATION, Split.TEST)) {
-      if (split == Split.TEST ? course.testTasks() > 0 : course.validates()) {
-        // A split refuses tasks that it cannot give.
-        tasksets.split(split);
-        if (init.filter(weights -> !weights.classes().among(tasksets, split).isEmpty()).isPresent()
-            && !Course.allowsTrainedClasses(settings)) {
-          throw new InputException(
-              "--init was trained on classes that this run is judged on. Keep its --split-seed, or"
-                  + " give --allow-trained-classes.");
-        }
-      }
-    }
-    Path dir = Path.of(settings.get(RunOptions.RUNS_DIR), Signature.of(settings, contents));
-    if (!settings.find(RunOptions.FRESH).orElse(false)) {
-      requireNotPast(new RunFolder(dir), course.iterations());
-    }
-    return dir;
   }
 
   /** A run that has trained longer than the others would have an unfair place in the ranking. */

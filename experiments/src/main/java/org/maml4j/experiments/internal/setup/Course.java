@@ -1,11 +1,13 @@
 package org.maml4j.experiments.internal.setup;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.tasksets.Split;
 
 /**
  * How long to train, and when to log, save, validate and test. A period or a number of tasks of 0
@@ -102,13 +104,20 @@ public record Course(
   }
 
   /** Tells whether weights may be judged on classes that they were trained on. */
-  public static boolean allowsTrainedClasses(Settings settings) {
+  static boolean allowsTrainedClasses(Settings settings) {
     return settings.find(ALLOW_TRAINED).orElse(false);
   }
 
   /** Tells whether the run validates at all. */
   public boolean validates() {
     return validEvery > 0 && validTasks > 0;
+  }
+
+  /** Returns the splits that the run is judged on. */
+  List<Split> judgedSplits() {
+    return Stream.of(Split.VALIDATION, Split.TEST)
+        .filter(split -> split == Split.TEST ? testTasks > 0 : validates())
+        .toList();
   }
 
   /** Tells whether a periodic validation is due once this many iterations are done. */

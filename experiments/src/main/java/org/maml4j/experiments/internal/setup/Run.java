@@ -1,4 +1,4 @@
-package org.maml4j.experiments;
+package org.maml4j.experiments.internal.setup;
 
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -8,29 +8,28 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.maml4j.InputException;
+import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
-import org.maml4j.experiments.internal.setup.DataSets;
-import org.maml4j.experiments.internal.setup.InitialWeights;
-import org.maml4j.experiments.internal.setup.Options;
-import org.maml4j.experiments.internal.setup.RunOptions;
-import org.maml4j.experiments.internal.setup.Trainer;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.experiments.internal.store.Signature;
 import org.maml4j.experiments.internal.store.TrainedClasses;
 import org.maml4j.experiments.internal.store.Versions;
+import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
 
 /**
  * A checked request to train: its folder, and all that computes. Opening it writes nothing.
  *
  * @param given the options as they were asked for, without {@code --fresh}
+ * @param fresh whether what the folder holds is to be moved aside
  * @param inherited the classes that the initial weights were trained on
  */
-record Run(
+public record Run(
     RunFolder folder,
     Config given,
+    boolean fresh,
     Map<String, String> fingerprints,
     Tasksets data,
     Trainer trainer,
@@ -38,8 +37,13 @@ record Run(
     implements AutoCloseable {
   private static final String HORIZON = "schedule-horizon";
 
-  /** Finds the folder of the signature, and builds a trainer on the plan that is stored there. */
-  static Run open(Config given, boolean fresh, DataSets.Opened data, Consumer<String> warn) {
+  /**
+   * Makes every check that needs no lock, finds the folder of the signature, and builds a trainer
+   * on the plan that is stored there.
+   */
+  public static Run open(Config request, DataSets.Opened data, Consumer<String> warn) {
+    boolean fresh = data.settings().find(RunOptions.FRESH).orElse(false);
+    Config given = request.without(RunOptions.FRESH.name());
     Settings wished = data.settings();
     Optional<InitialWeights> init = InitialWeights.of(wished);
     Map<String, String> fingerprints = new TreeMap<>(Map.of("data", data.tasksets().fingerprint()));
@@ -52,15 +56,18 @@ record Run(
       noteHorizon(runsDir, wished, fingerprints, warn);
     }
     Settings settings = Options.resolve(planned(config, stored, warn));
+    TrainedClasses inherited = init.map(InitialWeights::classes).orElse(TrainedClasses.NONE);
     Trainer trainer = Trainer.on(new DataSets.Opened(data.tasksets(), settings));
     try {
       init.ifPresent(found -> found.loadInto(trainer, warn));
+      for (Split split : Course.of(settings).judgedSplits()) {
+        Unseen.require(inherited, data.tasksets(), split, settings, warn);
+      }
     } catch (RuntimeException e) {
       trainer.close();
       throw e;
     }
-    TrainedClasses inherited = init.map(InitialWeights::classes).orElse(TrainedClasses.NONE);
-    return new Run(folder, given, fingerprints, data.tasksets(), trainer, inherited);
+    return new Run(folder, given, fresh, fingerprints, data.tasksets(), trainer, inherited);
   }
 
   private static Map<String, Object> storedOptions(RunFolder folder, Consumer<String> warn) {
@@ -97,7 +104,7 @@ record Run(
   }
 
   /** Picks the options of one role. One that this version does not know has none. */
-  static Map<String, Object> withRole(Map<String, Object> options, Role role) {
+  public static Map<String, Object> withRole(Map<String, Object> options, Role role) {
     Map<String, Object> picked = new TreeMap<>();
     Options.all().stream()
         .filter(option -> option.role() == role)
@@ -143,12 +150,12 @@ record Run(
   }
 
   /** Returns every option, with the data set and the plan that are really used. */
-  Config config() {
+  public Config config() {
     return Config.of(trainer.settings().toMap());
   }
 
   /** Describes weights that this run makes, which have seen these classes. */
-  Checkpoint.Origin origin(TrainedClasses classes) {
+  public Checkpoint.Origin origin(TrainedClasses classes) {
     return new Checkpoint.Origin(
         folder.dir().getFileName().toString(),
         config().toMap(),

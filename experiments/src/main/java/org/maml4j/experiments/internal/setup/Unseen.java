@@ -1,0 +1,44 @@
+package org.maml4j.experiments.internal.setup;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.maml4j.InputException;
+import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.experiments.internal.store.TrainedClasses;
+import org.maml4j.tasksets.Split;
+import org.maml4j.tasksets.Tasksets;
+
+/** The rule that weights are judged on classes that they were not trained on. */
+public final class Unseen {
+  private Unseen() {}
+
+  /** Refuses a split that cannot give its tasks, or has trained classes that were not asked for. */
+  public static void require(
+      TrainedClasses trained,
+      Tasksets data,
+      Split split,
+      Settings settings,
+      Consumer<String> warn) {
+    int classes = data.split(split).classes().size();
+    List<String> seen = trained.among(data, split);
+    if (seen.isEmpty()) {
+      return;
+    }
+    String fact =
+        "The weights were trained on %s of the %s %s classes of %s, such as \"%s\""
+            .formatted(
+                seen.size(),
+                classes,
+                split.name().toLowerCase(Locale.ROOT),
+                data.name(),
+                seen.get(0));
+    if (split != Split.TRAIN && !Course.allowsTrainedClasses(settings)) {
+      throw new InputException(
+          fact
+              + ". Keep the --split-seed that they were trained with, or give"
+              + " --allow-trained-classes.");
+    }
+    warn.accept(fact + ", so this score says nothing about new classes.");
+  }
+}
