@@ -88,10 +88,12 @@ record Arguments(ParseResult parsed) {
     Config preset = word("--preset").map(Config::preset).orElse(Config.defaults());
     Config file = word("--config").map(Path::of).map(Config::read).orElse(Config.defaults());
     Option<String> runsDir = RunOptions.RUNS_DIR;
-    Object runs = file.with(typed).toMap().getOrDefault(runsDir.name(), runsDir.defaultText());
+    Object filed = file.toMap().getOrDefault(runsDir.name(), runsDir.defaultText());
+    String runs =
+        runsDir.kind().parse(runsDir.name(), word(runsDir.name()).orElse(filed.toString()));
     Config run =
         word("--from")
-            .map(name -> Config.fromRun(Experiments.findRun(Path.of(runs.toString()), name)))
+            .map(name -> Config.fromRun(Experiments.findRun(Path.of(runs), name)))
             .orElse(Config.defaults());
     return run.with(preset).with(file).with(typed);
   }

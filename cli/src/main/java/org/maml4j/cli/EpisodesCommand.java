@@ -9,6 +9,7 @@ import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
+import org.maml4j.experiments.internal.setup.RunOptions;
 import org.maml4j.tasksets.Split;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -31,6 +32,8 @@ final class EpisodesCommand implements Command {
         Arguments.own("--count", "N", "Writes the tasks 0 to N - 1. Default: 6.")
             .defaultValue("6")
             .build());
+    spec.addOption(Arguments.spec(RunOptions.RUNS_DIR).build());
+    Arguments.declareSources(spec);
     Arguments.declare(spec, Group.DATA, Group.TASKS);
   }
 

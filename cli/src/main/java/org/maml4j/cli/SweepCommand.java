@@ -34,7 +34,7 @@ final class SweepCommand implements Command {
 
   @Override
   public Output run(Arguments arguments, Listener listener) {
-    Config base = arguments.config(Group.values());
+    Config base = TrainCommand.config(arguments, listener);
     Map<String, List<Object>> grid =
         Grid.parse(arguments.parsed().matchedOptionValue("grid", List.<String>of()));
     return RunsCommand.output(

@@ -28,14 +28,19 @@ final class TrainCommand implements Command {
 
   @Override
   public Output run(Arguments arguments, Listener listener) {
+    Result result = Experiments.train(config(arguments, listener), listener);
+    return new Output(text(result), json(result));
+  }
+
+  /** Returns the options to train with. A job that is requeued must not lose what it has saved. */
+  static Config config(Arguments arguments, Listener listener) {
     Config config = arguments.config(Group.values());
     String fresh = RunOptions.FRESH.name();
     if (Boolean.TRUE.equals(config.toMap().get(fresh)) && Signals.isRequeued()) {
       listener.warn("SLURM has restarted this job, so it resumes in spite of --fresh.");
-      config = config.without(fresh);
+      return config.without(fresh);
     }
-    Result result = Experiments.train(config, listener);
-    return new Output(text(result), json(result));
+    return config;
   }
 
   private static String text(Result result) {

@@ -103,6 +103,43 @@ class AnalysisCommandsTest {
   }
 
   @Test
+  void sweepRefusesTrainedClassesBeforeTraining() throws IOException {
+    String glyphs = " --dataset glyphs --width 8" + QUICK;
+    String init = " --init DIR/runs/" + train(glyphs.strip()) + "/checkpoints/last.safetensors";
+    assertThat(reply("sweep --grid split-seed=0,1" + init + glyphs).err())
+        .contains("split-seed=1", "--allow-trained-classes", "Nothing was trained");
+    assertThat(json("runs").get("runs")).hasSize(1);
+  }
+
+  @Test
+  void optionsFromElsewhereReachTrainSweepAndEpisodes() throws IOException {
+    Files.writeString(dir.resolve("a.yaml"), "shots: 3\nseed: 7\n");
+    String sources = "--preset sinusoid --config DIR/a.yaml";
+    String run = train(sources + " --seed 8" + QUICK);
+    JsonNode options =
+        new ObjectMapper()
+            .readTree(dir.resolve("runs/" + run + "/config.json").toFile())
+            .get("options");
+    assertThat(options.get("dataset").asText()).isEqualTo("sinusoid");
+    assertThat(options.get("shots").asInt()).isEqualTo(3);
+    assertThat(options.get("seed").asInt()).isEqualTo(8);
+    assertThat(train("--from " + run)).isEqualTo(run);
+
+    json(
+        "episodes --dataset sinusoid --shots 3 --seed 8 --queries "
+            + options.get("queries")
+            + " --out DIR/typed.safetensors");
+    for (String source : List.of(sources + " --seed 8", "--from " + run.substring(0, 4))) {
+      assertThat(json("sweep --grid seed=8 " + source + QUICK).at("/groups/0/runs/0/run").asText())
+          .isEqualTo(run);
+      json("episodes --out DIR/taken.safetensors " + source);
+      assertThat(dir.resolve("taken.safetensors"))
+          .hasSameBinaryContentAs(dir.resolve("typed.safetensors"));
+      Files.delete(dir.resolve("taken.safetensors"));
+    }
+  }
+
+  @Test
   void damagedFolderDoesNotHideTheOthers() throws IOException {
     assertThat(reply("runs").out()).contains("no runs");
     String damaged = train("--seed 1" + WAVES);

@@ -70,11 +70,12 @@ class ProcessTest {
   }
 
   /** Starts to train in another JVM, after a line of shell. */
-  private void start(String shell) throws IOException {
+  private void start(String shell, String... first) throws IOException {
     List<String> command = new ArrayList<>(List.of("sh", "-c", shell + "\nexec \"$@\"", "sh"));
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    command.addAll(List.of(first));
     command.addAll(List.of(arguments("runs", ENDLESS)));
     ProcessBuilder builder = new ProcessBuilder(command).directory(dir.toFile());
     builder.environment().keySet().removeIf(name -> name.startsWith("SLURM"));
@@ -185,6 +186,18 @@ class ProcessTest {
     assertThat(process.waitFor()).isEqualTo(status);
     assertThat(log()).contains("saved at iteration " + saved(run) + ".");
     assertThat(Files.readString(calls).strip()).isEqualTo(requeued);
+  }
+
+  @Test
+  void requeuedSweepResumesInSpiteOfFreshAndSavesOnASignal() throws Exception {
+    RunFolder run = train("runs", 5);
+    start("export SLURM_RESTART_COUNT=1", "sweep", "--fresh", "--grid", "seed=42,43");
+    await(() -> run.status().path("iteration").asLong() > 5, 5_000_000);
+    process.destroy();
+    assertThat(process.waitFor()).isEqualTo(143);
+    assertThat(log()).contains("Resumed at iteration 5.", "saved at iteration " + saved(run) + ".");
+    assertThat(run.status().path("state").asText()).isEqualTo("stopped");
+    assertThat(dir.resolve("runs").toFile().list()).hasSize(1);
   }
 
   private static boolean ignoresInterrupts() throws IOException {
