@@ -32,6 +32,7 @@
     <torch.version>2.7.1</torch.version>
     <!-- The profiles below replace this on other systems. -->
     <torch.platform>linux-x86_64</torch.platform>
+    <torch.cpu.scope>runtime</torch.cpu.scope>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.17</slf4j.version>
   </properties>
@@ -130,6 +131,8 @@
               <MAML_CACHE_DIR>${project.build.directory}/cache</MAML_CACHE_DIR>
               <OPT_OUT_TRACKING>true</OPT_OUT_TRACKING>
               <DJL_OFFLINE>true</DJL_OFFLINE>
+              <!-- The tests' tensors are too small to gain from more. -->
+              <OMP_NUM_THREADS>1</OMP_NUM_THREADS>
             </environmentVariables>
             <properties>
               <configurationParameters>
@@ -195,6 +198,14 @@
       </activation>
       <properties>
         <torch.platform>win-x86_64</torch.platform>
+      </properties>
+    </profile>
+
+    <!-- Leaves libtorch out of maml.jar, for DJL to find a CUDA build. -->
+    <profile>
+      <id>gpu</id>
+      <properties>
+        <torch.cpu.scope>provided</torch.cpu.scope>
       </properties>
     </profile>
 

@@ -32,7 +32,7 @@
       <artifactId>pytorch-native-cpu</artifactId>
       <version>${torch.version}</version>
       <classifier>${torch.platform}</classifier>
-      <scope>runtime</scope>
+      <scope>${torch.cpu.scope}</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

@@ -47,10 +47,18 @@ public final class Context {
   /**
    * Returns the context of one forward pass.
    *
+   * @param pass how many passes came before at these weights
    * @param supportRows how many leading examples give the statistics; 0 for all
    */
   Context forPass(int pass, int step, long supportRows) {
-    return new Context(training, Seeds.generator(key, "pass", pass).nextLong(), step, supportRows);
+    int total = this.step + step;
+    return new Context(
+        training, Seeds.generator(key, "pass", total, pass).nextLong(), total, supportRows);
+  }
+
+  /** Returns the context for a learner whose starting weights are already this many steps on. */
+  public Context afterSteps(int steps) {
+    return new Context(training, key, step + steps, supportRows);
   }
 
   /** Tells whether this pass is part of meta-training. */

@@ -202,6 +202,7 @@ public final class Learner implements AutoCloseable {
     scratch.close();
     scratch = kept;
     steps++;
+    passes = 0;
   }
 
   /** Returns the current weights. A loss may use them, as a penalty does. */

@@ -38,7 +38,7 @@ public final class Compare {
 
   private static void compare(Workload workload, List<Contender> peers, int rounds)
       throws IOException, InterruptedException {
-    Contender ours = Contender.jmh("maml4j", MetaStepBenchmark.class, workload);
+    Contender ours = Contender.jmh("maml4j", MetaStepBenchmark.class, workload, "options=none");
     Map<Contender, List<Timing>> timings = new LinkedHashMap<>();
     List<Contender> all = new ArrayList<>(List.of(ours));
     all.addAll(peers);

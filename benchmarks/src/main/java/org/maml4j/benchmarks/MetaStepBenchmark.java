@@ -1,7 +1,6 @@
 package org.maml4j.benchmarks;
 
 import java.util.concurrent.TimeUnit;
-import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.setup.Trainer;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -21,7 +20,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @Fork(1)
-@Warmup(iterations = 1, time = 5)
+@Warmup(iterations = 1, time = 8)
 @Measurement(iterations = 1, time = 5)
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up first.
 public class MetaStepBenchmark {
@@ -32,7 +31,7 @@ public class MetaStepBenchmark {
    * Options of {@code train} that replace the workload's, such as {@code
    * inner-loop:autograd+workers:1}.
    */
-  @Param("none")
+  @Param({"none", "inner-loop:autograd", "algorithm:fomaml", "adaptation-steps:10", "workers:1"})
   public String options;
 
   private Trainer trainer;
@@ -41,16 +40,7 @@ public class MetaStepBenchmark {
   /** Builds the trainer. */
   @Setup
   public void open() {
-    Workload work = Workload.named(workload);
-    Config config = work.config();
-    if (!options.equals("none")) {
-      for (String option : options.split("\\+", -1)) {
-        String[] parts = option.split(":", 2);
-        config = config.with(parts[0], parts.length == 2 ? parts[1] : true);
-      }
-    }
-    int ways = Integer.parseInt(String.valueOf(config.toMap().get("ways")));
-    trainer = Trainer.open(config, work.source(ways), work.image());
+    trainer = Workload.named(workload).trainer(options);
   }
 
   /** Takes one step. */

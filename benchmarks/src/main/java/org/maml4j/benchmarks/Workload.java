@@ -10,6 +10,7 @@ import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.experiments.Config;
+import org.maml4j.experiments.internal.setup.Trainer;
 import org.maml4j.tasksets.DataNotFoundException;
 import org.maml4j.tasksets.Tasksets;
 
@@ -36,7 +37,22 @@ record Workload(
     return ALL.get(names.indexOf(name));
   }
 
-  Config config() {
+  /**
+   * Opens a trainer, with changes such as {@code inner-loop:autograd+workers:1}, or {@code none}.
+   */
+  Trainer trainer(String options) {
+    Config config = config();
+    if (!options.equals("none")) {
+      for (String option : options.split("\\+", -1)) {
+        String[] parts = option.split(":", 2);
+        config = config.with(parts[0], parts.length == 2 ? parts[1] : true);
+      }
+    }
+    return Trainer.open(
+        config, source(Integer.parseInt(String.valueOf(config.toMap().get("ways")))), image);
+  }
+
+  private Config config() {
     return Config.defaults()
         .with("model", model)
         .with("ways", episode.ways())

@@ -129,7 +129,7 @@ class MainTest {
           --momentum 0.9 | --optimizer sgd
           --dataset sinusoid --image-size 9 | no effect
           --dataset sinusoid --model cnn4 | needs images
-          --model cnn4 --inner-loop fused | convolutional
+          --device gpu | found no GPU
           --adapt head.* | matches no parameter
           --no-adapt * | no parameter to adapt
           --init DIR/absent | no such file

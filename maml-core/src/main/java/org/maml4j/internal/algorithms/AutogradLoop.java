@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.maml4j.Adaptation;
 import org.maml4j.Context;
+import org.maml4j.InputException;
 import org.maml4j.Learner;
 import org.maml4j.Losses;
 import org.maml4j.Network;
@@ -14,6 +15,7 @@ import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.internal.Targets;
+import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Tensors;
 
 /** The inner loop as a researcher writes it, one task at a time, for any network. */
@@ -33,19 +35,67 @@ public final class AutogradLoop implements InnerLoop {
     NDList sum = new NDList();
     for (Task task : batch.tasks()) {
       Context context = batch.context(outcomes.size());
-      try (Learner learner = Learner.of(network, start, protocol.adaptation(), context);
+      try (NDManager scope = owner.newSubManager();
           NDList earlier = sum) {
-        for (int step = 0; step < protocol.steps(); step++) {
-          adapt(learner, task);
-        }
-        NDArray outputs = query(learner, task, protocol);
-        NDArray loss = loss(outputs, task.queryY(), protocol.labelSmoothing());
-        List<NDArray> gradient = learner.metaGradient(loss).tensors();
-        sum = Tensors.accumulate(owner, earlier, gradient);
-        outcomes.add(new Outcome(Tensors.scalar(loss), PlainArray.of(outputs), task.queryY()));
+        Update one =
+            protocol.recompute() && protocol.adaptation().isSecondOrder()
+                ? recomputing(scope, start, task, protocol, context)
+                : direct(scope, start, task, protocol, context, protocol.steps());
+        sum = Tensors.accumulate(owner, earlier, one.gradient().tensors());
+        outcomes.addAll(one.outcomes());
       }
     }
     return new Update(Parameters.of(names, sum), outcomes);
+  }
+
+  /** Takes some steps, and differentiates the query loss through them. */
+  private Update direct(
+      NDManager owner, Parameters start, Task task, Protocol protocol, Context context, int steps) {
+    try (Learner learner = Learner.of(network, start, protocol.adaptation(), context)) {
+      for (int step = 0; step < steps; step++) {
+        adapt(learner, task);
+      }
+      NDArray outputs = query(learner, task, protocol);
+      NDArray loss = loss(outputs, task.queryY(), protocol.labelSmoothing());
+      Outcome outcome = new Outcome(Tensors.scalar(loss), PlainArray.of(outputs), task.queryY());
+      return new Update(keep(owner, learner.metaGradient(loss)), List.of(outcome));
+    }
+  }
+
+  /** Keeps only each step's weights, and applies the chain rule to one step at a time. */
+  private Update recomputing(
+      NDManager owner, Parameters start, Task task, Protocol protocol, Context context) {
+    Adaptation adaptation = protocol.adaptation();
+    if (!adaptation.optimizer().slots().isEmpty()) {
+      throw new InputException(
+          "Inner steps can be recomputed only for an inner optimizer without state.");
+    }
+    List<Parameters> path = new ArrayList<>(List.of(start));
+    for (int step = 0; step < protocol.steps(); step++) {
+      try (Learner learner =
+          Learner.of(network, path.get(step), adaptation.firstOrder(), context.afterSteps(step))) {
+        adapt(learner, task);
+        Parameters next = learner.parameters();
+        path.add(Parameters.of(next.names(), Autograd.constants(owner, next.tensors())));
+      }
+    }
+    int last = protocol.steps();
+    Update query = direct(owner, path.get(last), task, protocol, context.afterSteps(last), 0);
+    Parameters v = query.gradient();
+    for (int step = last - 1; step >= 0; step--) {
+      try (Learner learner =
+              Learner.of(network, path.get(step), adaptation, context.afterSteps(step));
+          NDList later = new NDList(v.tensors())) {
+        adapt(learner, task);
+        NDArray along = Autograd.dot(learner.parameters().select(v.names()).tensors(), later);
+        v = keep(owner, learner.metaGradient(along));
+      }
+    }
+    return new Update(v, query.outcomes());
+  }
+
+  private static Parameters keep(NDManager owner, Parameters tensors) {
+    return Parameters.of(tensors.names(), Tensors.share(owner, tensors.tensors()));
   }
 
   @Override

@@ -10,8 +10,15 @@ import org.maml4j.internal.Require;
  * @param inductive whether queries are normalised with the support set's statistics
  * @param labelSmoothing of the query loss in training; the inner loss is never smoothed, so that
  *     adaptation is the same in training and testing
+ * @param recompute whether second order takes each step again instead of keeping its activations
  */
-public record Protocol(Adaptation adaptation, int steps, boolean inductive, double labelSmoothing) {
+public record Protocol(
+    Adaptation adaptation, int steps, boolean inductive, double labelSmoothing, boolean recompute) {
+  /** Creates a protocol that keeps its steps. */
+  public Protocol(Adaptation adaptation, int steps, boolean inductive, double labelSmoothing) {
+    this(adaptation, steps, inductive, labelSmoothing, false);
+  }
+
   /** Checks the numbers. */
   public Protocol {
     Require.nonNegative("The number of inner steps", steps);
@@ -20,6 +27,6 @@ public record Protocol(Adaptation adaptation, int steps, boolean inductive, doub
 
   /** Returns this protocol without second order, which testing has no use for. */
   public Protocol firstOrder() {
-    return new Protocol(adaptation.firstOrder(), steps, inductive, labelSmoothing);
+    return new Protocol(adaptation.firstOrder(), steps, inductive, labelSmoothing, recompute);
   }
 }

@@ -1,5 +1,6 @@
 package org.maml4j.internal.fused;
 
+import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.NDManager;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import org.maml4j.internal.algorithms.MicroBatch;
 import org.maml4j.internal.algorithms.Outcome;
 import org.maml4j.internal.algorithms.Protocol;
 import org.maml4j.internal.algorithms.Update;
+import org.maml4j.internal.layers.Convolution;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.optim.Optimizer;
@@ -41,8 +43,8 @@ public final class FusedLoop implements InnerLoop {
     Optimizer inner = protocol.adaptation().optimizer();
     if (!(network instanceof Sequence sequence)) {
       return Optional.of("the network is not made of built-in layers");
-    } else if (!sequence.layers().stream().allMatch(Lanes::knows)) {
-      return Optional.of("the network is convolutional");
+    } else if (!Lanes.exist(sequence.layers())) {
+      return Optional.of("the network has layers that it has no rules for");
     } else if (!inner.equals(Sgd.of(inner.rate()))) {
       return Optional.of("the inner optimizer is not plain gradient descent");
     }
@@ -60,16 +62,23 @@ public final class FusedLoop implements InnerLoop {
     NDManager owner = start.tensors().get(0).getManager();
     List<String> names = start.names().stream().filter(n -> !network.frozen().contains(n)).toList();
     List<Outcome> outcomes = new ArrayList<>();
+    List<String> moved = List.of();
     NDList sum = new NDList();
     for (List<Task> tasks : groups(batch.tasks())) {
       try (NDManager scope = owner.newSubManager();
           NDList earlier = sum) {
         Update update = new Group(network, start, tasks, protocol, scope).metaGradient();
         outcomes.addAll(update.outcomes());
-        sum = Tensors.accumulate(owner, earlier, update.gradient().select(names).tensors());
+        moved = List.copyOf(update.gradient().names());
+        sum = Tensors.accumulate(owner, earlier, update.gradient().tensors());
       }
     }
-    return new Update(Parameters.of(names, sum), outcomes);
+    Parameters gradient = Parameters.of(moved, sum);
+    List<NDArray> all =
+        names.stream()
+            .map(n -> gradient.names().contains(n) ? gradient.get(n) : start.get(n).zerosLike())
+            .toList();
+    return new Update(Parameters.of(names, all), outcomes);
   }
 
   @Override
@@ -95,16 +104,25 @@ public final class FusedLoop implements InnerLoop {
   }
 
   /** Cuts the tasks into runs of one shape. */
-  private static List<List<Task>> groups(List<Task> tasks) {
+  private List<List<Task>> groups(List<Task> tasks) {
     List<List<Task>> groups = new ArrayList<>();
     int first = 0;
     for (int i = 1; i <= tasks.size(); i++) {
-      if (i == tasks.size() || !form(tasks.get(i)).equals(form(tasks.get(first)))) {
+      if (i == tasks.size()
+          || i - first == groupSize()
+          || !form(tasks.get(i)).equals(form(tasks.get(first)))) {
         groups.add(tasks.subList(first, i));
         first = i;
       }
     }
     return groups;
+  }
+
+  /**
+   * Grouped convolutions are no faster than one call a task, and their activations leave the cache.
+   */
+  private int groupSize() {
+    return network.stages().get(0) instanceof Convolution ? 1 : 16;
   }
 
   private static List<Object> form(Task task) {

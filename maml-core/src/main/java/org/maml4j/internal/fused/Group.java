@@ -5,13 +5,11 @@ import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
@@ -41,23 +39,35 @@ final class Group {
         new Setting(
             owner,
             start,
+            Arithmetic.of(start.tensors().get(0), network.bfloat16()),
             tasks.size(),
             Set.copyOf(protocol.adaptation().adapted(network, start.names())),
             protocol.adaptation().optimizer().rate(),
             protocol.adaptation().isSecondOrder());
-    this.support = upload(network, Task::supportX, Task::supportY);
-    Examples queries = upload(network, Task::queryX, Task::queryY);
+    DataType type = start.tensors().get(0).getDataType();
+    Task first = tasks.get(0);
+    network.checkInput(first.supportX().shape());
+    network.checkInput(first.queryX().shape());
+    List<List<PlainArray>> sets = List.of(each(Task::supportX), each(Task::queryX));
+    Inputs inputs =
+        Inputs.of(
+            Tensors.interleave(owner, sets, type),
+            first.supportX().shape().head(),
+            network.stages().get(0));
+    this.support = new Examples(inputs.support(), targets(network, each(Task::supportY), type));
     this.query =
-        protocol.inductive() ? new Examples(support.x().concat(queries.x()), queries.y()) : queries;
-    this.lanes = Lanes.of(network.layers(), setting, support.x(), protocol.steps());
+        new Examples(
+            protocol.inductive() ? inputs.all() : inputs.queries(),
+            targets(network, each(Task::queryY), type));
+    this.lanes = Lanes.of(network.layers(), setting, inputs, protocol.steps());
   }
 
-  private Examples upload(
-      Sequence network, Function<Task, PlainArray> inputs, Function<Task, PlainArray> targets) {
-    Shape shape = inputs.apply(tasks.get(0)).shape();
-    network.checkInput(shape);
-    Shape outputs = new Shape(shape.head(), network.classifier().outputs());
-    List<PlainArray> ys = tasks.stream().map(targets).toList();
+  private List<PlainArray> each(Function<Task, PlainArray> part) {
+    return tasks.stream().map(part).toList();
+  }
+
+  private NDArray targets(Sequence network, List<PlainArray> ys, DataType type) {
+    Shape outputs = new Shape(ys.get(0).shape().head(), network.classifier().outputs());
     boolean labels = Targets.areLabels(ys.get(0));
     for (PlainArray y : ys) {
       if (labels) {
@@ -66,23 +76,19 @@ final class Group {
         Targets.checkValues(outputs, y);
       }
     }
-    DataType type = setting.start().tensors().get(0).getDataType();
-    NDArray x = Tensors.interleave(setting.manager(), tasks.stream().map(inputs).toList(), type);
-    return new Examples(
-        x.reshape(shape.head(), -1),
-        Tensors.interleave(setting.manager(), ys, labels ? DataType.INT64 : type));
+    return Tensors.interleave(setting.manager(), List.of(ys), labels ? DataType.INT64 : type);
   }
 
-  /** Returns the meta-gradient summed over the tasks. */
+  /** Returns the meta-gradient summed over the tasks, less the parts that are always zero. */
   Update metaGradient() {
     NDManager owner = setting.manager();
-    Deque<Sweep> steps = new ArrayDeque<>();
+    boolean keep = setting.secondOrder() && !protocol.recompute();
+    List<Sweep> kept = new ArrayList<>();
     for (int step = 0; step < protocol.steps(); step++) {
-      Sweep sweep = adapt(step);
-      if (setting.secondOrder()) {
-        steps.push(sweep);
+      if (keep) {
+        kept.add(support(Kind.KEPT_STEP, step));
       } else {
-        sweep.close();
+        support(Kind.STEP, step).close();
       }
     }
     List<Outcome> outcomes;
@@ -90,17 +96,13 @@ final class Group {
       outcomes = outcomes(sweep.loss());
       sweep.backward();
     }
-    while (!steps.isEmpty()) {
-      try (Sweep sweep = steps.pop()) {
+    for (int step = protocol.steps() - 1; step >= 0 && setting.secondOrder(); step--) {
+      try (Sweep sweep = keep ? kept.get(step) : support(Kind.REPLAY, step)) {
         sweep.correct();
       }
     }
-    Map<String, NDArray> gradient = new HashMap<>();
+    Map<String, NDArray> gradient = new TreeMap<>();
     lanes.forEach(lane -> lane.collect(owner, gradient));
-    for (String name : setting.start().names()) {
-      NDArray like = setting.start().get(name);
-      gradient.computeIfAbsent(name, n -> owner.zeros(like.getShape(), like.getDataType()));
-    }
     return new Update(Parameters.of(gradient), outcomes);
   }
 
@@ -118,14 +120,14 @@ final class Group {
         }
       }
       if (step < protocol.steps()) {
-        adapt(step).close();
+        support(Kind.STEP, step).close();
       }
     }
     return results;
   }
 
-  private Sweep adapt(int step) {
-    Sweep sweep = new Sweep(setting.manager(), lanes, support, new Phase(Kind.ADAPT, step, 0), 0);
+  private Sweep support(Kind kind, int step) {
+    Sweep sweep = new Sweep(setting.manager(), lanes, support, new Phase(kind, step, 0), 0);
     sweep.backward();
     return sweep;
   }

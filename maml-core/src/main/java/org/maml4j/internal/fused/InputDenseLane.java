@@ -1,6 +1,7 @@
 package org.maml4j.internal.fused;
 
 import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.NDManager;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,14 +23,36 @@ final class InputDenseLane implements Lane {
   private static final Script RULES =
       Script.of(
           """
+          def parts(z: Tensor, rows: int) -> List[Tensor]:
+            return [z, z[:rows], z[rows:]]
+
+          def copy(z: Tensor) -> Tensor:
+            return z.clone()
+
+          # The left factor of v, for the right factor [X; Q]. An inductive dq has rows for X already.
+          def left(dq: Tensor, e: List[Tensor], scale: float, rows: int) -> Tensor:
+            if len(e) == 0:
+              return dq
+            if dq.size(0) < rows:
+              return torch.cat([e[0].mul_(scale), dq])
+            dq[:e[0].size(0)].add_(e[0], alpha=scale)
+            return dq
+
           def add(total: Tensor, term: Tensor, scale: float, overwrite: bool) -> Tensor:
             return total.add_(term, alpha=scale) if overwrite else torch.add(total, term, alpha=scale)
           """);
 
   private final String name;
   private final Setting setting;
+  private final Products products;
+  private final Inputs inputs;
   private final NDArray support;
-  private final NDArray supportOutput;
+
+  /**
+   * The products of all inputs with the shared weights, of the support set alone, and of the
+   * queries.
+   */
+  private final NDList shared;
 
   /** {@code D} after 1, 2, … steps. */
   private final List<NDArray> sums = new ArrayList<>();
@@ -38,18 +61,22 @@ final class InputDenseLane implements Lane {
   private @Nullable Query query;
   private @Nullable NDArray correction;
 
-  private record Query(NDArray x, NDArray dz, @Nullable Gram withSupport) {}
+  private record Query(NDArray dz, @Nullable Gram withSupport) {}
 
-  InputDenseLane(String name, Setting setting, NDArray support) {
+  InputDenseLane(String name, Setting setting, Inputs inputs) {
     this.name = name;
     this.setting = setting;
-    this.support = support;
-    this.supportOutput = Products.forward(setting.manager(), support, setting.start().get(name));
+    this.products = new Products(setting);
+    this.inputs = inputs;
+    this.support = inputs.support();
+    try (NDArray z = products.forward(setting.manager(), inputs.all(), setting.start().get(name))) {
+      this.shared = RULES.run(setting.manager(), "parts", z, inputs.supportRows());
+    }
   }
 
   private Gram supportGram() {
     if (supportGram == null) {
-      supportGram = Gram.of(setting.manager(), support, support, setting.tasks());
+      supportGram = products.gram(setting.manager(), support, support);
     }
     return supportGram;
   }
@@ -57,20 +84,14 @@ final class InputDenseLane implements Lane {
   @Override
   public Pass forward(NDManager owner, NDArray x, Phase phase) {
     int steps = Math.min(phase.step(), sums.size());
-    if (!phase.isQuery()) {
+    NDArray z = shared.get(!phase.isQuery() ? 1 : phase.supportRows() > 0 ? 0 : 2);
+    if (steps == 0) {
       // A copy, since the next layer may overwrite it.
-      NDArray z =
-          steps == 0
-              ? RULES.run(owner, "add", supportOutput, supportOutput, 0.0, false).head()
-              : supportGram().plus(owner, supportOutput, sums.get(steps - 1), -setting.rate());
-      return new InputPass(owner, x, z, phase, null);
+      return new InputPass(owner, RULES.run(owner, "copy", z).head(), phase, null);
     }
-    NDArray z = Products.forward(owner, x, setting.start().get(name));
-    Gram gram = steps == 0 ? null : Gram.of(owner, x, support, setting.tasks());
-    if (gram != null) {
-      gram.addTo(z, sums.get(steps - 1), -setting.rate());
-    }
-    return new InputPass(owner, x, z, phase, gram);
+    Gram gram = phase.isQuery() ? products.gram(owner, x, support) : supportGram();
+    return new InputPass(
+        owner, gram.plus(owner, z, sums.get(steps - 1), -setting.rate()), phase, gram);
   }
 
   private void accumulate(NDArray dz) {
@@ -88,25 +109,23 @@ final class InputDenseLane implements Lane {
   @Override
   public void collect(NDManager owner, Map<String, NDArray> gradient) {
     Query seed = Objects.requireNonNull(query);
-    NDArray v = Products.outer(owner, seed.dz(), seed.x(), setting.tasks());
-    if (correction != null) {
-      try (NDArray second = Products.outer(owner, correction, support, setting.tasks())) {
-        RULES.run(owner, "add", v, second, -setting.rate(), true).close();
-      }
+    List<NDArray> corrections = correction == null ? List.of() : List.of(correction);
+    long rows = inputs.all().getShape().head();
+    try (NDArray left =
+        RULES.run(owner, "left", seed.dz(), corrections, -setting.rate(), rows).head()) {
+      boolean all = left.getShape().head() == rows;
+      gradient.put(name, products.outer(owner, left, all ? inputs.all() : inputs.queries()));
     }
-    gradient.put(name, v);
   }
 
   private final class InputPass implements Pass {
     private final NDManager owner;
-    private final NDArray x;
     private final NDArray z;
     private final Phase phase;
     private final @Nullable Gram gram;
 
-    InputPass(NDManager owner, NDArray x, NDArray z, Phase phase, @Nullable Gram gram) {
+    InputPass(NDManager owner, NDArray z, Phase phase, @Nullable Gram gram) {
       this.owner = owner;
-      this.x = x;
       this.z = z;
       this.phase = phase;
       this.gram = gram;
@@ -120,13 +139,12 @@ final class InputDenseLane implements Lane {
     @Override
     public NDArray backward(NDArray dz) {
       if (phase.isQuery()) {
-        x.attach(setting.manager());
         dz.attach(setting.manager());
         if (gram != null) {
           gram.products().attach(setting.manager());
         }
-        query = new Query(x, dz, gram);
-      } else if (setting.adapts(name)) {
+        query = new Query(dz, gram);
+      } else if (phase.movesWeights() && setting.adapts(name)) {
         accumulate(dz);
       }
       return dz;

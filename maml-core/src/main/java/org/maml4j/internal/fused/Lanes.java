@@ -1,8 +1,8 @@
 package org.maml4j.internal.fused;
 
-import ai.djl.ndarray.NDArray;
 import java.util.ArrayList;
 import java.util.List;
+import org.maml4j.internal.layers.Convolution;
 import org.maml4j.internal.layers.Dense;
 import org.maml4j.internal.layers.Fixed;
 import org.maml4j.internal.layers.Layer;
@@ -10,43 +10,97 @@ import org.maml4j.internal.layers.Norm;
 
 /** Picks the lanes that run a list of layers. The choice follows from sizes alone, never timing. */
 final class Lanes {
+
   private Lanes() {}
 
-  static boolean knows(Layer layer) {
-    return layer instanceof Dense
-        || layer instanceof Norm
-        || layer == Fixed.RELU
-        || layer == Fixed.FLATTEN;
+  /** Tells whether there are lanes for all of these layers, in this order. */
+  static boolean exist(List<Layer> layers) {
+    for (int i = 0; i < layers.size(); i++) {
+      Layer layer = layers.get(i);
+      boolean known =
+          layer instanceof Convolution
+              ? precedesNorm(layers, i)
+              : layer == Fixed.MAX_POOL
+                  ? isPooledBlock(layers, i - 3)
+                  : layer instanceof Dense || layer instanceof Norm || layer instanceof Fixed;
+      if (!known) {
+        return false;
+      }
+    }
+    return true;
   }
 
-  static List<Lane> of(List<Layer> layers, Setting setting, NDArray support, int steps) {
+  static List<Lane> of(List<Layer> layers, Setting setting, Inputs inputs, int steps) {
     List<Lane> lanes = new ArrayList<>();
     for (int i = 0; i < layers.size(); i++) {
       Layer layer = layers.get(i);
+      boolean first = lanes.isEmpty();
       if (layer instanceof Dense dense) {
-        lanes.add(dense(dense, setting, support, steps, lanes.isEmpty()));
+        lanes.add(dense(dense, setting, inputs, steps, first));
         // Batch norm subtracts a bias again, so its gradient is exactly zero.
-        if (i + 1 == layers.size() || !(layers.get(i + 1) instanceof Norm)) {
+        if (!precedesNorm(layers, i)) {
           lanes.add(new BiasLane(dense.bias(), setting));
         }
-      } else if (layer instanceof Norm norm) {
+      } else if (layer instanceof Convolution) {
+        lanes.add(convolution(layers, i, setting));
+      } else if (layer instanceof Norm norm
+          && !isPooledBlock(layers, i - 1)
+          && !isStem(layers, i - 1)) {
         lanes.add(new NormLane(norm, setting));
       } else if (layer == Fixed.RELU) {
         lanes.add(new ReluLane());
+      } else if (layer == Fixed.SPATIAL_MEAN) {
+        lanes.add(LinearLane.SPATIAL_MEAN);
+      } else if (layer == Fixed.FLATTEN && !first) {
+        lanes.add(LinearLane.FLATTEN);
       }
     }
     return lanes;
   }
 
-  private static Lane dense(
-      Dense layer, Setting setting, NDArray support, int steps, boolean first) {
-    long examples = support.getShape().head();
+  private static Lane convolution(List<Layer> layers, int i, Setting setting) {
+    Convolution layer = (Convolution) layers.get(i);
+    Norm norm = (Norm) layers.get(i + 1);
+    if (isPooledBlock(layers, i)) {
+      // ReLU and max pooling commute, so the block pools first.
+      String rules = i == 0 && readsPatches(layer) ? Convolutions.PATCHES : Convolutions.DIRECT;
+      return new PooledBlockLane(rules, layer, norm, setting, i == 0);
+    }
+    return isStem(layers, i)
+        ? new StemLane(layer, norm, setting)
+        : new BilinearLane(StridedRules.SOURCE, layer.stride(), layer.weight(), setting, i == 0);
+  }
+
+  private static boolean isStem(List<Layer> layers, int i) {
+    return i == 0 && layers.get(0) instanceof Convolution first && readsPatches(first);
+  }
+
+  /** Convolution kernels are slow on one channel, so there a dense layer reads 3 × 3 patches. */
+  static boolean readsPatches(Convolution first) {
+    return first.inputs() == 1;
+  }
+
+  private static boolean precedesNorm(List<Layer> layers, int i) {
+    return i + 1 < layers.size() && layers.get(i + 1) instanceof Norm;
+  }
+
+  private static boolean isPooledBlock(List<Layer> layers, int i) {
+    return i >= 0
+        && i + 3 < layers.size()
+        && layers.get(i) instanceof Convolution convolution
+        && convolution.stride() == 1
+        && precedesNorm(layers, i)
+        && layers.subList(i + 2, i + 4).equals(List.of(Fixed.RELU, Fixed.MAX_POOL));
+  }
+
+  private static Lane dense(Dense layer, Setting setting, Inputs inputs, int steps, boolean first) {
+    long examples = inputs.supportRows();
     if (first && examples < layer.inputs()) {
-      return new InputDenseLane(layer.weight(), setting, support);
+      return new InputDenseLane(layer.weight(), setting, inputs);
     }
     if (!first && 2L * steps * examples <= Math.min(layer.inputs(), layer.outputs())) {
       return new LowRankDenseLane(layer.weight(), setting);
     }
-    return new BilinearLane(BilinearLane.DENSE, layer.weight(), setting, first);
+    return new BilinearLane(DenseRules.SOURCE, setting.tasks(), layer.weight(), setting, first);
   }
 }

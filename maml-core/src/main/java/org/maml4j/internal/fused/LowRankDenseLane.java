@@ -23,10 +23,13 @@ final class LowRankDenseLane implements Lane {
   private static final Script RULES =
       Script.of(
           """
-          def total(terms: List[Tensor], rate: float) -> Tensor:
-            for term in terms[1:]:
-              terms[0].sub_(term, alpha=rate)
-            return terms[0]
+          # The first term has the scale 1, and the others minus the rate.
+          def total(lefts: List[Tensor], rights: List[Tensor], like: Tensor, rate: float) -> Tensor:
+            v = torch.empty_like(like)
+            for i in range(len(lefts)):
+              v.addmm_(lefts[i].view([-1, v.size(0)]).t(), rights[i].view([-1, v.size(1)]),
+                       beta=0.0 if i == 0 else 1.0, alpha=1.0 if i == 0 else -rate)
+            return v
           """);
 
   /** The matrix {@code scale × leftᵀ right}, one for each task. */
@@ -34,6 +37,7 @@ final class LowRankDenseLane implements Lane {
 
   private final String name;
   private final Setting setting;
+  private final Products products;
   private final NDArray weight;
   private final List<Term> steps = new ArrayList<>();
   private final List<Term> v = new ArrayList<>();
@@ -45,6 +49,7 @@ final class LowRankDenseLane implements Lane {
   LowRankDenseLane(String name, Setting setting) {
     this.name = name;
     this.setting = setting;
+    this.products = new Products(setting);
     this.weight = setting.start().get(name);
   }
 
@@ -61,11 +66,9 @@ final class LowRankDenseLane implements Lane {
 
   @Override
   public void collect(NDManager owner, Map<String, NDArray> gradient) {
-    try (NDManager parts = owner.newSubManager()) {
-      List<NDArray> terms =
-          v.stream().map(t -> Products.outer(parts, t.left(), t.right(), setting.tasks())).toList();
-      gradient.put(name, RULES.run(owner, "total", terms, setting.rate()).head());
-    }
+    List<NDArray> lefts = v.stream().map(Term::left).toList();
+    List<NDArray> rights = v.stream().map(Term::right).toList();
+    gradient.put(name, RULES.run(owner, "total", lefts, rights, weight, setting.rate()).head());
   }
 
   private final class LowRankPass implements Pass {
@@ -82,7 +85,7 @@ final class LowRankDenseLane implements Lane {
       this.x = x;
       this.phase = phase;
       this.adaptation = List.copyOf(steps.subList(0, Math.min(phase.step(), steps.size())));
-      this.z = addForward(Products.forward(owner, x, weight), x, adaptation);
+      this.z = addForward(products.forward(owner, x, weight), x, adaptation);
     }
 
     /** Adds {@code rows × Mᵀ} to the sum, where M is the sum of the terms. */
@@ -104,7 +107,7 @@ final class LowRankDenseLane implements Lane {
         return mirror.transposed();
       }
       boolean needed = phase.isQuery() && setting.secondOrder();
-      Gram gram = Gram.of(needed ? setting.manager() : owner, a, b, setting.tasks());
+      Gram gram = products.gram(needed ? setting.manager() : owner, a, b);
       if (needed) {
         grams.computeIfAbsent(a, key -> new IdentityHashMap<>()).put(b, gram);
       }
@@ -121,10 +124,10 @@ final class LowRankDenseLane implements Lane {
       dz = dy;
       if (phase.isQuery()) {
         v.add(keep(1, dy, x));
-      } else if (setting.adapts(name)) {
+      } else if (phase.movesWeights() && setting.adapts(name)) {
         steps.add(keep(-setting.rate(), dy, x));
       }
-      return addBackward(Products.backward(owner, dy, weight), dy, adaptation);
+      return addBackward(products.backward(owner, dy, weight), dy, adaptation);
     }
 
     private List<Term> direction() {
@@ -134,14 +137,14 @@ final class LowRankDenseLane implements Lane {
     @Override
     public NDArray tangent(NDArray input) {
       tx = input;
-      NDArray tz = addForward(Products.forward(owner, input, weight), input, adaptation);
+      NDArray tz = addForward(products.forward(owner, input, weight), input, adaptation);
       return addForward(tz, x, direction());
     }
 
     @Override
     public NDArray tangentBackward(NDArray tdz) {
       NDArray gradient = Objects.requireNonNull(dz);
-      NDArray tdx = addBackward(Products.backward(owner, tdz, weight), tdz, adaptation);
+      NDArray tdx = addBackward(products.backward(owner, tdz, weight), tdz, adaptation);
       addBackward(tdx, gradient, direction());
       v.add(keep(-setting.rate(), tdz, x));
       v.add(keep(-setting.rate(), gradient, Objects.requireNonNull(tx)));

@@ -9,13 +9,25 @@ package org.maml4j.internal.fused;
  */
 record Phase(Kind kind, int step, long supportRows) {
   enum Kind {
-    /** On the support set; the gradient moves the weights. */
-    ADAPT,
+    /** An inner step whose activations are then freed. */
+    STEP,
+    /** An inner step whose activations are kept for its tangent. */
+    KEPT_STEP,
+    /** A step that was taken before, made again for its tangent. The weights do not move. */
+    REPLAY,
     /** On the queries; the gradient becomes {@code v}. */
     QUERY
   }
 
   boolean isQuery() {
     return kind == Kind.QUERY;
+  }
+
+  boolean movesWeights() {
+    return kind == Kind.STEP || kind == Kind.KEPT_STEP;
+  }
+
+  boolean hasTangent() {
+    return kind == Kind.KEPT_STEP || kind == Kind.REPLAY;
   }
 }

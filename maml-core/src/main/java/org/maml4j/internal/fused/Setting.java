@@ -16,6 +16,7 @@ import org.maml4j.Parameters;
 record Setting(
     NDManager manager,
     Parameters start,
+    Arithmetic arithmetic,
     int tasks,
     Set<String> adapted,
     double rate,

@@ -17,7 +17,10 @@ final class TaskParameter {
       Script.of(
           """
           def spread(w: Tensor, tasks: int) -> Tensor:
-            return torch.cat([w for i in range(tasks)])
+            if w.dim() == 4:
+              # Kernels are stored channels last, as the images are.
+              return w.clone(memory_format=2)
+            return w.clone() if tasks == 1 else w.expand([tasks] + w.size()).contiguous().flatten(0, 1)
 
           def descend(w: Tensor, g: Tensor, rate: float, overwrite: bool) -> Tensor:
             return w.sub_(g, alpha=rate) if overwrite else torch.sub(w, g, alpha=rate)
@@ -48,7 +51,7 @@ final class TaskParameter {
     if (phase.isQuery()) {
       gradient.attach(setting.manager());
       v = gradient;
-    } else if (setting.adapts(name)) {
+    } else if (phase.movesWeights() && setting.adapts(name)) {
       NDArray next = descend(at(phase.step()), gradient, !setting.secondOrder());
       if (setting.secondOrder()) {
         history.add(next);
@@ -70,7 +73,8 @@ final class TaskParameter {
   }
 
   void collect(NDManager owner, Map<String, NDArray> gradient) {
-    gradient.put(name, RULES.run(owner, "total", v(), setting.tasks()).head());
+    gradient.put(
+        name, setting.tasks() == 1 ? v() : RULES.run(owner, "total", v(), setting.tasks()).head());
   }
 
   private NDArray descend(NDArray from, NDArray by, boolean overwrite) {

@@ -1,6 +1,8 @@
 package org.maml4j.internal.layers;
 
 import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDManager;
+import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,17 +17,20 @@ import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.Seeds;
+import org.maml4j.internal.torch.Tensors;
 
 /**
  * A network that is a list of layers and a dense head.
  *
  * @param input the shape of one example
+ * @param bfloat16 whether dense layers and convolutions multiply in bfloat16
  */
-public record Sequence(Shape input, List<Layer> stages, Dense classifier, Set<String> frozen)
+public record Sequence(
+    Shape input, List<Layer> stages, Dense classifier, Set<String> frozen, boolean bfloat16)
     implements Network {
   /** Creates a network with nothing frozen. */
   public Sequence(Shape input, List<Layer> stages, Dense classifier) {
-    this(input, List.copyOf(stages), classifier, Set.of());
+    this(input, List.copyOf(stages), classifier, Set.of(), false);
   }
 
   /** Returns the body's layers, then the head. */
@@ -68,11 +73,11 @@ public record Sequence(Shape input, List<Layer> stages, Dense classifier, Set<St
           "This network takes pixels or real numbers, but got %s. Convert the inputs to floats."
               .formatted(x.getDataType()));
     }
-    NDArray current = stages.get(0).forward(parameters, x, context);
+    NDArray current = apply(stages.get(0), parameters, x, context);
     for (Layer layer : stages.subList(1, stages.size())) {
       // The graph keeps those activations that it needs.
       try (NDArray previous = current) {
-        current = layer.forward(parameters, previous, context);
+        current = apply(layer, parameters, previous, context);
       }
     }
     return current;
@@ -80,11 +85,33 @@ public record Sequence(Shape input, List<Layer> stages, Dense classifier, Set<St
 
   @Override
   public NDArray head(Parameters parameters, NDArray features, Context context) {
-    return classifier.forward(parameters, features, context);
+    return apply(classifier, parameters, features, context);
+  }
+
+  private NDArray apply(Layer layer, Parameters parameters, NDArray x, Context context) {
+    if (!bfloat16 || !(layer instanceof Dense || layer instanceof Convolution)) {
+      return layer.forward(parameters, x, context);
+    }
+    List<String> names = layer.parameters().stream().map(Layer.Declaration::name).toList();
+    try (NDManager rounded = x.getManager().newSubManager()) {
+      Parameters weights =
+          Parameters.of(
+              names, Tensors.cast(rounded, parameters.select(names).tensors(), DataType.BFLOAT16));
+      NDArray input = Tensors.cast(rounded, List.of(x), DataType.BFLOAT16).head();
+      return Tensors.cast(
+              x.getManager(), List.of(layer.forward(weights, input, context)), x.getDataType())
+          .head();
+    }
+  }
+
+  /** Returns this network with bfloat16 products. Weights and statistics stay in float32. */
+  public Sequence inBfloat16() {
+    return new Sequence(input, stages, classifier, frozen, true);
   }
 
   @Override
   public Network freeze(String... patterns) {
-    return new Sequence(input, stages, classifier, Network.super.freeze(patterns).frozen());
+    return new Sequence(
+        input, stages, classifier, Network.super.freeze(patterns).frozen(), bfloat16);
   }
 }

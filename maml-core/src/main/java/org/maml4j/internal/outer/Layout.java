@@ -83,7 +83,9 @@ final class Layout {
 
   /** Copies this layout's tensors into a new vector. */
   NDArray join(NDManager owner, Parameters tensors) {
-    return SCRIPT.call(owner, "join", tensors.select(names()).tensors()).head();
+    try (NDArray flat = SCRIPT.call(owner, "join", tensors.select(names()).tensors()).head()) {
+      return Tensors.place(owner, flat);
+    }
   }
 
   NDArray upload(NDManager owner, Map<String, PlainArray> values, DataType type) {

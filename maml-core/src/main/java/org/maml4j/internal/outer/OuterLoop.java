@@ -28,7 +28,7 @@ public final class OuterLoop implements AutoCloseable {
   private final Algorithm algorithm;
   private final Plan plan;
   private final long seed;
-  private final int workerCount;
+  private final Hardware hardware;
   private final Weights weights;
   private final Descent descent;
   private final Workers workers;
@@ -57,11 +57,11 @@ public final class OuterLoop implements AutoCloseable {
     this.algorithm = algorithm;
     this.plan = plan;
     this.seed = seed;
-    this.workerCount = hardware.workers();
+    this.hardware = hardware;
     this.weights =
         new Weights(
-            algorithm.init(seed), algorithm.frozen(), hardware.precision(), hardware.device());
-    this.workers = new Workers(workerCount, plan.intraOpThreads());
+            algorithm.init(seed), algorithm.frozen(), hardware.precision(), hardware.deviceOf(0));
+    this.workers = new Workers(hardware.workers(), plan.intraOpThreads());
     this.descent = new Descent(weights, optimizer);
   }
 
@@ -79,11 +79,11 @@ public final class OuterLoop implements AutoCloseable {
     try (NDManager sums = Torch.newManager(weights.device())) {
       workers.run(
           parts,
-          part -> {
+          (part, worker) -> {
             long start = System.nanoTime();
             MicroBatch batch = draw(tasks, iteration, size, part);
             sampling.add(System.nanoTime() - start);
-            try (NDManager scope = Torch.newManager(weights.device())) {
+            try (NDManager scope = Torch.newManager(hardware.deviceOf(worker))) {
               Update update = algorithm.step(weights.view(scope), batch);
               sum.offer(
                   part, new Partial(weights.flatten(sums, update.gradient()), update.outcomes()));
@@ -94,7 +94,7 @@ public final class OuterLoop implements AutoCloseable {
         throw Descent.diverged("loss", iteration);
       }
       double norm = descent.step(total.gradient(), size, iteration, rate, clipping);
-      return new Step(total.outcomes(), norm, sampling.sum() / Math.min(workerCount, parts));
+      return new Step(total.outcomes(), norm, sampling.sum() / Math.min(hardware.workers(), parts));
     }
   }
 
@@ -109,9 +109,9 @@ public final class OuterLoop implements AutoCloseable {
     AtomicReferenceArray<List<List<Outcome>>> results = new AtomicReferenceArray<>(parts);
     workers.run(
         parts,
-        part -> {
+        (part, worker) -> {
           MicroBatch batch = draw(tasks, 0, count, part);
-          try (NDManager scope = Torch.newManager(weights.device())) {
+          try (NDManager scope = Torch.newManager(hardware.deviceOf(worker))) {
             results.set(part, algorithm.evaluate(weights.view(scope), batch, everyStep));
           }
         });

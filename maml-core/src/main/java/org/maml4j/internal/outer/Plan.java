@@ -10,8 +10,6 @@ import org.maml4j.internal.Require;
  * @param intraOpThreads the threads that each worker's operations use
  */
 public record Plan(int microBatch, int intraOpThreads) {
-  /** Beyond this, a micro-batch's activations leave the processor's cache and nothing is gained. */
-  private static final int LARGEST_MICRO_BATCH = 16;
 
   /** Checks the numbers. */
   public Plan {
@@ -19,10 +17,14 @@ public record Plan(int microBatch, int intraOpThreads) {
     Require.positive("The number of intra-op threads", intraOpThreads);
   }
 
-  /** Gives every core equal micro-batches; only cores beyond the tasks become intra-op threads. */
-  public static Plan choose(int metaBatch, int cores) {
+  /**
+   * Gives every core equal micro-batches; only cores beyond the tasks become intra-op threads.
+   *
+   * @param largest the most tasks that gain from being taken together
+   */
+  public static Plan choose(int metaBatch, int cores, int largest) {
     int perCore = divideUp(metaBatch, cores);
-    int microBatch = divideUp(perCore, divideUp(perCore, LARGEST_MICRO_BATCH));
+    int microBatch = divideUp(perCore, divideUp(perCore, largest));
     return new Plan(microBatch, Math.max(1, cores / metaBatch));
   }
 

@@ -69,14 +69,20 @@ public final class Weights implements AutoCloseable {
     return manager.getDevice();
   }
 
-  /** Returns the current values as tensors of the given owner. Nothing is copied. */
+  /**
+   * Returns the current values as tensors of the given owner. They are copied only to another
+   * device.
+   */
   public synchronized Parameters view(NDManager owner) {
     requireOpen();
-    Parameters free = learned.split(owner, vector);
+    Parameters free = learned.split(owner, Tensors.place(owner, vector));
     if (fixed.isEmpty()) {
       return free;
     }
-    return free.with(Parameters.of(fixed.keySet(), Tensors.share(owner, fixed.values())))
+    return free.with(
+            Parameters.of(
+                fixed.keySet(),
+                fixed.values().stream().map(value -> Tensors.place(owner, value)).toList()))
         .select(shapes.keySet());
   }
 

@@ -8,6 +8,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
+import org.maml4j.internal.torch.Allocator;
 import org.maml4j.internal.torch.Torch;
 
 /** Threads that share out numbered jobs. The calling thread is one of them. */
@@ -17,7 +18,12 @@ final class Workers implements AutoCloseable {
   private final int callersThreads;
   private final ExecutorService pool;
 
+  interface Job {
+    void run(int number, int worker);
+  }
+
   Workers(int count, int intraOpThreads) {
+    Allocator.keepFreedMemory();
     this.count = count;
     this.intraOpThreads = intraOpThreads;
     this.callersThreads = Torch.useThreads(intraOpThreads);
@@ -35,15 +41,15 @@ final class Workers implements AutoCloseable {
    * Runs the jobs {@code 0 … jobs − 1}. After a failure no new job starts, and the failure is
    * thrown only when all threads are idle, so that the caller can free what they were using.
    */
-  void run(int jobs, IntConsumer job) {
+  void run(int jobs, Job job) {
     AtomicInteger next = new AtomicInteger();
     AtomicReference<Throwable> failure = new AtomicReference<>();
-    Runnable drain =
-        () -> {
+    IntConsumer drain =
+        worker -> {
           try {
             Torch.useThreads(intraOpThreads);
             for (int i = next.getAndIncrement(); i < jobs; i = next.getAndIncrement()) {
-              job.accept(i);
+              job.run(i, worker);
             }
           } catch (RuntimeException | Error e) {
             failure.compareAndSet(null, e);
@@ -52,9 +58,10 @@ final class Workers implements AutoCloseable {
         };
     List<CompletableFuture<Void>> others = new ArrayList<>();
     for (int i = 1; i < Math.min(count, jobs); i++) {
-      others.add(CompletableFuture.runAsync(drain, pool));
+      int worker = i;
+      others.add(CompletableFuture.runAsync(() -> drain.accept(worker), pool));
     }
-    drain.run();
+    drain.accept(0);
     others.forEach(CompletableFuture::join);
     if (failure.get() instanceof RuntimeException exception) {
       throw exception;

@@ -19,6 +19,12 @@ public final class Autograd {
           def leaves(xs: List[Tensor]) -> List[Tensor]:
             return [torch.requires_grad_(torch.detach(x), True) for x in xs]
 
+          def constants(xs: List[Tensor]) -> List[Tensor]:
+            return [torch.detach(x) for x in xs]
+
+          def dot(xs: List[Tensor], ys: List[Tensor]) -> Tensor:
+            return torch.stack([(xs[i] * ys[i]).sum() for i in range(len(xs))]).sum()
+
           def branches(xs: List[Tensor]) -> List[Tensor]:
             return [torch.alias(x) for x in xs]
 
@@ -65,6 +71,16 @@ public final class Autograd {
   /** Returns views of the tensors at which a new graph starts. */
   public static NDList leaves(NDManager owner, Collection<NDArray> tensors) {
     return SCRIPT.call(owner, "leaves", tensors);
+  }
+
+  /** Returns views of the tensors that have no history. */
+  public static NDList constants(NDManager owner, Collection<NDArray> tensors) {
+    return SCRIPT.call(owner, "constants", tensors);
+  }
+
+  /** Returns the inner product of two lists of tensors, owned like the first tensor. */
+  public static NDArray dot(List<NDArray> left, List<NDArray> right) {
+    return SCRIPT.call(left.get(0).getManager(), "dot", left, right).head();
   }
 
   /** Returns views that keep the tensors' history, yet have gradients of their own. */

@@ -2,6 +2,7 @@ package org.maml4j.internal.torch;
 
 import ai.djl.Device;
 import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDArrays;
 import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
@@ -25,6 +26,9 @@ public final class Tensors {
             y = torch.to(x, dtype)
             return y.div_(255.0) if pixels else y
 
+          def cast_all(xs: List[Tensor], dtype: int) -> List[Tensor]:
+            return [torch.to(x, dtype) for x in xs]
+
           def add(sums: List[Tensor], terms: List[Tensor]) -> List[Tensor]:
             return torch._foreach_add(sums, terms)
           """);
@@ -36,21 +40,35 @@ public final class Tensors {
     return fill(owner, array.shape(), array.type(), type, buffer -> buffer.put(array.bytes()));
   }
 
-  /** Copies arrays {@code [example, …]} of one shape into a tensor {@code [example, array, …]}. */
-  public static NDArray interleave(NDManager owner, List<PlainArray> arrays, DataType type) {
-    PlainArray first = arrays.get(0);
-    List<ByteBuffer> sources = arrays.stream().map(PlainArray::bytes).toList();
-    int examples = (int) first.shape().head();
-    int length = sources.get(0).remaining() / examples;
-    Shape shape = new Shape(examples, arrays.size()).addAll(first.shape().slice(1));
+  /**
+   * Copies sets of arrays {@code [example, …]} into one tensor {@code [example, array, …]}, in
+   * which each set's examples follow the last set's. The arrays of a set have one shape and type.
+   */
+  public static NDArray interleave(NDManager owner, List<List<PlainArray>> sets, DataType type) {
+    PlainArray first = sets.get(0).get(0);
+    if (sets.stream().anyMatch(set -> set.get(0).type() != first.type())) {
+      List<NDArray> parts =
+          sets.stream().map(set -> interleave(owner, List.of(set), type)).toList();
+      return NDArrays.concat(new NDList(parts));
+    }
+    long examples = sets.stream().mapToLong(set -> set.get(0).shape().head()).sum();
+    Shape example = first.shape().slice(1);
+    int length = (int) example.size() * first.type().getNumOfBytes();
     Consumer<ByteBuffer> writer =
         buffer -> {
-          for (int i = 0; i < examples * sources.size(); i++) {
-            buffer.put(
-                i * length, sources.get(i % sources.size()), i / sources.size() * length, length);
+          int end = 0;
+          for (List<PlainArray> set : sets) {
+            List<ByteBuffer> sources = set.stream().map(PlainArray::bytes).toList();
+            for (int start = 0; start < sources.get(0).capacity(); start += length) {
+              for (ByteBuffer source : sources) {
+                buffer.put(end, source, start, length);
+                end += length;
+              }
+            }
           }
         };
-    return fill(owner, shape, first.type(), type, writer);
+    return fill(
+        owner, new Shape(examples, sets.get(0).size()).addAll(example), first.type(), type, writer);
   }
 
   // NDManager.create(Buffer) would borrow memory that the garbage collector frees, under any views.
@@ -66,12 +84,28 @@ public final class Tensors {
     }
   }
 
+  /** Converts tensors to another type, differentiably. */
+  public static NDList cast(NDManager owner, Collection<NDArray> tensors, DataType type) {
+    return SCRIPT.call(owner, "cast_all", tensors, code(type));
+  }
+
+  /** Returns a handle on a tensor's values on the owner's device, copying them only if need be. */
+  public static NDArray place(NDManager owner, NDArray tensor) {
+    if (tensor.getDevice().equals(owner.getDevice())) {
+      return share(owner, tensor);
+    }
+    try (NDManager transit = owner.newSubManager()) {
+      return share(owner, share(transit, tensor).toDevice(owner.getDevice(), false));
+    }
+  }
+
   /** Returns ATen's number for an element type. */
-  public static int code(DataType type) {
+  private static int code(DataType type) {
     return switch (type) {
       case INT64 -> 4;
       case FLOAT32 -> 6;
       case FLOAT64 -> 7;
+      case BFLOAT16 -> 15;
       default -> throw new InputException("Use float32 or float64, not " + type + ".");
     };
   }

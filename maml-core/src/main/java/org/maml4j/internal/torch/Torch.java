@@ -4,6 +4,8 @@ import ai.djl.Device;
 import ai.djl.engine.Engine;
 import ai.djl.ndarray.NDManager;
 import ai.djl.pytorch.jni.JniUtils;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Loads DJL's PyTorch engine, and sets the switches that libtorch keeps for each thread. */
 public final class Torch {
@@ -21,6 +23,11 @@ public final class Torch {
   /** Returns a new owner of tensors, which the caller closes. */
   public static NDManager newManager(Device device) {
     return ENGINE.newBaseManager(device);
+  }
+
+  /** Returns the GPUs that this build of libtorch can use, which may be none. */
+  public static List<Device> gpus() {
+    return IntStream.range(0, ENGINE.getGpuCount()).mapToObj(Device::gpu).toList();
   }
 
   /** Returns libtorch's version. */

@@ -14,6 +14,7 @@ import net.jqwik.api.constraints.IntRange;
 import org.maml4j.Adaptation;
 import org.maml4j.Task;
 import org.maml4j.internal.algorithms.Protocol;
+import org.maml4j.internal.layers.Convolution;
 import org.maml4j.internal.layers.Dense;
 import org.maml4j.internal.layers.Fixed;
 import org.maml4j.internal.layers.Initializer;
@@ -32,6 +33,30 @@ class FusedLoopTest {
     Sequence network = dense(random);
     new Problem(network, Problem.weights(network, random), tasks(network, random))
         .assertLoopsAgree(protocol(network, random, steps, inductive));
+  }
+
+  @Property(tries = 120, seed = "2", shrinking = ShrinkingMode.OFF)
+  void equalsAutogradOnConvolutionalNetworks(
+      @ForAll long seed, @ForAll @IntRange(min = 1, max = 5) int steps, @ForAll boolean inductive) {
+    Random random = new Random(seed);
+    Shape image = new Shape(1 + random.nextInt(3), 4 + random.nextInt(12), 4 + random.nextInt(12));
+    Sequence network = convolutional(random, image, 1 + random.nextInt(5), random.nextBoolean());
+    new Problem(network, Problem.weights(network, random), tasks(network, random))
+        .assertLoopsAgree(protocol(network, random, steps, inductive));
+  }
+
+  @Property(tries = 4, seed = "3", shrinking = ShrinkingMode.OFF)
+  void equalsAutogradOnImagesLargeEnoughToBeCutIntoChunks(
+      @ForAll boolean pooled, @ForAll boolean inductive) {
+    Random random = new Random((pooled ? 2 : 0) + (inductive ? 1 : 0));
+    Shape image = new Shape(inductive ? 1 : 2, 211, 203);
+    int width = (int) (PooledBlockLane.CHUNK / (2 * 211 * 203)) + 1;
+    List<Layer> layers = block("0", (int) image.head(), width, pooled);
+    layers.add(Fixed.SPATIAL_MEAN);
+    Sequence network = new Sequence(image, layers, new Dense("classifier", width, 3, ANY));
+    new Problem(
+            network, Problem.weights(network, random), List.of(task(network, random, 3, 2, true)))
+        .assertLoopsAgree(new Protocol(Adaptation.of(0.1), 1, inductive, 0));
   }
 
   @Example
@@ -63,6 +88,40 @@ class FusedLoopTest {
         input, layers, new Dense("classifier", features, 2 + random.nextInt(11), ANY));
   }
 
+  /** One or two blocks; pooling drops an odd row, and a stride of 2 rounds up. */
+  private static Sequence convolutional(Random random, Shape image, int width, boolean pooled) {
+    List<Layer> layers = new ArrayList<>();
+    long height = image.get(1);
+    long across = image.get(2);
+    for (int i = 0, blocks = 1 + random.nextInt(2); i < blocks; i++) {
+      layers.addAll(block("" + i, i == 0 ? (int) image.head() : width, width, pooled));
+      height = (pooled ? height : height + 1) / 2;
+      across = (pooled ? across : across + 1) / 2;
+    }
+    boolean flat = random.nextBoolean();
+    layers.add(flat ? Fixed.FLATTEN : Fixed.SPATIAL_MEAN);
+    int features = (int) (flat ? width * height * across : width);
+    return new Sequence(
+        image, layers, new Dense("classifier", features, 2 + random.nextInt(4), ANY));
+  }
+
+  private static List<Layer> block(String name, int inputs, int width, boolean pooled) {
+    List<Layer> layers = new ArrayList<>();
+    layers.add(new Convolution(name + ".conv", inputs, width, pooled ? 1 : 2, ANY));
+    layers.add(new Norm(name + ".norm", width, 1e-5, ANY));
+    layers.addAll(pooled ? List.of(Fixed.RELU, Fixed.MAX_POOL) : List.of(Fixed.RELU));
+    return layers;
+  }
+
+  private static Task task(
+      Sequence network, Random random, int support, int queries, boolean labels) {
+    return Task.of(
+        Problem.inputs(network, random, support),
+        Problem.targets(network, random, support, labels),
+        Problem.inputs(network, random, queries),
+        Problem.targets(network, random, queries, labels));
+  }
+
   /** Mostly tasks of one shape, and now and then one of another among them. */
   private static List<Task> tasks(Sequence network, Random random) {
     boolean labels = random.nextInt(4) > 0;
@@ -71,12 +130,7 @@ class FusedLoopTest {
     List<Task> tasks = new ArrayList<>();
     for (int i = random.nextInt(4); i >= 0; i--) {
       int examples = support + (random.nextInt(8) == 0 ? 1 : 0);
-      tasks.add(
-          Task.of(
-              Problem.inputs(network, random, examples),
-              Problem.targets(network, random, examples, labels),
-              Problem.inputs(network, random, queries),
-              Problem.targets(network, random, queries, labels)));
+      tasks.add(task(network, random, examples, queries, labels));
     }
     return tasks;
   }
@@ -91,6 +145,7 @@ class FusedLoopTest {
       names.removeIf(name -> name.equals("classifier.bias") || random.nextBoolean());
       adaptation = adaptation.except(names.toArray(String[]::new));
     }
-    return new Protocol(adaptation, steps, inductive, random.nextBoolean() ? 0 : 0.1);
+    return new Protocol(
+        adaptation, steps, inductive, random.nextBoolean() ? 0 : 0.1, random.nextInt(3) == 0);
   }
 }

@@ -8,6 +8,7 @@ import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +53,12 @@ record Problem(Sequence network, Map<String, PlainArray> weights, List<Task> tas
 
   static PlainArray inputs(Sequence network, Random random, int count) {
     Shape shape = new Shape(count).addAll(network.input());
-    return PlainArray.of(normal(random, shape.size(), 1), shape.getShape());
+    double[] values = normal(random, shape.size(), 1);
+    if (shape.dimension() == 4 && random.nextBoolean()) {
+      // Blank paper beside the ink gives equal outputs, and so ties in pooling.
+      Arrays.setAll(values, i -> i % shape.tail() < shape.tail() / 2 ? 0 : values[i]);
+    }
+    return PlainArray.of(values, shape.getShape());
   }
 
   static PlainArray targets(Sequence network, Random random, int count, boolean labels) {
@@ -63,8 +69,20 @@ record Problem(Sequence network, Map<String, PlainArray> weights, List<Task> tas
   }
 
   void assertLoopsAgree(Protocol protocol) {
-    Map<String, double[]> expected = results(new AutogradLoop(network), protocol);
-    Map<String, double[]> actual = results(FusedLoop.of(network), protocol);
+    Protocol plain =
+        new Protocol(
+            protocol.adaptation(),
+            protocol.steps(),
+            protocol.inductive(),
+            protocol.labelSmoothing());
+    Map<String, double[]> expected = results(new AutogradLoop(network), plain);
+    assertClose(results(FusedLoop.of(network), protocol), expected);
+    if (protocol.recompute()) {
+      assertClose(results(new AutogradLoop(network), protocol), expected);
+    }
+  }
+
+  private static void assertClose(Map<String, double[]> actual, Map<String, double[]> expected) {
     assertThat(actual.keySet()).isEqualTo(expected.keySet());
     double largest = 1;
     for (double[] values : expected.values()) {

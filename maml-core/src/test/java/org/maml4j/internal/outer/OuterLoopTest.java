@@ -216,6 +216,6 @@ class OuterLoopTest {
   @ParameterizedTest
   @CsvSource({"32, 1, 16, 1", "32, 2, 16, 1", "32, 8, 4, 1", "25, 1, 13, 1", "4, 16, 1, 4"})
   void aPlanGivesEachCoreEqualMicroBatches(int metaBatch, int cores, int microBatch, int threads) {
-    assertThat(Plan.choose(metaBatch, cores)).isEqualTo(new Plan(microBatch, threads));
+    assertThat(Plan.choose(metaBatch, cores, 16)).isEqualTo(new Plan(microBatch, threads));
   }
 }

@@ -88,9 +88,25 @@ final class Algorithms {
           .orElse("auto")
           .in(Group.COMPUTING, Role.PLAN);
 
+  private static final Option<Boolean> RECOMPUTE =
+      Option.of(
+              "checkpoint-inner-steps",
+              Kind.flag(),
+              "Takes each inner step a second time instead of keeping its activations. The gradient"
+                  + " is the same, and memory no longer grows with the steps.")
+          .in(Group.COMPUTING, Role.PLAN);
+
   static final List<Option<?>> OPTIONS =
       List.of(
-          FAST_LR, STEPS, ADAPT, NO_ADAPT, TEST_STEPS, TEST_FAST_LR, LABEL_SMOOTHING, INNER_LOOP);
+          FAST_LR,
+          STEPS,
+          ADAPT,
+          NO_ADAPT,
+          TEST_STEPS,
+          TEST_FAST_LR,
+          LABEL_SMOOTHING,
+          INNER_LOOP,
+          RECOMPUTE);
 
   private Algorithms() {}
 
@@ -123,7 +139,8 @@ final class Algorithms {
         secondOrder ? adaptation : adaptation.firstOrder(),
         settings.get(steps),
         inductive,
-        settings.find(LABEL_SMOOTHING).orElse(0.0));
+        settings.find(LABEL_SMOOTHING).orElse(0.0),
+        settings.find(RECOMPUTE).orElse(false));
   }
 
   private static boolean isFused(String wish, Network network, Protocol protocol) {

@@ -3,26 +3,37 @@ package org.maml4j.experiments.internal.setup;
 import ai.djl.Device;
 import ai.djl.ndarray.types.DataType;
 import java.util.List;
+import org.maml4j.InputException;
+import org.maml4j.Network;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.outer.Hardware;
 import org.maml4j.internal.outer.Plan;
+import org.maml4j.internal.torch.Torch;
 
 /** The options that say how the work is cut up, and who does it. */
 final class Computing {
   private static final Kind<Integer> THREADS = Kind.count(1, 1024);
-  private static final String CHOSEN = "from the meta-batch size and the cores";
+  private static final String CHOSEN = "from the model, the meta-batch size and the cores";
 
   private static final Option<String> PRECISION =
       Option.of(
               "precision",
-              Kind.oneOf(List.of("fp32", "fp64")),
-              "The type of the weights: fp32 or fp64.")
+              Kind.oneOf(List.of("fp32", "fp64", "bf16")),
+              "fp32, fp64, or bf16: bfloat16 products with float32 weights and statistics.")
           .orElse("fp32")
           .in(Group.COMPUTING, Role.SIGNATURE);
+  private static final Option<String> DEVICE =
+      Option.of(
+              "device",
+              Kind.oneOf(List.of("cpu", "gpu")),
+              "cpu, or gpu for all CUDA devices present. gpu is untested.")
+          .orElse("cpu")
+          .in(Group.COMPUTING, Role.ENVIRONMENT);
   private static final Option<Integer> MICRO_BATCH =
       Option.of(
               "micro-batch",
@@ -39,10 +50,13 @@ final class Computing {
               "workers",
               THREADS,
               "Threads that take micro-batches. This changes no bit of the result.")
-          .orElse("cores / intra-op threads", s -> Math.max(1, cores() / s.get(INTRA_OP_THREADS)))
+          .orElse(
+              "cores / intra-op threads, or one for each GPU",
+              s -> onGpu(s) ? gpus().size() : Math.max(1, cores() / s.get(INTRA_OP_THREADS)))
           .in(Group.COMPUTING, Role.ENVIRONMENT);
 
-  static final List<Option<?>> OPTIONS = List.of(PRECISION, MICRO_BATCH, INTRA_OP_THREADS, WORKERS);
+  static final List<Option<?>> OPTIONS =
+      List.of(PRECISION, DEVICE, MICRO_BATCH, INTRA_OP_THREADS, WORKERS);
 
   private Computing() {}
 
@@ -52,11 +66,39 @@ final class Computing {
 
   static Hardware hardware(Settings settings) {
     DataType type = settings.get(PRECISION).equals("fp64") ? DataType.FLOAT64 : DataType.FLOAT32;
-    return new Hardware(Device.cpu(), type, settings.get(WORKERS));
+    return new Hardware(
+        onGpu(settings) ? gpus() : List.of(Device.cpu()), type, settings.get(WORKERS));
+  }
+
+  /** Returns the network with products of the run's precision. */
+  static Network inPrecision(Network network, Settings settings) {
+    if (!settings.get(PRECISION).equals("bf16")) {
+      return network;
+    } else if (network instanceof Sequence sequence) {
+      return sequence.inBfloat16();
+    }
+    throw new InputException("--precision bf16 needs a network of built-in layers. Use fp32.");
+  }
+
+  private static boolean onGpu(Settings settings) {
+    return settings.get(DEVICE).equals("gpu");
+  }
+
+  private static List<Device> gpus() {
+    List<Device> gpus = Torch.gpus();
+    if (gpus.isEmpty()) {
+      throw new InputException(
+          "--device gpu found no GPU that libtorch can use. It needs an NVIDIA GPU with CUDA, and a"
+              + " maml.jar that was built with mvn -Pgpu package. Use --device cpu otherwise.");
+    }
+    return gpus;
   }
 
   private static Plan chosen(Settings settings) {
-    return Plan.choose(settings.get(Course.META_BATCH_SIZE), cores());
+    // Dense layers share one product across tasks. Otherwise small parts keep all workers busy.
+    int largest = Networks.isDense(settings) ? 16 : 2;
+    return Plan.choose(
+        settings.get(Course.META_BATCH_SIZE), onGpu(settings) ? gpus().size() : cores(), largest);
   }
 
   private static int cores() {

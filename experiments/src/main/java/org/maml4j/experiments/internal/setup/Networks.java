@@ -73,7 +73,12 @@ public final class Networks {
   private Networks() {}
 
   static Network build(Settings settings, Shape input, int outputs) {
-    return TABLE.get(settings.get(MODEL)).factory().build(input, outputs, settings.get(WIDTH));
+    Factory factory = TABLE.get(settings.get(MODEL)).factory();
+    return Computing.inPrecision(factory.build(input, outputs, settings.get(WIDTH)), settings);
+  }
+
+  static boolean isDense(Settings settings) {
+    return List.of("omniglot-fc", "mlp").contains(settings.get(MODEL));
   }
 
   /** Returns how learn2learn lists the model's weights. */
