@@ -206,6 +206,8 @@
       <id>gpu</id>
       <properties>
         <torch.cpu.scope>provided</torch.cpu.scope>
+        <!-- The tests are offline and need the CPU build. -->
+        <skipTests>true</skipTests>
       </properties>
     </profile>
 

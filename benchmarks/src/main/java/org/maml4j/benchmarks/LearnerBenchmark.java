@@ -5,9 +5,7 @@ import org.maml4j.Adaptation;
 import org.maml4j.Learner;
 import org.maml4j.Losses;
 import org.maml4j.Maml;
-import org.maml4j.Network;
 import org.maml4j.Task;
-import org.maml4j.models.Models;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -43,16 +41,9 @@ public class LearnerBenchmark {
   @Setup
   public void open() {
     Workload work = Workload.named(workload);
-    int ways = work.episode().ways();
-    Network network =
-        switch (work.model()) {
-          case "omniglot-fc" -> Models.omniglotFc(ways);
-          case "omniglot-cnn" -> Models.omniglotCnn(ways);
-          default -> Models.cnn4(ways);
-        };
     Adaptation adaptation = Adaptation.of(work.fastLr());
-    maml = Maml.builder(network, order == 1 ? adaptation.firstOrder() : adaptation).build();
-    task = work.source(ways).apply(0);
+    maml = Maml.builder(work.network(), order == 1 ? adaptation.firstOrder() : adaptation).build();
+    task = work.source().apply(0);
   }
 
   /** Makes and frees a learner. */

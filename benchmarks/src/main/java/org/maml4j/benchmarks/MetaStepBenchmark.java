@@ -20,7 +20,8 @@ import org.openjdk.jmh.annotations.Warmup;
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @Fork(1)
-@Warmup(iterations = 1, time = 8)
+// The compiler threads compete with the workers at first.
+@Warmup(iterations = 1, time = 20)
 @Measurement(iterations = 1, time = 5)
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up first.
 public class MetaStepBenchmark {
@@ -31,7 +32,14 @@ public class MetaStepBenchmark {
    * Options of {@code train} that replace the workload's, such as {@code
    * inner-loop:autograd+workers:1}.
    */
-  @Param({"none", "inner-loop:autograd", "algorithm:fomaml", "adaptation-steps:10", "workers:1"})
+  @Param({
+    "none",
+    "inner-loop:autograd",
+    "algorithm:fomaml",
+    "adaptation-steps:10",
+    "workers:1",
+    "precision:bf16"
+  })
   public String options;
 
   private Trainer trainer;

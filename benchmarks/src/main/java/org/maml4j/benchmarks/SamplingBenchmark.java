@@ -36,7 +36,7 @@ public class SamplingBenchmark {
   @Setup
   public void open() {
     Workload work = Workload.named(workload);
-    source = work.source(work.episode().ways());
+    source = work.source();
     tasks = work.tasks();
   }
 

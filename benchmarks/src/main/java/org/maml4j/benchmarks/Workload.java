@@ -3,14 +3,18 @@ package org.maml4j.benchmarks;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.LongFunction;
+import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
 import org.maml4j.InputException;
+import org.maml4j.Network;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.setup.Trainer;
+import org.maml4j.models.Models;
 import org.maml4j.tasksets.DataNotFoundException;
 import org.maml4j.tasksets.Tasksets;
 
@@ -48,8 +52,21 @@ record Workload(
         config = config.with(parts[0], parts.length == 2 ? parts[1] : true);
       }
     }
+    Map<String, Object> set = config.toMap();
+    ToIntFunction<String> count = option -> Integer.parseInt(String.valueOf(set.get(option)));
+    Episode changed =
+        new Episode(
+            count.applyAsInt("ways"), count.applyAsInt("shots"), count.applyAsInt("queries"));
     return Trainer.open(
-        config, source(Integer.parseInt(String.valueOf(config.toMap().get("ways")))), image);
+        config, new Workload(name, model, image, changed, tasks, steps, fastLr).source(), image);
+  }
+
+  Network network() {
+    return switch (model) {
+      case "omniglot-fc" -> Models.omniglotFc(episode.ways());
+      case "omniglot-cnn" -> Models.omniglotCnn(episode.ways());
+      default -> Models.cnn4(episode.ways());
+    };
   }
 
   private Config config() {
@@ -63,27 +80,28 @@ record Workload(
         .with("fast-lr", fastLr);
   }
 
-  /** Returns real tasks of this many ways: Omniglot's or, without it, glyphs; in colour, noise. */
-  LongFunction<Task> source(int ways) {
+  /** Returns real tasks: Omniglot's or, without it, glyphs; in colour, noise. */
+  LongFunction<Task> source() {
     if (!image.equals(SMALL)) {
-      return noise(ways);
+      return noise();
     }
     try {
-      return training(Tasksets.omniglot().offline(true), ways);
+      return training(Tasksets.omniglot().offline(true));
     } catch (DataNotFoundException e) {
-      return training(Tasksets.glyphs(), ways);
+      return training(Tasksets.glyphs());
     }
   }
 
-  private LongFunction<Task> training(Tasksets.Builder builder, int ways) {
+  private LongFunction<Task> training(Tasksets.Builder builder) {
     try (Tasksets tasksets =
-        builder.ways(ways).shots(episode.shots()).queries(episode.queries()).open()) {
+        builder.ways(episode.ways()).shots(episode.shots()).queries(episode.queries()).open()) {
       return tasksets.train()::task;
     }
   }
 
   /** Copies images out of a pool of random bytes, which is the work that a sampler does. */
-  private LongFunction<Task> noise(int ways) {
+  private LongFunction<Task> noise() {
+    int ways = episode.ways();
     int size = (int) image.size();
     byte[] pool = new byte[500 * size];
     new Random(0).nextBytes(pool);

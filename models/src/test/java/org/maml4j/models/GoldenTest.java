@@ -12,11 +12,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.assertj.core.data.Offset;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -49,17 +47,6 @@ class GoldenTest {
   static Stream<Arguments> cases() {
     return Arrays.stream(Golden.values())
         .flatMap(golden -> CASES.keySet().stream().map(name -> Arguments.of(golden, name)));
-  }
-
-  static Stream<Arguments> fusedCases() {
-    return cases()
-        .filter(
-            arguments ->
-                obstacle((Golden) arguments.get()[0], (String) arguments.get()[1]).isEmpty());
-  }
-
-  private static Optional<String> obstacle(Golden golden, String name) {
-    return FusedLoop.obstacle(golden.network, CASES.get(name));
   }
 
   @ParameterizedTest
@@ -95,15 +82,9 @@ class GoldenTest {
   }
 
   @ParameterizedTest
-  @MethodSource("fusedCases")
+  @MethodSource("cases")
   void theFusedLoopMatchesLearn2learn(Golden golden, String name) {
     assertMatches(golden, name, FusedLoop.of(golden.network));
-  }
-
-  @Test
-  void theFusedLoopRunsEveryCaseOfTheDenseNetwork() {
-    assertThat(CASES.keySet())
-        .allSatisfy(name -> assertThat(obstacle(Golden.OMNIGLOT_FC, name)).isEmpty());
   }
 
   private static void assertMatches(Golden golden, String name, InnerLoop loop) {

@@ -21,7 +21,7 @@ enum Arithmetic {
   PORTABLE(Sources.EXACT + Sources.MM),
   /** Float32 on a CPU. On processors that MKL is not tuned for, oneDNN multiplies faster. */
   ONE_DNN(Sources.EXACT + Sources.ONE_DNN),
-  /** Bfloat16 operands; everything between two products stays in float32. */
+  /** Large products in bfloat16; weights, statistics and the smallest products stay in float32. */
   BFLOAT16(Sources.BFLOAT16 + Sources.MM);
 
   private static final boolean HAS_ONE_DNN = tryOneDnn();

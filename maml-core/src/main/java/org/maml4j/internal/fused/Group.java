@@ -46,8 +46,9 @@ final class Group {
             protocol.adaptation().isSecondOrder());
     DataType type = start.tensors().get(0).getDataType();
     Task first = tasks.get(0);
-    network.checkInput(first.supportX().shape());
-    network.checkInput(first.queryX().shape());
+    for (PlainArray x : List.of(first.supportX(), first.queryX())) {
+      network.checkInput(x.shape(), x.type() == DataType.UINT8 ? type : x.type());
+    }
     List<List<PlainArray>> sets = List.of(each(Task::supportX), each(Task::queryX));
     Inputs inputs =
         Inputs.of(

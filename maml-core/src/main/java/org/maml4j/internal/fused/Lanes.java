@@ -42,6 +42,7 @@ final class Lanes {
           lanes.add(new BiasLane(dense.bias(), setting));
         }
       } else if (layer instanceof Convolution) {
+        // Its bias cancels likewise.
         lanes.add(convolution(layers, i, setting));
       } else if (layer instanceof Norm norm
           && !isPooledBlock(layers, i - 1)
@@ -75,7 +76,9 @@ final class Lanes {
     return i == 0 && layers.get(0) instanceof Convolution first && readsPatches(first);
   }
 
-  /** Convolution kernels are slow on one channel, so there a dense layer reads 3 × 3 patches. */
+  /**
+   * Convolution kernels are slow on one channel, so that layer multiplies 3 × 3 patches instead.
+   */
   static boolean readsPatches(Convolution first) {
     return first.inputs() == 1;
   }

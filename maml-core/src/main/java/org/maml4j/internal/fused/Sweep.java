@@ -24,7 +24,7 @@ final class Sweep implements AutoCloseable {
     loss = new Loss(manager, x, examples.y(), smoothing, phase.supportRows());
   }
 
-  /** Inputs {@code [example, task × channel, …]} and their targets {@code [example, task, …]}. */
+  /** A part of the {@link Inputs}, and its targets {@code [example, task, …]}. */
   record Examples(NDArray x, NDArray y) {}
 
   Loss loss() {

@@ -33,6 +33,7 @@ final class TaskParameter {
   private final Setting setting;
   private final List<NDArray> history = new ArrayList<>();
   private @Nullable NDArray v;
+  private @Nullable NDArray zero;
 
   TaskParameter(String name, Setting setting) {
     this.name = name;
@@ -63,7 +64,12 @@ final class TaskParameter {
 
   /** Returns the direction of the tangent: {@code v}, or zero if the steps left this alone. */
   NDArray direction() {
-    return setting.adapts(name) ? v() : v().zerosLike();
+    if (setting.adapts(name)) {
+      return v();
+    } else if (zero == null) {
+      zero = v().zerosLike();
+    }
+    return zero;
   }
 
   /** Subtracts α times this parameter's part of {@code H v}, which it takes over. */

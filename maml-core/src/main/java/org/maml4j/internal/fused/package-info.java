@@ -8,7 +8,8 @@
  * loss's gradient with respect to {@code x}, and a leading {@code t} marks a tangent: the
  * derivative along {@code v}.
  *
- * <p>Several tasks run at once, side by side on the channel axis: activations are {@code [example,
- * task × channel, …]}. Batch statistics then stay within a task by themselves.
+ * <p>Dense networks run several tasks at once, side by side: activations are {@code [example, task
+ * × unit]}, so batch statistics stay within a task by themselves. Convolutional networks run one
+ * task at a time, on {@code [example, height, width, channel]}.
  */
 package org.maml4j.internal.fused;

@@ -56,7 +56,12 @@ public record Sequence(
   }
 
   /** Requires a batch of one or more examples of the shape that this network was built for. */
-  public void checkInput(Shape batch) {
+  public void checkInput(Shape batch, DataType type) {
+    if (!type.isFloating()) {
+      throw new InputException(
+          "This network takes pixels or real numbers, but got %s. Convert the inputs to floats."
+              .formatted(type));
+    }
     if (batch.isScalar() || batch.head() == 0 || !batch.slice(1).equals(input)) {
       throw new InputException(
           ("This network takes one or more examples of the shape %s, but got a batch of %s. Build"
@@ -67,12 +72,7 @@ public record Sequence(
 
   @Override
   public NDArray body(Parameters parameters, NDArray x, Context context) {
-    checkInput(x.getShape());
-    if (!x.getDataType().isFloating()) {
-      throw new InputException(
-          "This network takes pixels or real numbers, but got %s. Convert the inputs to floats."
-              .formatted(x.getDataType()));
-    }
+    checkInput(x.getShape(), x.getDataType());
     NDArray current = apply(stages.get(0), parameters, x, context);
     for (Layer layer : stages.subList(1, stages.size())) {
       // The graph keeps those activations that it needs.

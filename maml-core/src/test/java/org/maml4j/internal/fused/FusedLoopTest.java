@@ -30,17 +30,19 @@ class FusedLoopTest {
   void equalsAutogradOnDenseNetworks(
       @ForAll long seed, @ForAll @IntRange(max = 5) int steps, @ForAll boolean inductive) {
     Random random = new Random(seed);
-    Sequence network = dense(random);
+    Sequence network = sometimesFrozen(dense(random), random);
     new Problem(network, Problem.weights(network, random), tasks(network, random))
         .assertLoopsAgree(protocol(network, random, steps, inductive));
   }
 
   @Property(tries = 120, seed = "2", shrinking = ShrinkingMode.OFF)
   void equalsAutogradOnConvolutionalNetworks(
-      @ForAll long seed, @ForAll @IntRange(min = 1, max = 5) int steps, @ForAll boolean inductive) {
+      @ForAll long seed, @ForAll @IntRange(max = 5) int steps, @ForAll boolean inductive) {
     Random random = new Random(seed);
     Shape image = new Shape(1 + random.nextInt(3), 4 + random.nextInt(12), 4 + random.nextInt(12));
-    Sequence network = convolutional(random, image, 1 + random.nextInt(5), random.nextBoolean());
+    Sequence network =
+        sometimesFrozen(
+            convolutional(random, image, 1 + random.nextInt(5), random.nextBoolean()), random);
     new Problem(network, Problem.weights(network, random), tasks(network, random))
         .assertLoopsAgree(protocol(network, random, steps, inductive));
   }
@@ -50,8 +52,10 @@ class FusedLoopTest {
       @ForAll boolean pooled, @ForAll boolean inductive) {
     Random random = new Random((pooled ? 2 : 0) + (inductive ? 1 : 0));
     Shape image = new Shape(inductive ? 1 : 2, 211, 203);
-    int width = (int) (PooledBlockLane.CHUNK / (2 * 211 * 203)) + 1;
-    List<Layer> layers = block("0", (int) image.head(), width, pooled);
+    // In both blocks, three examples are more than a chunk.
+    int width = (int) (PooledBlockLane.CHUNK / (3 * 105 * 101)) + 1;
+    List<Layer> layers = block("0", (int) image.head(), 10, pooled);
+    layers.addAll(block("1", 10, width, pooled));
     layers.add(Fixed.SPATIAL_MEAN);
     Sequence network = new Sequence(image, layers, new Dense("classifier", width, 3, ANY));
     new Problem(
@@ -67,6 +71,10 @@ class FusedLoopTest {
         .contains("the inner optimizer is not plain gradient descent");
     assertThat(FusedLoop.obstacle(network, new Protocol(Adaptation.of(0.1), 1, false, 0)))
         .isEmpty();
+  }
+
+  private static Sequence sometimesFrozen(Sequence network, Random random) {
+    return random.nextInt(5) == 0 ? (Sequence) network.freeze("0.*.weight") : network;
   }
 
   /** Widths on both sides of the point where low rank stops paying, with and without norms. */

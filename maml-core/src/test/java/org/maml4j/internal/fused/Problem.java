@@ -1,7 +1,6 @@
 package org.maml4j.internal.fused;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import ai.djl.Device;
 import ai.djl.ndarray.NDManager;
@@ -13,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
@@ -92,9 +92,15 @@ record Problem(Sequence network, Map<String, PlainArray> weights, List<Task> tas
     }
     assertThat(largest).isFinite();
     for (String name : expected.keySet()) {
-      assertThat(actual.get(name))
-          .as(name)
-          .containsExactly(expected.get(name), within(1e-9 * largest));
+      double[] values = actual.get(name);
+      double[] wanted = expected.get(name);
+      assertThat(values).as(name).hasSameSizeAs(wanted);
+      double error =
+          IntStream.range(0, wanted.length)
+              .mapToDouble(i -> Math.abs(values[i] - wanted[i]))
+              .max()
+              .orElseThrow();
+      assertThat(error).as(name).isBetween(0.0, 1e-9 * largest);
     }
   }
 

@@ -93,7 +93,8 @@ final class Algorithms {
               "checkpoint-inner-steps",
               Kind.flag(),
               "Takes each inner step a second time instead of keeping its activations. The gradient"
-                  + " is the same, and memory no longer grows with the steps.")
+                  + " is the same, and only each step's weights are kept.")
+          .orElse(false)
           .in(Group.COMPUTING, Role.PLAN);
 
   static final List<Option<?>> OPTIONS =
@@ -140,7 +141,7 @@ final class Algorithms {
         settings.get(steps),
         inductive,
         settings.find(LABEL_SMOOTHING).orElse(0.0),
-        settings.find(RECOMPUTE).orElse(false));
+        settings.get(RECOMPUTE));
   }
 
   private static boolean isFused(String wish, Network network, Protocol protocol) {

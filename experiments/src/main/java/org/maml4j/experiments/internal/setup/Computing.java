@@ -33,7 +33,7 @@ final class Computing {
               Kind.oneOf(List.of("cpu", "gpu")),
               "cpu, or gpu for all CUDA devices present. gpu is untested.")
           .orElse("cpu")
-          .in(Group.COMPUTING, Role.ENVIRONMENT);
+          .in(Group.COMPUTING, Role.PLAN);
   private static final Option<Integer> MICRO_BATCH =
       Option.of(
               "micro-batch",
@@ -80,7 +80,11 @@ final class Computing {
     throw new InputException("--precision bf16 needs a network of built-in layers. Use fp32.");
   }
 
+  /** This is asked before anything loads the engine, so it also passes {@code --offline} on. */
   private static boolean onGpu(Settings settings) {
+    if (settings.toMap().getOrDefault("offline", false).equals(true)) {
+      Torch.forbidDownloads();
+    }
     return settings.get(DEVICE).equals("gpu");
   }
 

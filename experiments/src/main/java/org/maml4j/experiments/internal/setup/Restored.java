@@ -71,6 +71,8 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
   private static Map<String, Object> portable(Map<String, Object> options) {
     Map<String, Object> kept = new LinkedHashMap<>(options);
     kept.keySet().removeIf(name -> Options.named(name).role() == Role.ENVIRONMENT);
+    // Weights from a GPU must open on a machine that has none.
+    kept.remove("device");
     if (options.get("data-dir") instanceof String dir && Files.exists(Path.of(dir))) {
       kept.put("data-dir", dir);
     }
