@@ -4,6 +4,7 @@ import ai.djl.ndarray.types.Shape;
 import java.util.List;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.maml4j.Task;
+import org.maml4j.tasksets.internal.Inventory;
 
 /** Open data, ready to have tasks drawn from it. */
 interface DataSet {
@@ -11,6 +12,12 @@ interface DataSet {
 
   /** Returns a split's sampler, or says why the split cannot give the tasks that were asked for. */
   Sampler sampler(Split split);
+
+  /** Lists the classes, of which regression has none. */
+  default Inventory inventory() {
+    Description data = description();
+    return new Inventory(data.name(), data.fingerprint(), data.inputShape(), List.of(), List.of());
+  }
 
   /** What a network and a run's record need to know of the data. */
   record Description(

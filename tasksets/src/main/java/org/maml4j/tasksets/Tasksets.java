@@ -1,12 +1,17 @@
 package org.maml4j.tasksets;
 
 import ai.djl.ndarray.types.Shape;
+import ai.djl.training.dataset.RandomAccessDataset;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
+import org.maml4j.PlainArray;
+import org.maml4j.tasksets.internal.Inventory;
 
 /**
  * A data set as three sets of few-shot tasks that share no class.
@@ -42,6 +47,59 @@ public final class Tasksets implements AutoCloseable {
   /** Starts on Omniglot in {@code $MAML_DATA_DIR}, or else in the user's cache folder. */
   public static Builder omniglot() {
     return omniglot(Environment.current().dataDir());
+  }
+
+  /** Starts on mini-ImageNet (Vinyals et al., 2016), in any of its usual forms. */
+  public static Builder miniImageNet(Path dataDir) {
+    return new Builder(new MiniImageNet(dataDir));
+  }
+
+  /** Starts on mini-ImageNet in {@code $MAML_DATA_DIR}, or else in the user's cache folder. */
+  public static Builder miniImageNet() {
+    return miniImageNet(Environment.current().dataDir());
+  }
+
+  /**
+   * Starts on CIFAR-FS (Bertinetto et al., 2019).
+   *
+   * @param dataDir the folder that holds {@code cifar-fs/}, or that folder itself
+   */
+  public static Builder cifarFs(Path dataDir) {
+    return new Builder(new CifarFs(dataDir));
+  }
+
+  /** Starts on CIFAR-FS in {@code $MAML_DATA_DIR}, or else in the user's cache folder. */
+  public static Builder cifarFs() {
+    return cifarFs(Environment.current().dataDir());
+  }
+
+  /**
+   * Starts on a folder or zip with one folder of images for each class. Its own split folders,
+   * lists or CSVs are followed; without any, the classes are dealt by the split seed.
+   */
+  public static Builder folder(Path folderOrZip) {
+    return new Builder(
+        (loading, sampling) -> ImageFolders.open("folder", folderOrZip, loading, sampling));
+  }
+
+  /**
+   * Starts on images in memory, as the data set {@code arrays}.
+   *
+   * @param imagesByClass for each class's name, {@code [image, channel, height, width]}, the same
+   *     with channels last, or {@code [image, height, width]}: bytes, or real numbers from 0 to 1
+   */
+  public static Builder of(Map<String, PlainArray> imagesByClass) {
+    return new Builder(new ArrayImages(Map.copyOf(imagesByClass)));
+  }
+
+  /** Starts on a DJL data set of images with whole numbers as labels, which name the classes. */
+  public static Builder of(RandomAccessDataset dataset) {
+    return of(dataset, List.of());
+  }
+
+  /** Starts on a DJL data set of images, with a class's name for each label from 0 up. */
+  public static Builder of(RandomAccessDataset dataset, List<String> classNames) {
+    return new Builder(new DjlImages(dataset, List.copyOf(classNames)));
   }
 
   /** Starts on generated pen-stroke characters: as many as Omniglot has, with no download. */
@@ -87,7 +145,7 @@ public final class Tasksets implements AutoCloseable {
     return description.name();
   }
 
-  /** Returns a hexadecimal hash of the decoded data and class names, however they were packed. */
+  /** Returns a hexadecimal hash of the decoded data, class names and any splits it names. */
   public String fingerprint() {
     return description.fingerprint();
   }
@@ -133,6 +191,11 @@ public final class Tasksets implements AutoCloseable {
     private @Nullable URI mirror;
     private Path cacheDir = Environment.current().cacheDir();
     private Progress progress = Progress.SILENT;
+    private boolean skipBadImages;
+    private boolean vinyalsSplit;
+    private Set<Augmentation> augment = Set.of();
+    private List<Double> mean = List.of();
+    private List<Double> deviation = List.of();
 
     Builder(DataSet.Opener opener) {
       this.opener = opener;
@@ -180,6 +243,12 @@ public final class Tasksets implements AutoCloseable {
       return this;
     }
 
+    /** Sets how Omniglot is split: {@code random}, the default, or {@code vinyals}. */
+    public Builder splitScheme(String scheme) {
+      vinyalsSplit = VinyalsSplit.isAskedFor(scheme, opener instanceof Omniglot);
+      return this;
+    }
+
     /** Draws training tasks from a fixed pool of this many. With 0, the default, each is fresh. */
     public Builder numTasks(long numTasks) {
       if (numTasks < 0) {
@@ -202,6 +271,25 @@ public final class Tasksets implements AutoCloseable {
         throw new InputException("--channels is " + channels + ". Use 1 for grey or 3 for colour.");
       }
       this.channels = channels;
+      return this;
+    }
+
+    /** Leaves unreadable images out, with a warning. By default they are an error. */
+    public Builder skipBadImages(boolean skipBadImages) {
+      this.skipBadImages = skipBadImages;
+      return this;
+    }
+
+    /** Sets how the images of training tasks are varied: not at all by default. */
+    public Builder augment(Augmentation... augment) {
+      this.augment = Set.copyOf(List.of(augment));
+      return this;
+    }
+
+    /** Gives {@code (x - mean) / deviation} for each channel's x from 0 to 1, in every split. */
+    public Builder normalize(List<Double> mean, List<Double> deviation) {
+      this.mean = List.copyOf(mean);
+      this.deviation = List.copyOf(deviation);
       return this;
     }
 
@@ -249,8 +337,26 @@ public final class Tasksets implements AutoCloseable {
               Objects.requireNonNullElse(testShots, training.shots()),
               Objects.requireNonNullElse(testQueries, training.queries()));
       Sampling sampling = new Sampling(ways, training, testing, seed, splitSeed, numTasks);
-      Loading loading = new Loading(imageSize, channels, offline, mirror, cacheDir, progress);
-      return new Tasksets(opener.open(loading, sampling), sampling);
+      return new Tasksets(opener.open(loading(), sampling), sampling);
+    }
+
+    /** Lists the data, however small its classes. It serves {@code data}, and may change. */
+    public Inventory inventory() {
+      Sampling.Examples none = new Sampling.Examples(0, 0);
+      return opener.open(loading(), new Sampling(2, none, none, seed, splitSeed, 0)).inventory();
+    }
+
+    Loading loading() {
+      return new Loading(
+          imageSize,
+          channels,
+          offline,
+          mirror,
+          cacheDir,
+          progress,
+          skipBadImages,
+          vinyalsSplit,
+          new Treatment(false, augment, mean, deviation));
     }
 
     private static int upTo(int most, String option, int value) {
