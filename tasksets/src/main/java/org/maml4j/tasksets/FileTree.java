@@ -3,10 +3,18 @@ package org.maml4j.tasksets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.List;
+import java.util.Set;
+import org.maml4j.tasksets.internal.Pictures;
 
-/** The files of a folder or of a zip, by relative names with forward slashes. */
+/**
+ * The images and split files of a folder or of a zip, by relative names with forward slashes and
+ * composed accents.
+ */
 sealed interface FileTree extends AutoCloseable permits FolderTree, ZipTree {
+  Set<String> CLUTTER = Set.of("__MACOSX", "@eaDir", "$RECYCLE.BIN", "lost+found");
+
   /** Opens a folder or a zip; the exception's message says what else the path turned out to be. */
   static FileTree open(Path path) throws IOException {
     return Files.isDirectory(path) ? FolderTree.walk(path) : ZipTree.open(path);
@@ -15,11 +23,34 @@ sealed interface FileTree extends AutoCloseable permits FolderTree, ZipTree {
   /** Tells whether a name is, or lies in, what an operating system leaves behind. */
   static boolean isClutter(String name) {
     for (String part : name.split("/", -1)) {
-      if ((part.startsWith(".") && !part.equals(".")) || part.equals("__MACOSX")) {
+      if (part.startsWith(".") || CLUTTER.contains(part)) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Tells whether a file can be part of a data set. */
+  static boolean isData(String name) {
+    return (Pictures.isImageName(name) || SplitFiles.splitOf(name).isPresent()) && !isClutter(name);
+  }
+
+  /** Evens out how systems spell a path: Windows has backslashes, and macOS loose accents. */
+  static String canonical(String path) {
+    String name = Normalizer.normalize(path, Normalizer.Form.NFC).replace('\\', '/');
+    return name.startsWith("./") ? name.substring(2) : name;
+  }
+
+  /** Returns all but the last part of a name, with no slash at its end. */
+  static String folderOf(String name) {
+    return name.substring(0, Math.max(0, name.lastIndexOf('/')));
+  }
+
+  /** Refuses a file that is too large to be read onto the heap. */
+  static void requireReadable(long bytes) throws IOException {
+    if (bytes > Pictures.LARGEST_FILE) {
+      throw new IOException("it is over " + (Pictures.LARGEST_FILE >> 20) + " MB");
+    }
   }
 
   Path path();
@@ -27,11 +58,16 @@ sealed interface FileTree extends AutoCloseable permits FolderTree, ZipTree {
   /** Returns a text that changes whenever the files do, and is far cheaper than reading them. */
   String stamp();
 
-  /** Returns the names of the files, in no particular order and without clutter. */
+  /** Returns the names of the files, in no particular order. */
   List<String> names();
 
   /** Returns a file's content, on any thread. */
   byte[] read(String name) throws IOException;
+
+  /** Returns a file's whole path, for messages. */
+  default String locate(String name) {
+    return path() + "/" + name;
+  }
 
   @Override
   void close();

@@ -1,48 +1,109 @@
 package org.maml4j.tasksets;
 
-import java.io.File;
 import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.maml4j.tasksets.internal.TextFile;
 
-/** A folder's files, through symbolic links too. The stamp covers their names, sizes and times. */
-record FolderTree(Path path, String stamp, List<String> names) implements FileTree {
+/**
+ * A folder's files, through symbolic links too. The stamp covers their names, sizes and times.
+ *
+ * @param files the paths as they were listed: under {@code LANG=C} no text leads back to them
+ */
+record FolderTree(Path path, String stamp, Map<String, Path> files) implements FileTree {
   static FolderTree walk(Path root) throws IOException {
-    List<String> names = new ArrayList<>();
-    Fingerprint stamp = new Fingerprint();
-    int prefix = root.toString().length() + 1;
-    Files.walkFileTree(
-        root,
-        Set.of(FileVisitOption.FOLLOW_LINKS),
-        Integer.MAX_VALUE,
-        new SimpleFileVisitor<>() {
-          @Override
-          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-            String name = file.toString().substring(prefix).replace(File.separatorChar, '/');
-            if (attributes.isRegularFile() && !FileTree.isClutter(name)) {
-              names.add(name);
-              stamp
-                  .add(name)
-                  .add(attributes.size())
-                  .add(attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS));
-            }
-            return FileVisitResult.CONTINUE;
-          }
-        });
-    return new FolderTree(root, stamp.hex(), names);
+    Walk walk = new Walk();
+    Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, walk);
+    return new FolderTree(root, walk.stamp.hex(), walk.files);
+  }
+
+  /** Returns a path's last part, whatever the locale: its URI spells out the bytes on disk. */
+  private static String nameOf(Path path) {
+    String name = String.valueOf(path.getFileName());
+    if (name.chars().allMatch(sign -> sign < 128 && sign != '?')) {
+      return name;
+    }
+    String[] parts = path.toUri().toASCIIString().replace("+", "%2B").split("/", 0);
+    String bytes = URLDecoder.decode(parts[parts.length - 1], StandardCharsets.ISO_8859_1);
+    return FileTree.canonical(TextFile.decode(bytes.getBytes(StandardCharsets.ISO_8859_1)));
+  }
+
+  private static final class Walk extends SimpleFileVisitor<Path> {
+    private final Map<String, Path> files = new HashMap<>();
+    private final Fingerprint stamp = new Fingerprint();
+    private final Deque<String> prefixes = new ArrayDeque<>();
+
+    @Override
+    public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+      if (prefixes.isEmpty()) {
+        prefixes.push("");
+      } else if (FileTree.isClutter(nameOf(folder))) {
+        return FileVisitResult.SKIP_SUBTREE;
+      } else {
+        prefixes.push(prefixes.element() + nameOf(folder) + "/");
+      }
+      return FileVisitResult.CONTINUE;
+    }
+
+    @Override
+    public FileVisitResult postVisitDirectory(Path folder, IOException failure) throws IOException {
+      prefixes.pop();
+      return super.postVisitDirectory(folder, failure);
+    }
+
+    /** A link that leads nowhere is kept, so that it is reported as an unreadable image. */
+    @Override
+    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
+      String name = prefixes.element() + nameOf(file);
+      if (!attributes.isOther() && FileTree.isData(name)) {
+        if (files.put(name, file) != null) {
+          throw new IOException(
+              "two files are named " + name + ", with their accents encoded differently");
+        }
+        stamp
+            .add(name)
+            .add(attributes.size())
+            .add(attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS));
+      }
+      return FileVisitResult.CONTINUE;
+    }
+
+    @Override
+    public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
+      boolean isHarmless =
+          failure instanceof FileSystemLoopException
+              || (!prefixes.isEmpty() && FileTree.isClutter(nameOf(file)));
+      return isHarmless ? FileVisitResult.CONTINUE : super.visitFileFailed(file, failure);
+    }
+  }
+
+  @Override
+  public List<String> names() {
+    return List.copyOf(files.keySet());
   }
 
   @Override
   public byte[] read(String name) throws IOException {
-    return Files.readAllBytes(path.resolve(name));
+    Path file = files.get(name);
+    if (file == null) {
+      throw new IOException("there is no such image");
+    }
+    FileTree.requireReadable(Files.size(file));
+    return Files.readAllBytes(file);
   }
 
   @Override

@@ -28,9 +28,9 @@ import org.maml4j.tasksets.internal.AtomicFile;
  *
  * @param stamp changes whenever the source does
  */
-record ImageCache(Path file, String stamp, Progress progress) {
+record ImageCache(Path file, String stamp, boolean skipsBadImages, Progress progress) {
   /** Raise the version when the layout or any decoded pixel changes. */
-  private static final String VERSION = "maml4j images 1";
+  private static final String VERSION = "maml4j images 2";
 
   /** Returns the cache of one source in one format. A source that changes keeps its file. */
   static ImageCache of(
@@ -38,7 +38,7 @@ record ImageCache(Path file, String stamp, Progress progress) {
     String key = new Fingerprint().add(origin).hex().substring(0, 16);
     Path file =
         loading.cacheDir().resolve("decoded").resolve(name + "-" + format + "-" + key + ".images");
-    return new ImageCache(file, format + " " + stamp, loading.progress());
+    return new ImageCache(file, format + " " + stamp, loading.skipBadImages(), loading.progress());
   }
 
   /** Returns the cached images if they are whole and current; otherwise decodes and keeps them. */
@@ -76,8 +76,8 @@ record ImageCache(Path file, String stamp, Progress progress) {
   private void write(ImageSource source, OutputStream target) throws IOException {
     CRC32C checksum = new CRC32C();
     DataOutputStream out = new DataOutputStream(new CheckedOutputStream(target, checksum));
-    String fingerprint = source.<IOException>drainTo(out::write, progress);
-    byte[] index = encode(source.index(), fingerprint);
+    ImageSource.Drained all = source.<IOException>drainTo(out::write, progress);
+    byte[] index = encode(all.index(), all.fingerprint());
     out.write(index);
     out.writeInt(index.length);
     out.writeInt((int) checksum.getValue());
@@ -95,8 +95,26 @@ record ImageCache(Path file, String stamp, Progress progress) {
     for (ImageClass each : index.classes()) {
       out.writeUTF(each.name());
       out.writeInt(each.images());
+      out.writeUTF(each.split() == null ? "" : ClassSplit.word(each.split()));
     }
+    writeTexts(index.files(), out);
+    writeTexts(index.skipped(), out);
     return bytes.toByteArray();
+  }
+
+  private static void writeTexts(List<String> texts, DataOutputStream out) throws IOException {
+    out.writeInt(texts.size());
+    for (String text : texts) {
+      out.writeUTF(text);
+    }
+  }
+
+  private static List<String> readTexts(DataInputStream in) throws IOException {
+    List<String> texts = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      texts.add(in.readUTF());
+    }
+    return texts;
   }
 
   /** Returns nothing if the file is of another source or version, and throws if it is damaged. */
@@ -110,9 +128,13 @@ record ImageCache(Path file, String stamp, Progress progress) {
       ImageFormat format = new ImageFormat(in.readInt(), in.readInt());
       List<ImageClass> classes = new ArrayList<>();
       for (int left = in.readInt(); left > 0; left--) {
-        classes.add(new ImageClass(in.readUTF(), in.readInt()));
+        classes.add(new ImageClass(in.readUTF(), in.readInt(), ClassSplit.named(in.readUTF()).orElse(null)));
       }
-      return Optional.of(ImageStore.mapped(channel, new ImageIndex(format, classes), fingerprint));
+      ImageIndex index = new ImageIndex(format, classes, readTexts(in), readTexts(in));
+      // Skipped images are tried again, since repairing a permission leaves the stamp as it was.
+      return index.skipped().isEmpty() || skipsBadImages
+          ? Optional.of(ImageStore.mapped(channel, index, fingerprint))
+          : Optional.empty();
     }
   }
 

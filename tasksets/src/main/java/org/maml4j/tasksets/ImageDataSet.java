@@ -3,43 +3,69 @@ package org.maml4j.tasksets;
 import ai.djl.ndarray.types.Shape;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.maml4j.InputException;
 import org.maml4j.tasksets.ImageIndex.ImageClass;
+import org.maml4j.tasksets.internal.Inventory;
 
 /** Classification of images, whatever their source. */
-record ImageDataSet(String name, ImageStore store, ClassSplit classes, Sampling sampling)
+record ImageDataSet(String name, ImageStore store, ClassSplit classes, Sampling sampling, Treatment treatment)
     implements DataSet {
+  private static final int MOST_NAMED = 10;
 
   /** Returns the data set, once every class is known to have enough images for a task. */
-  static DataSet checked(String name, ImageStore store, ClassSplit classes, Sampling sampling) {
-    ImageDataSet data = new ImageDataSet(name, store, classes, sampling);
-    for (Split split : Split.values()) {
-      data.requireEnoughImages(split);
+  static DataSet checked(String name, ImageStore store, ClassSplit classes, Sampling sampling, Treatment treatment) {
+    ImageDataSet data = new ImageDataSet(name, store, classes, sampling, treatment);
+    List<String> shortages = Stream.of(Split.values()).flatMap(data::shortages).toList();
+    if (!shortages.isEmpty()) {
+      int more = shortages.size() - MOST_NAMED;
+      throw new InputException(
+          String.join("\n", shortages.subList(0, Math.min(MOST_NAMED, shortages.size())))
+              + (more > 0 ? "\n" + more + " more classes are too small." : ""));
     }
     return data;
   }
 
-  private void requireEnoughImages(Split split) {
+  /** Returns a sentence for each class of a split that is too small for a task. */
+  private Stream<String> shortages(Split split) {
     Sampling.Examples examples = sampling.examples(split);
     String prefix = split == Split.TRAIN ? "--" : "--test-";
-    for (int index : classes.of(split)) {
-      ImageClass each = store.index().classes().get(index);
-      if (each.images() < examples.total()) {
-        throw new InputException(
-            String.format(
-                Locale.ROOT,
-                "Class \"%s\" of %s has %d images, but %d shots and %d queries need %d. Lower"
-                    + " %sshots or %squeries.",
-                each.name(),
-                name,
-                each.images(),
-                examples.shots(),
-                examples.queries(),
-                examples.total(),
-                prefix,
-                prefix));
+    return classes.of(split).stream()
+        .map(store.index().classes()::get)
+        .filter(each -> each.images() < examples.total())
+        .map(
+            each ->
+                String.format(
+                    Locale.ROOT,
+                    "Class \"%s\" of %s has %d images, but %d shots and %d queries need %d. Lower"
+                        + " %sshots or %squeries%s.",
+                    each.name(),
+                    name,
+                    each.images(),
+                    examples.shots(),
+                    examples.queries(),
+                    examples.total(),
+                    prefix,
+                    prefix,
+                    name.equals(ImageFolders.OWN) ? ", or add images" : ""));
+  }
+
+  @Override
+  public Inventory inventory() {
+    List<ImageClass> all = store.index().classes();
+    Inventory.Entry[] entries = new Inventory.Entry[all.size()];
+    for (Split split : Split.values()) {
+      for (int i : classes.of(split)) {
+        entries[i] = new Inventory.Entry(all.get(i).name(), split, all.get(i).images());
       }
     }
+    List<Inventory.Entry> listed = List.of(entries);
+    return new Inventory(
+        name,
+        store.fingerprint(),
+        description().inputShape(),
+        listed,
+        new Duplicates(store, listed).find());
   }
 
   @Override
@@ -62,7 +88,7 @@ record ImageDataSet(String name, ImageStore store, ClassSplit classes, Sampling 
           String.format(
               Locale.ROOT,
               "The %s split of %s has %d classes, but %d ways need %d. Lower --ways%s.",
-              split.name().toLowerCase(Locale.ROOT),
+              ClassSplit.word(split),
               name,
               members.size(),
               ways,

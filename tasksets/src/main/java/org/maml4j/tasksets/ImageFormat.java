@@ -4,6 +4,8 @@ import java.util.Arrays;
 
 /** Square images of one byte a value, laid out as {@code [channel, height, width]}. */
 record ImageFormat(int channels, int size) {
+  static final int LARGEST_SIZE = 512;
+
   int planeBytes() {
     return size * size;
   }

@@ -1,11 +1,30 @@
 package org.maml4j.tasksets;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** What a run of images holds. Images are numbered from 0, class after class. */
-record ImageIndex(ImageFormat format, List<ImageClass> classes) {
-  /** A class and how many images it has. */
-  record ImageClass(String name, int images) {}
+/**
+ * What a run of images holds. Images are numbered from 0, class after class.
+ *
+ * @param files each image's path within the data set, where it has one; may be empty
+ * @param skipped what is wrong with each image that was left out
+ */
+record ImageIndex(
+    ImageFormat format, List<ImageClass> classes, List<String> files, List<String> skipped) {
+
+  ImageIndex(ImageFormat format, List<ImageClass> classes) {
+    this(format, classes, List.of(), List.of());
+  }
+
+  /** A class, how many images it has, and the split that the data puts it in, if any. */
+  record ImageClass(String name, int images, @Nullable Split split) {
+    ImageClass(String name, int images) {
+      this(name, images, null);
+    }
+  }
 
   int images() {
     return classes.stream().mapToInt(ImageClass::images).sum();
@@ -13,5 +32,33 @@ record ImageIndex(ImageFormat format, List<ImageClass> classes) {
 
   long bytes() {
     return (long) images() * format.bytes();
+  }
+
+  /** Returns the index that is left without some images, given what is wrong with each number. */
+  ImageIndex without(Map<Integer, String> faults) {
+    List<ImageClass> kept = new ArrayList<>();
+    int first = 0;
+    for (ImageClass each : classes) {
+      long lost = IntStream.range(first, first + each.images()).filter(faults::containsKey).count();
+      kept.add(new ImageClass(each.name(), each.images() - (int) lost, each.split()));
+      first += each.images();
+    }
+    List<String> keptFiles =
+        IntStream.range(0, files.size())
+            .filter(i -> !faults.containsKey(i))
+            .mapToObj(files::get)
+            .toList();
+    return new ImageIndex(format, kept, keptFiles, List.copyOf(faults.values()));
+  }
+
+  /** Adds what decides the tasks: neither the names of files nor what was skipped does. */
+  void addTo(Fingerprint fingerprint) {
+    fingerprint.add(format.toString());
+    for (ImageClass each : classes) {
+      fingerprint.add(each.name()).add(each.images());
+      if (each.split() != null) {
+        fingerprint.add(ClassSplit.word(each.split()));
+      }
+    }
   }
 }

@@ -1,7 +1,15 @@
 package org.maml4j.tasksets;
 
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.maml4j.InputException;
 
 /**
  * Images that are yet to be decoded or drawn.
@@ -9,9 +17,22 @@ import java.util.stream.IntStream;
  * @param activity what to call the work in reports of progress
  * @param pixels gives an image by its number, on any thread
  */
-record ImageSource(String activity, ImageIndex index, IntFunction<byte[]> pixels) {
+record ImageSource(String activity, ImageIndex index, IntFunction<byte[]> pixels, OnFault onFault) {
   private static final int BLOCK_BYTES = 1 << 18;
   private static final int MIN_BLOCK_IMAGES = 64;
+
+  ImageSource(String activity, ImageIndex index, IntFunction<byte[]> pixels) {
+    this(activity, index, pixels, OnFault.STOP);
+  }
+
+  /** What an unreadable image leads to. */
+  enum OnFault {
+    /** Its own error, at once: for data that is whole or useless. */
+    STOP,
+    /** One error at the end, with all such images. */
+    LIST_ALL,
+    SKIP
+  }
 
   /** Takes the images a block at a time, and may keep the blocks. */
   @FunctionalInterface
@@ -19,32 +40,72 @@ record ImageSource(String activity, ImageIndex index, IntFunction<byte[]> pixels
     void accept(byte[] block) throws E;
   }
 
+  /** The images that were handed over. */
+  record Drained(ImageIndex index, String fingerprint) {}
+
   /** Returns how many images each block but the last holds. */
   int imagesPerBlock() {
     return Math.max(MIN_BLOCK_IMAGES, BLOCK_BYTES / index.format().bytes());
   }
 
-  /** Makes the images in parallel, hands them over in order, and returns their fingerprint. */
-  <E extends Exception> String drainTo(Sink<E> sink, Progress progress) throws E {
-    Fingerprint fingerprint = new Fingerprint().add(index.format().toString());
-    index.classes().forEach(each -> fingerprint.add(each.name()).add(each.images()));
+  /** Makes the images in parallel, and hands them over in order. */
+  <E extends Exception> Drained drainTo(Sink<E> sink, Progress progress) throws E {
+    Fingerprint fingerprint = new Fingerprint();
+    if (onFault == OnFault.STOP) {
+      index.addTo(fingerprint);
+    }
+    Map<Integer, String> faults = new ConcurrentSkipListMap<>();
+    ByteBuffer block = ByteBuffer.allocate(imagesPerBlock() * index.format().bytes());
     int total = index.images();
     for (int first = 0; first < total; first += imagesPerBlock()) {
       progress.update(activity, first, total);
-      byte[] block = block(first, Math.min(imagesPerBlock(), total - first));
-      fingerprint.add(block, block.length);
-      sink.accept(block);
+      for (byte[] image : make(first, Math.min(first + imagesPerBlock(), total), faults)) {
+        fingerprint.add(image, image.length);
+        if (!block.put(image).hasRemaining()) {
+          sink.accept(block.clear().array().clone());
+        }
+      }
     }
+    sink.accept(Arrays.copyOf(block.array(), block.position()));
     progress.update(activity, total, total);
-    return fingerprint.hex();
+    if (onFault == OnFault.LIST_ALL && !faults.isEmpty()) {
+      throw unreadable(faults.values());
+    }
+    ImageIndex kept = index.without(faults);
+    if (onFault != OnFault.STOP) {
+      // Only known now. Skipping an image then gives the same fingerprint as deleting it.
+      kept.addTo(fingerprint);
+    }
+    return new Drained(kept, fingerprint.hex());
   }
 
-  private byte[] block(int first, int count) {
-    int bytes = index.format().bytes();
-    byte[] block = new byte[count * bytes];
-    IntStream.range(0, count)
-        .parallel()
-        .forEach(i -> System.arraycopy(pixels.apply(first + i), 0, block, i * bytes, bytes));
-    return block;
+  static InputException unreadable(Collection<String> faults) {
+    return new InputException(
+        "Found "
+            + listing(faults)
+            + "\nRepair or remove what is listed, or leave it out with --skip-bad-images.");
+  }
+
+  /** Counts and lists unreadable images, one a line. */
+  static String listing(Collection<String> faults) {
+    return faults.size()
+        + (faults.size() == 1 ? " unreadable image:\n  " : " unreadable images:\n  ")
+        + String.join("\n  ", faults);
+  }
+
+  private List<byte[]> make(int from, int to, Map<Integer, String> faults) {
+    return IntStream.range(from, to).parallel().boxed().flatMap(i -> make(i, faults)).toList();
+  }
+
+  private Stream<byte[]> make(int number, Map<Integer, String> faults) {
+    try {
+      return Stream.of(pixels.apply(number));
+    } catch (InputException e) {
+      if (onFault == OnFault.STOP) {
+        throw e;
+      }
+      faults.put(number, Causes.of(e));
+      return Stream.empty();
+    }
   }
 }

@@ -43,8 +43,8 @@ final class ImageStore {
               + " MB of memory. Lower --image-size or --channels, or raise -Xmx.");
     }
     List<ByteBuffer> chunks = new ArrayList<>();
-    String fingerprint = source.drainTo(block -> chunks.add(ByteBuffer.wrap(block)), progress);
-    return new ImageStore(index, fingerprint, chunks, source.imagesPerBlock());
+    ImageSource.Drained all = source.drainTo(block -> chunks.add(ByteBuffer.wrap(block)), progress);
+    return new ImageStore(all.index(), all.fingerprint(), chunks, source.imagesPerBlock());
   }
 
   /** Maps the images with which a file starts. The store outlives the channel. */

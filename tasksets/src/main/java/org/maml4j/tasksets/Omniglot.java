@@ -43,8 +43,11 @@ record Omniglot(Path dataDir, Edition edition) implements DataSet.Opener {
   public DataSet open(Loading loading, Sampling sampling) {
     sampling.requireClassification();
     ImageStore store = images(loading);
-    return ImageDataSet.checked(
-        NAME, store, ClassSplit.shuffled(edition.split(), sampling.splitSeed()), sampling);
+    ClassSplit split =
+        loading.vinyalsSplit()
+            ? VinyalsSplit.of(store.index().classes())
+            : ClassSplit.shuffled(edition.split(), sampling.splitSeed());
+    return ImageDataSet.checked(NAME, store, split, sampling, loading.withTurns());
   }
 
   ImageStore images(Loading loading) {

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.maml4j.InputException;
@@ -47,12 +48,29 @@ final class Photographs {
     }
   }
 
-  /** Opens images that have no file to tell a change by, and keeps them on the heap. */
+  /** Opens decoded images, by their classes' names, and keeps them on the heap. */
   static DataSet inMemory(
-      String name, RawImages images, ImageFormat format, Loading loading, Sampling sampling) {
+      String name,
+      Map<String, List<byte[]>> byClass,
+      ImageFormat format,
+      Loading loading,
+      Sampling sampling) {
+    RawImages images = new Decoded(List.copyOf(byClass.entrySet()));
     ImageStore store =
         ImageStore.inMemory(sorted(name, images, format, loading), loading.progress());
     return dataSet(name, store, loading, sampling);
+  }
+
+  private record Decoded(List<Map.Entry<String, List<byte[]>>> byClass) implements RawImages {
+    @Override
+    public List<RawClass> classes() {
+      return byClass.stream().map(e -> new RawClass(e.getKey(), null, e.getValue().size())).toList();
+    }
+
+    @Override
+    public byte[] image(int classIndex, int image, ImageFormat format) {
+      return byClass.get(classIndex).getValue().get(image);
+    }
   }
 
   private static ImageSource sorted(

@@ -16,6 +16,9 @@ record Sinusoid(Sampling sampling) implements DataSet {
     if (loading.imageSize() != null || loading.channels() != null) {
       loading.progress().warn("sinusoid has no images, so --image-size and --channels do nothing.");
     }
+    if (!loading.treatment().augment().isEmpty() || !loading.treatment().mean().isEmpty()) {
+      loading.progress().warn("sinusoid has no images, so none is augmented or normalised.");
+    }
     return new Sinusoid(sampling);
   }
 

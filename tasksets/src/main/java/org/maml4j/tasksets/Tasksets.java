@@ -79,7 +79,7 @@ public final class Tasksets implements AutoCloseable {
    */
   public static Builder folder(Path folderOrZip) {
     return new Builder(
-        (loading, sampling) -> ImageFolders.open("folder", folderOrZip, loading, sampling));
+        (loading, sampling) -> ImageFolders.open(folderOrZip, loading, sampling));
   }
 
   /**
@@ -174,7 +174,6 @@ public final class Tasksets implements AutoCloseable {
   /** Says what a task looks like and where the data comes from. */
   public static final class Builder {
     private static final int MAX_EXAMPLES = 1_000_000;
-    private static final int MAX_IMAGE_SIZE = 512;
 
     private final DataSet.Opener opener;
     private int ways = 5;
@@ -261,7 +260,7 @@ public final class Tasksets implements AutoCloseable {
 
     /** Sets the height and width of images, in pixels: the data set's own by default. */
     public Builder imageSize(int imageSize) {
-      this.imageSize = upTo(MAX_IMAGE_SIZE, "--image-size", imageSize);
+      this.imageSize = upTo(ImageFormat.LARGEST_SIZE, "--image-size", imageSize);
       return this;
     }
 

@@ -4,26 +4,49 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
-/** A zip's files. The stamp is a checksum of the whole zip. */
-record ZipTree(Path path, String stamp, ZipFile zip) implements FileTree {
-  private static final int MAX_ENTRY_BYTES = 1 << 26;
+/** A zip's files. The stamp covers the zip's time and its files' names and checksums. */
+record ZipTree(Path path, String stamp, ZipFile zip, Map<String, ZipEntry> entries)
+    implements FileTree {
 
   static ZipTree open(Path path) throws IOException {
-    try (FileChannel file = FileChannel.open(path)) {
-      String stamp = file.size() + ":" + Checksums.crc32c(file, file.size());
-      return new ZipTree(path, stamp, new ZipFile(path.toFile()));
-    } catch (ZipException | EOFException e) {
-      throw new IOException(diagnose(path), e);
+    ZipFile zip = openZip(path);
+    Map<String, ZipEntry> entries = new HashMap<>();
+    Fingerprint stamp = new Fingerprint().add(Files.getLastModifiedTime(path).toString());
+    zip.stream()
+        .forEach(
+            entry -> {
+              String name = FileTree.canonical(entry.getName());
+              if (FileTree.isData(name)) {
+                entries.put(name, entry);
+                stamp.add(name).add(entry.getSize()).add(entry.getCrc());
+              }
+            });
+    return new ZipTree(path, stamp.hex(), zip, entries);
+  }
+
+  /** Names are UTF-8 even where a zip does not say so, as on macOS, or else in DOS's encoding. */
+  private static ZipFile openZip(Path path) throws IOException {
+    try {
+      return new ZipFile(path.toFile(), StandardCharsets.UTF_8);
+    } catch (ZipException | EOFException notUtf8) {
+      try {
+        return new ZipFile(path.toFile(), Charset.forName("IBM437"));
+      } catch (ZipException | EOFException e) {
+        boolean isLocked = Causes.of(e).contains("encrypted");
+        throw new IOException(isLocked ? "it needs a password, so unpack it" : diagnose(path), e);
+      }
     }
   }
 
@@ -48,30 +71,23 @@ record ZipTree(Path path, String stamp, ZipFile zip) implements FileTree {
 
   @Override
   public List<String> names() {
-    // Some Windows tools write backslashes.
-    return zip.stream()
-        .map(entry -> entry.getName().replace('\\', '/'))
-        .filter(name -> !name.endsWith("/") && !FileTree.isClutter(name))
-        .toList();
+    return List.copyOf(entries.keySet());
   }
 
   @Override
   public byte[] read(String name) throws IOException {
-    ZipEntry entry = zip.getEntry(name);
+    ZipEntry entry = entries.get(name);
     if (entry == null) {
-      entry = zip.getEntry(name.replace('/', '\\'));
+      throw new IOException("there is no such image");
     }
-    if (entry == null) {
-      throw new IOException("its name mixes kinds of slash");
-    }
+    FileTree.requireReadable(entry.getSize());
     try (InputStream in = zip.getInputStream(entry)) {
-      byte[] content = in.readNBytes((int) Math.min(entry.getSize(), MAX_ENTRY_BYTES));
+      byte[] content = in.readNBytes((int) entry.getSize());
       // ZipFile itself never compares an entry with its checksum.
       CRC32 checksum = new CRC32();
       checksum.update(content);
       if (checksum.getValue() != entry.getCrc()) {
-        throw new IOException(
-            entry.getSize() > MAX_ENTRY_BYTES ? "it is over 64 MB" : "its checksum is wrong");
+        throw new IOException("its checksum is wrong");
       }
       return content;
     }

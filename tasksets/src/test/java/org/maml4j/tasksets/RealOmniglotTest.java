@@ -48,7 +48,7 @@ class RealOmniglotTest {
     List<String> names = builder().open().classNames();
     ImageStore store =
         new Omniglot(dataDir, Omniglot.PUBLISHED)
-            .images(new Loading(null, null, true, null, cache, Progress.SILENT));
+            .images(builder().loading());
     for (String key : header.keySet()) { // Such as Angelic/character01/0965_01.png.
       int start =
           8

@@ -1,0 +1,112 @@
+package org.maml4j.tasksets;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.maml4j.InputException;
+import org.maml4j.tasksets.internal.Pictures;
+
+/** Opens a folder or zip of image files, in whichever way it says their classes and splits. */
+final class ImageFolders {
+  /** The name of a user's own images as a data set. */
+  static final String OWN = "folder";
+
+  private ImageFolders() {}
+
+  /** Opens the images, and deals the classes into splits if the files name none. */
+  static DataSet open(Path folder, Loading loading, Sampling sampling) {
+    if (!Files.exists(folder)) {
+      throw new DataNotFoundException(
+          folder.toAbsolutePath()
+              + " does not exist. Give --data-dir a folder or zip with one folder of images for"
+              + " each class.");
+    }
+    try (FileTree tree = openTree(folder)) {
+      return open(OWN, tree, loading, sampling);
+    }
+  }
+
+  /** Opens the images if there are any, and split folders, lists or CSVs come with them. */
+  static Optional<DataSet> openWithSplits(
+      String name, Path folder, Loading loading, Sampling sampling) {
+    if (!Files.exists(folder)) {
+      return Optional.empty();
+    }
+    try (FileTree tree = openTree(folder)) {
+      List<String> images = tree.names().stream().filter(Pictures::isImageName).toList();
+      boolean hasSplits =
+          !images.isEmpty()
+              && (SplitFiles.in(tree).size() > 1 || ClassFolders.hasSplits(tree, images));
+      return hasSplits ? Optional.of(open(name, tree, loading, sampling)) : Optional.empty();
+    }
+  }
+
+  private static FileTree openTree(Path path) {
+    try {
+      return FileTree.open(path);
+    } catch (IOException e) {
+      throw new InputException(
+          path + " cannot be read: " + Causes.of(e) + ". Repair it, or name another --data-dir.",
+          e);
+    }
+  }
+
+  private static DataSet open(String name, FileTree tree, Loading loading, Sampling sampling) {
+    return Photographs.open(
+        name,
+        tree.path(),
+        tree.stamp(),
+        () -> new Images(tree, classes(tree, loading.progress()::warn)),
+        loading,
+        sampling);
+  }
+
+  private static List<FileClass> classes(FileTree tree, Consumer<String> warn) {
+    List<String> images = tree.names().stream().filter(Pictures::isImageName).sorted().toList();
+    if (images.isEmpty()) {
+      throw new InputException(
+          tree.path()
+              + " holds no PNG, JPEG, BMP or GIF file. Give --data-dir a folder or zip with one"
+              + " folder of images for each class.");
+    }
+    List<FileClass> classes = SplitFiles.classes(tree, images, warn);
+    if (classes.size() < 2) {
+      throw new InputException(
+          ("%s has images of %s, but tasks need more. Give --data-dir a folder or zip with one"
+                  + " folder of images for each class, or with train.csv, val.csv and test.csv.")
+              .formatted(tree.path(), classes.isEmpty() ? "no class" : "one class"));
+    }
+    // Data that is all "train" has not been split.
+    return classes.stream().allMatch(each -> each.split() == Split.TRAIN)
+        ? classes.stream().map(each -> each.in(null)).toList()
+        : classes;
+  }
+
+  private record Images(FileTree tree, List<FileClass> listed) implements RawImages {
+    @Override
+    public List<RawClass> classes() {
+      return listed.stream()
+          .map(each -> new RawClass(each.name(), each.split(), each.files().size()))
+          .toList();
+    }
+
+    @Override
+    public String file(int classIndex, int image) {
+      return listed.get(classIndex).files().get(image);
+    }
+
+    @Override
+    public byte[] image(int classIndex, int image, ImageFormat format) {
+      String name = file(classIndex, image);
+      try {
+        return Pictures.decode(
+            tree.read(name), tree.locate(name), format.channels(), format.size());
+      } catch (IOException e) {
+        throw new InputException(tree.locate(name) + " cannot be read: " + Causes.of(e) + ".", e);
+      }
+    }
+  }
+}
