@@ -12,6 +12,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.twelvemonkeys.imageio</groupId>
+      <artifactId>imageio-jpeg</artifactId>
+      <version>3.15.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.maml4j</groupId>
       <artifactId>maml-core</artifactId>
       <version>${project.version}</version>

@@ -1,19 +1,47 @@
 package org.maml4j.tasksets;
 
-import ai.djl.ndarray.types.DataType;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.PermutationSampler;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
+import org.maml4j.tasksets.internal.Normalization;
 
 /**
  * Draws N-way K-shot tasks. The classes come in random order and are labelled in that order; each
- * gets its own quarter turn, and lends different images to the support and the query set.
+ * may get its own quarter turn, and lends different images to the support and the query set.
  */
-record ImageSampler(ImageStore store, List<Integer> classes, int ways, Sampling.Examples examples)
-    implements DataSet.Sampler {
+final class ImageSampler implements DataSet.Sampler {
+  private final ImageStore store;
+  private final List<Integer> classes;
+  private final int ways;
+  private final Sampling.Examples examples;
+  private final boolean turning;
+  private final Augmenter augmenter;
+  private final Normalization normalization;
+
+  ImageSampler(
+      ImageStore store,
+      List<Integer> classes,
+      int ways,
+      Sampling.Examples examples,
+      Treatment treatment,
+      Split split) {
+    ImageFormat format = store.index().format();
+    this.store = store;
+    this.classes = classes;
+    this.ways = ways;
+    this.examples = examples;
+    turning = treatment.turns();
+    augmenter = new Augmenter(format, treatment.in(split).augment());
+    normalization = treatment.normalization(format.channels());
+  }
+
+  @Override
+  public List<Integer> classes() {
+    return classes;
+  }
 
   @Override
   public Task draw(UniformRandomProvider random) {
@@ -27,11 +55,14 @@ record ImageSampler(ImageStore store, List<Integer> classes, int ways, Sampling.
     Integer[] chosen = new Integer[ways];
     for (int label = 0; label < ways; label++) {
       chosen[label] = classes.get(picks[label]);
-      int turns = random.nextInt(4);
+      int turns = turning ? random.nextInt(4) : 0;
       gather(chosen[label], random, upright);
       turn(turns, upright, 0, support, label * shots, shots);
       turn(turns, upright, shots, query, label * queries, queries);
     }
+    // These draws come last, so that they do not change which images the task has.
+    augmenter.apply(support, random);
+    augmenter.apply(query, random);
     return Task.of(images(support), labels(shots), images(query), labels(queries))
         .withClasses(List.of(chosen));
   }
@@ -60,14 +91,7 @@ record ImageSampler(ImageStore store, List<Integer> classes, int ways, Sampling.
   }
 
   private PlainArray images(byte[] pixels) {
-    ImageFormat format = store.index().format();
-    return PlainArray.wrap(
-        pixels,
-        DataType.UINT8,
-        pixels.length / format.bytes(),
-        format.channels(),
-        format.size(),
-        format.size());
+    return normalization.apply(pixels, store.index().format().size());
   }
 
   private PlainArray labels(int each) {

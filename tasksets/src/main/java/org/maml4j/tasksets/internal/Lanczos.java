@@ -1,45 +1,44 @@
-package org.maml4j.tasksets;
+package org.maml4j.tasksets.internal;
 
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Resizes planes of bytes to one size, to the bit as Pillow's Lanczos filter does: along rows and
- * then along columns, in fixed point, rounding to a byte after each pass. Threads may share one.
+ * Resizes lines of bytes from one length to another, in fixed point. Along rows and then along
+ * columns, it equals Pillow's Lanczos filter to the bit. Threads may share one.
  */
 final class Lanczos {
   private static final int LOBES = 3;
   private static final int FRACTION_BITS = 22;
 
-  private final int size;
-  private final Map<Integer, Window[]> windowsByLength = new ConcurrentHashMap<>();
+  /** Beside a large picture its filter costs little to make, and much to keep. */
+  private static final int LONGEST_KEPT = 512;
 
-  Lanczos(int size) {
-    this.size = size;
+  private static final Map<Lengths, Lanczos> KEPT = new ConcurrentHashMap<>();
+
+  private record Lengths(int from, int to) {}
+
+  private final Window[] windows;
+  private final boolean sameLength;
+
+  private Lanczos(Lengths lengths) {
+    double scale = (double) lengths.from() / lengths.to();
+    sameLength = lengths.from() == lengths.to();
+    windows = new Window[lengths.to()];
+    Arrays.setAll(windows, i -> new Window((i + 0.5) * scale, Math.max(scale, 1), lengths.from()));
   }
 
-  byte[] resize(byte[] plane, int width, int height) {
-    return resizeRowsToColumns(resizeRowsToColumns(plane, width, height), height, size);
+  static Lanczos of(int from, int to) {
+    Lengths lengths = new Lengths(from, to);
+    return from > LONGEST_KEPT ? new Lanczos(lengths) : KEPT.computeIfAbsent(lengths, Lanczos::new);
   }
 
-  /** Resizes each row and writes it as a column, so that the second pass reads rows too. */
-  private byte[] resizeRowsToColumns(byte[] plane, int length, int rows) {
-    Window[] windows = windowsByLength.computeIfAbsent(length, this::windows);
-    byte[] result = new byte[size * rows];
-    for (int row = 0; row < rows; row++) {
-      for (int i = 0; i < size; i++) {
-        result[i * rows + row] = windows[i].apply(plane, row * length);
-      }
+  /** Resizes the line at {@code source[from…]}, and writes it to every {@code step}th place. */
+  void resize(byte[] source, int from, byte[] target, int to, int step) {
+    for (int i = 0; i < windows.length; i++) {
+      target[to + i * step] = sameLength ? source[from + i] : windows[i].apply(source, from);
     }
-    return result;
-  }
-
-  private Window[] windows(int length) {
-    double scale = (double) length / size;
-    Window[] windows = new Window[size];
-    Arrays.setAll(windows, i -> new Window((i + 0.5) * scale, Math.max(scale, 1), length));
-    return windows;
   }
 
   /** The weights with which neighbouring pixels of a row make one new pixel. */

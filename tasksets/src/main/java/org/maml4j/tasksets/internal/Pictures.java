@@ -1,0 +1,71 @@
+package org.maml4j.tasksets.internal;
+
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Set;
+import org.maml4j.InputException;
+
+/**
+ * Turns pictures into {@code [channel, size, size]} bytes: upright, on white, grey or RGB, and
+ * stretched to the square, so that nothing is cut off. Any thread may call it.
+ */
+public final class Pictures {
+  /** The most bytes that an image file may have. Refuse a larger one before reading it. */
+  public static final int LARGEST_FILE = 100 << 20;
+
+  /** With formats that cannot be read, so that such files are reported and not overlooked. */
+  private static final Set<String> EXTENSIONS =
+      Set.of(
+          "png", "jpg", "jpeg", "jpe", "jfif", "bmp", "gif", "webp", "heic", "heif", "avif", "jxl",
+          "tif", "tiff", "pbm", "pgm", "ppm");
+
+  private Pictures() {}
+
+  /** Tells by its extension, in any letter case, whether a file is meant as an image. */
+  public static boolean isImageName(String fileName) {
+    int dot = fileName.lastIndexOf('.');
+    return dot >= 0 && EXTENSIONS.contains(fileName.substring(dot + 1).toLowerCase(Locale.ROOT));
+  }
+
+  /** Refuses a file of more than {@link #LARGEST_FILE} bytes. */
+  public static void requireReadableLength(long bytes, String name) {
+    if (bytes > LARGEST_FILE) {
+      throw new InputException(
+          name + " is larger than an image's limit of " + (LARGEST_FILE >> 20) + " MB. Shrink it.");
+    }
+  }
+
+  /**
+   * Decodes a PNG, JPEG, BMP or GIF, whatever its name. Calls wait for each other when together
+   * they would need too much memory.
+   *
+   * @throws InputException that gives {@code name}, the cause and the way out, on one line
+   */
+  public static byte[] decode(byte[] file, String name, int channels, int size) {
+    requireReadableLength(file.length, name);
+    try {
+      return Decoder.decode(file, channels, size);
+    } catch (IOException e) {
+      throw new InputException(name + " is not a readable image: " + Unreadable.fromReader(e).getMessage(), e);
+    }
+  }
+
+  /** Resizes {@code [height, width, sourceChannels]}: grey or RGB, perhaps followed by alpha. */
+  public static byte[] fromInterleaved(
+      byte[] pixels, int height, int width, int sourceChannels, int channels, int size) {
+    if (Math.min(height, width) < 1
+        || sourceChannels < 1
+        || sourceChannels > 4
+        || (long) height * width * sourceChannels != pixels.length) {
+      throw new InputException(
+          String.format(
+              Locale.ROOT,
+              "%d bytes are not an image of %d x %d x %d. Give height x width x 1 to 4 channels.",
+              pixels.length,
+              height,
+              width,
+              sourceChannels));
+    }
+    return Rows.interleaved(pixels, height, width, sourceChannels).resized(channels, size);
+  }
+}

@@ -1,0 +1,57 @@
+package org.maml4j.tasksets.internal;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Set;
+import java.util.zip.CRC32;
+import javax.imageio.ImageIO;
+import javax.imageio.ImageReader;
+
+/** A PNG whose chunks are whole, and whose pixels have the right checksums. */
+record PngFile(long width, long height, Orientation orientation) implements PictureFile {
+  private static final int SIGNATURE_BYTES = 8;
+
+  /** A chunk's length, type and checksum. */
+  private static final int FRAME_BYTES = 12;
+
+  private static final Set<String> PIXEL_CHUNKS = Set.of("IHDR", "PLTE", "tRNS", "IDAT");
+
+  static PngFile of(byte[] file) throws Unreadable {
+    ByteBuffer bytes = ByteBuffer.wrap(file);
+    Orientation orientation = Orientation.UPRIGHT;
+    String type = "";
+    for (int at = SIGNATURE_BYTES; !type.equals("IEND"); ) {
+      int length = bytes.getInt(at);
+      ByteBuffer data = bytes.slice(at + 8, length);
+      type = new String(file, at + 4, 4, StandardCharsets.ISO_8859_1);
+      if (type.equals("CgBI")) {
+        throw Unreadable.unsupported("a PNG in the private format of iOS apps");
+      }
+      if (type.equals("eXIf")) {
+        orientation = Orientation.fromExif(data);
+      }
+      CRC32 checksum = new CRC32();
+      checksum.update(file, at + 4, length + 4);
+      if (PIXEL_CHUNKS.contains(type)
+          && (int) checksum.getValue() != bytes.getInt(at + 8 + length)) {
+        throw Unreadable.damaged("the checksum of its " + type + " chunk is wrong");
+      }
+      at += FRAME_BYTES + length;
+    }
+    return new PngFile(
+        Integer.toUnsignedLong(bytes.getInt(16)),
+        Integer.toUnsignedLong(bytes.getInt(20)),
+        orientation);
+  }
+
+  /** Deflate packs at most 1,032 bytes into one, and a pixel may be one bit. */
+  @Override
+  public int pixelsPerByte() {
+    return 1032 * Byte.SIZE;
+  }
+
+  @Override
+  public ImageReader newReader() {
+    return ImageIO.getImageReadersByFormatName("png").next();
+  }
+}
