@@ -10,6 +10,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.maml4j.InputException;
 import org.maml4j.tasksets.ImageIndex.ImageClass;
+import org.maml4j.tasksets.internal.Pictures;
 
 /** Lists, checks and decodes Omniglot's files, which end in {@code alphabet/character/*.png}. */
 final class OmniglotDrawings {
@@ -19,22 +20,17 @@ final class OmniglotDrawings {
 
   private record Drawing(FileTree tree, String name) {
     /** Returns the resized drawing with its ink light and its paper 0. */
-    byte[] decode(Lanczos filter) {
+    byte[] decode(int size) {
       try {
-        byte[] pixels = GreyImage.fromPng(tree.read(name)).resized(filter);
+        byte[] pixels = Pictures.decode(tree.read(name), name, 1, size);
         for (int i = 0; i < pixels.length; i++) {
           pixels[i] = (byte) ~pixels[i];
         }
         return pixels;
-      } catch (IOException e) {
+      } catch (IOException | InputException e) {
+        String cause = e instanceof IOException ? " (" + Causes.of(e) + ")" : "";
         throw new InputException(
-            tree.path()
-                + " is damaged: "
-                + name
-                + " is not a readable PNG ("
-                + Causes.of(e)
-                + "). "
-                + REMEDY,
+            tree.path() + " is damaged: " + name + " is not a readable PNG" + cause + ". " + REMEDY,
             e);
       }
     }
@@ -63,11 +59,10 @@ final class OmniglotDrawings {
     List<ImageClass> classes =
         all.keySet().stream().map(name -> new ImageClass(name, drawingsEach)).toList();
     List<Drawing> drawings = all.values().stream().flatMap(List::stream).toList();
-    Lanczos filter = new Lanczos(format.size());
     return new ImageSource(
         "Decoding omniglot",
         new ImageIndex(format, classes),
-        i -> format.fromGrey(drawings.get(i).decode(filter)));
+        i -> format.fromGrey(drawings.get(i).decode(format.size())));
   }
 
   private static SortedMap<String, List<Drawing>> characters(FileTree tree) {
