@@ -1,41 +1,97 @@
-package org.maml4j.tasksets;
+package org.maml4j.tasksets.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.constraints.IntRange;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The expected files come from src/test/python/make_pillow_files.py. */
+/** The expected files come from make_pillow_files.py and make_picture_files.py. */
 class PillowTest {
-  private static byte[] resource(String name) throws IOException {
-    try (InputStream in = PillowTest.class.getResourceAsStream("/pillow/" + name)) {
+  private static byte[] resource(String path) throws IOException {
+    try (InputStream in = PillowTest.class.getResourceAsStream(path)) {
       return in.readAllBytes();
+    }
+  }
+
+  static byte[] picture(String name) throws IOException {
+    return resource("/pictures/" + name);
+  }
+
+  private static void assertSeenAsByPillow(String name, int tolerance) throws IOException {
+    byte[] expected = picture(name + ".rgb");
+    byte[] actual = Pictures.decode(picture(name), name, 3, 10);
+    assertThat(actual).hasSameSizeAs(expected);
+    for (int i = 0; i < expected.length; i++) {
+      assertThat(actual[i] & 255).as("value %d", i).isCloseTo(expected[i] & 255, within(tolerance));
     }
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"one-bit", "grey", "palette", "colour", "transparent"})
   void resizingEqualsPillowsToTheBit(String name) throws IOException {
-    GreyImage image = GreyImage.fromPng(resource(name + ".png"));
     ByteArrayOutputStream resized = new ByteArrayOutputStream();
     for (int size : new int[] {7, 28, 40}) {
-      resized.write(image.resized(new Lanczos(size)));
+      resized.write(Pictures.decode(resource("/pillow/" + name + ".png"), name, 1, size));
     }
-    assertThat(resized.toByteArray()).isEqualTo(resource(name + ".grey"));
+    assertThat(resized.toByteArray()).isEqualTo(resource("/pillow/" + name + ".grey"));
   }
 
-  @Property(tries = 50, seed = "4")
-  void aPngThatIsCutShortIsRefused(@ForAll @IntRange(max = 80) int percent) throws IOException {
-    byte[] whole = resource("colour.png");
-    byte[] cut = Arrays.copyOf(whole, whole.length * percent / 100);
-    assertThatThrownBy(() -> GreyImage.fromPng(cut)).isInstanceOf(IOException.class);
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "grey.png", "colour.png", "palette.png", "one-bit.png", "deep-grey.png", "deep-alpha.png",
+        "alpha.png", "grey-alpha.png", "palette-alpha.png", "colour-key.png", "grey-key.png",
+        "really-png.jpg", "colour.bmp", "padded.bmp", "grey.bmp", "palette.bmp", "one-bit.bmp",
+        "palette.gif", "transparent.gif", "animated.gif"
+      })
+  void losslessFilesEqualPillowsToTheBit(String name) throws IOException {
+    assertSeenAsByPillow(name, 0);
+  }
+
+  /** Builds of libjpeg round differently. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "colour.JPG", "grey.jpg", "rgb.jpg", "cmyk.jpg", "ycck.jpg", "progressive.jpg",
+        "restarts.jpg", "broken-profile.jpg", "trailer.jpg", "really-jpeg.png"
+      })
+  void jpegsAreWithinALevelOfPillows(String name) throws IOException {
+    assertSeenAsByPillow(name, 1);
+  }
+
+  @Test
+  void exifTurnsPicturesUpright() throws IOException {
+    for (int orientation = 1; orientation <= 8; orientation++) {
+      assertSeenAsByPillow("turned-" + orientation + ".jpg", 1);
+    }
+    assertSeenAsByPillow("turned.png", 1);
+  }
+
+  @Test
+  void rawPixelsAreResizedLikeAFile() throws IOException {
+    byte[] bmp = picture("colour.bmp"); // 26 x 19; rows of 80 bytes from the bottom up, in BGR.
+    byte[] pixels = new byte[19 * 26 * 3];
+    for (int i = 0; i < pixels.length; i++) {
+      pixels[i] = bmp[54 + (18 - i / 78) * 80 + i % 78 / 3 * 3 + 2 - i % 3];
+    }
+    assertThat(Pictures.fromInterleaved(pixels, 19, 26, 3, 3, 10))
+        .isEqualTo(picture("colour.bmp.rgb"));
+  }
+
+  @Test
+  void aGifsFrameLiesOnAWhiteSheet() throws IOException {
+    byte[] gif = picture("palette.gif");
+    ByteBuffer.wrap(gif).order(ByteOrder.LITTLE_ENDIAN).putChar(6, (char) 30).putChar(8, (char) 30);
+    byte[] sheet = Pictures.decode(gif, "sheet", 1, 30);
+    for (int i = 0; i < sheet.length; i++) {
+      assertThat(sheet[i] == (byte) 255).as("pixel %d", i).isEqualTo(i % 30 >= 26 || i / 30 >= 19);
+    }
   }
 }

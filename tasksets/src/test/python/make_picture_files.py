@@ -1,0 +1,118 @@
+"""Writes resources/pictures: a generated picture in many formats, and what Pillow sees in each."""
+
+import io
+import struct
+import zlib
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+FOLDER = Path(__file__).parent.parent / "resources" / "pictures"
+WIDTH, HEIGHT, SIZE = 26, 19, 10
+
+
+def scene() -> Image.Image:
+    """Returns smooth colours and transparency that have no symmetry."""
+    corners = np.random.default_rng(1).integers(30, 226, (3, 4, 4), dtype=np.uint8)
+    bands = [Image.fromarray(corners[..., band].copy()) for band in range(4)]
+    return Image.merge("RGBA", [band.resize((WIDTH, HEIGHT)) for band in bands])
+
+
+def saved(picture: Image.Image, kind: str, **options: object) -> bytes:
+    """Returns the file that Pillow writes."""
+    out = io.BytesIO()
+    picture.save(out, kind, **options)
+    return out.getvalue()
+
+
+def deep_png(rgba: Image.Image) -> bytes:
+    """Returns 16-bit RGBA, which Pillow reads but does not write."""
+
+    def chunk(kind: bytes, data: bytes) -> bytes:
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    samples = (np.asarray(rgba).astype(np.uint16) * 256 + 99).astype(">u2")
+    rows = b"".join(b"\0" + row.tobytes() for row in samples)
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", WIDTH, HEIGHT, 16, 6, 0, 0, 0))
+    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+
+
+def exif(orientation: int) -> bytes:
+    """Returns EXIF data, in either byte order."""
+    data = Image.Exif()
+    data.endian = "<" if orientation % 2 else ">"
+    data[0x010F] = "maker"
+    data[0x0112] = orientation
+    return data.tobytes()
+
+
+def files() -> dict[str, bytes]:
+    """Returns each file by its name."""
+    rgba = scene()
+    rgb, grey = rgba.convert("RGB"), rgba.convert("L")
+    palette = rgb.quantize(16)
+    bits = grey.convert("1")
+    inks = Image.merge("CMYK", rgba.point(lambda level: level // 2).split())
+    cmyk = saved(inks, "JPEG")
+    ycck = bytearray(cmyk)
+    ycck[cmyk.index(b"Adobe") + 11] = 2
+    broken_profile = {"icc_profile": b"not a profile" * 12}
+    return {
+        "grey.png": saved(grey, "PNG"),
+        "colour.png": saved(rgb, "PNG"),
+        "palette.png": saved(palette, "PNG"),
+        "one-bit.png": saved(bits, "PNG"),
+        "deep-grey.png": saved(Image.fromarray(np.asarray(grey).astype(np.uint16) * 256 + 99), "PNG"),
+        "deep-alpha.png": deep_png(rgba),
+        "alpha.png": saved(rgba, "PNG"),
+        "grey-alpha.png": saved(rgba.convert("LA"), "PNG"),
+        "palette-alpha.png": saved(rgba.quantize(16), "PNG"),
+        "colour-key.png": saved(palette.convert("RGB"), "PNG", transparency=tuple(palette.getpalette()[:3])),
+        "grey-key.png": saved(grey.point(lambda level: level & 0xE0), "PNG", transparency=96),
+        "turned.png": saved(rgb, "PNG", exif=exif(6)),
+        "colour.JPG": saved(rgb, "JPEG"),
+        "grey.jpg": saved(grey, "JPEG"),
+        "rgb.jpg": saved(rgb, "JPEG", keep_rgb=True),
+        "cmyk.jpg": cmyk,
+        "ycck.jpg": bytes(ycck),
+        "progressive.jpg": saved(rgb, "JPEG", progressive=True),
+        "restarts.jpg": saved(rgb, "JPEG", restart_marker_blocks=1),
+        "broken-profile.jpg": saved(rgb, "JPEG", **broken_profile),
+        "trailer.jpg": saved(rgb, "JPEG") + b"a motion photo's video",
+        "really-png.jpg": saved(palette, "PNG"),
+        "really-jpeg.png": saved(rgb, "JPEG"),
+        **{f"turned-{n}.jpg": saved(rgb, "JPEG", exif=exif(n), optimize=True) for n in range(1, 9)},
+        "colour.bmp": saved(rgb, "BMP"),
+        "padded.bmp": saved(rgba, "BMP"),
+        "grey.bmp": saved(grey, "BMP"),
+        "palette.bmp": saved(palette, "BMP"),
+        "one-bit.bmp": saved(bits, "BMP"),
+        "palette.gif": saved(palette, "GIF"),
+        "transparent.gif": saved(palette, "GIF", transparency=3),
+        "animated.gif": saved(palette, "GIF", save_all=True, append_images=[bits], loop=0),
+    }
+
+
+def seen(file: bytes) -> bytes:
+    """Returns the upright picture on white, resized, as [channel, height, width]."""
+    picture = ImageOps.exif_transpose(Image.open(io.BytesIO(file)))
+    if picture.mode == "I;16":  # Pillow's own conversion clips at 255.
+        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    paper = Image.new("RGBA", picture.size, "white")
+    rgb = Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB")
+    return np.asarray(rgb.resize((SIZE, SIZE), Image.Resampling.LANCZOS)).transpose(2, 0, 1).tobytes()
+
+
+def main() -> None:
+    """Writes each file, and its pixels beside it."""
+    FOLDER.mkdir(exist_ok=True)
+    for name, file in files().items():
+        (FOLDER / name).write_bytes(file)
+        (FOLDER / f"{name}.rgb").write_bytes(seen(file))
+    for kind in ("webp", "tiff", "avif"):
+        (FOLDER / f"other.{kind}").write_bytes(saved(scene().resize((4, 4)), kind))
+
+
+if __name__ == "__main__":
+    main()
