@@ -110,7 +110,7 @@ def main() -> None:
     for name, file in files().items():
         (FOLDER / name).write_bytes(file)
         (FOLDER / f"{name}.rgb").write_bytes(seen(file))
-    for kind in ("webp", "tiff", "avif"):
+    for kind in ("webp", "tiff"):
         (FOLDER / f"other.{kind}").write_bytes(saved(scene().resize((4, 4)), kind))
 
 

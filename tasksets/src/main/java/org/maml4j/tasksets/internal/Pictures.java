@@ -66,6 +66,15 @@ public final class Pictures {
               width,
               sourceChannels));
     }
-    return Rows.interleaved(pixels, height, width, sourceChannels).resized(channels, size);
+    if (height != size || width != size || sourceChannels != channels) {
+      return Rows.interleaved(pixels, height, width, sourceChannels).resized(channels, size);
+    }
+    byte[] planes = new byte[pixels.length];
+    for (int channel = 0; channel < channels; channel++) {
+      for (int i = 0; i < size * size; i++) {
+        planes[channel * size * size + i] = pixels[i * channels + channel];
+      }
+    }
+    return planes;
   }
 }

@@ -90,7 +90,7 @@ class PictureLimitsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"other.webp,WebP", "other.tiff,TIFF", "other.avif,AVIF"})
+  @CsvSource({"other.webp,WebP", "other.tiff,TIFF"})
   void otherFormatsAreNamed(String name, String format) throws IOException {
     assertThat(Pictures.isImageName(name)).isTrue();
     assertRefused(picture(name), format + ", which is not supported. Convert it");

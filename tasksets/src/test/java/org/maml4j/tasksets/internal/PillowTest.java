@@ -83,6 +83,8 @@ class PillowTest {
     }
     assertThat(Pictures.fromInterleaved(pixels, 19, 26, 3, 3, 10))
         .isEqualTo(picture("colour.bmp.rgb"));
+    assertThat(Pictures.fromInterleaved(new byte[] {1, 5, 9, 2, 6, 10, 3, 7, 11, 4, 8, 12}, 2, 2, 3, 3, 2))
+        .containsExactly(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12);
   }
 
   @Test
