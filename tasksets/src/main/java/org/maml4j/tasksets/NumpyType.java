@@ -40,6 +40,10 @@ final class NumpyType {
     };
   }
 
+  boolean isInteger() {
+    return kind == 'i' || kind == 'u';
+  }
+
   int itemBytes() {
     return kind == 'U' ? 4 * width : width;
   }

@@ -7,7 +7,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -44,7 +43,6 @@ final class PackedImages implements RawImages {
     PackedImages images = new PackedImages();
     try {
       files.forEach((split, file) -> images.add(form, split, file));
-      images.requireDisjointSplits();
       return images;
     } catch (RuntimeException e) {
       images.close();
@@ -80,24 +78,6 @@ final class PackedImages implements RawImages {
     }
     if (start.startsWith("version https://git-lfs")) {
       throw new IOException("it is a Git LFS pointer, which `git lfs pull` replaces with the data");
-    }
-  }
-
-  private void requireDisjointSplits() {
-    Map<String, Path> homes = new HashMap<>();
-    for (Member member : members) {
-      Path other = homes.put(member.packed().name(), member.file());
-      if (other != null) {
-        throw new InputException(
-            "Class \""
-                + member.packed().name()
-                + "\" is in both "
-                + other
-                + " and "
-                + member.file()
-                + ", but splits must share no class. Check that each file is the split that its"
-                + " name says.");
-      }
     }
   }
 

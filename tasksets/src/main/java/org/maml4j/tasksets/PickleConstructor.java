@@ -18,6 +18,9 @@ enum PickleConstructor {
   /** A type that is only mentioned, as {@code list} is in {@code defaultdict(list)}. */
   MENTIONED;
 
+  /** In bytes. Each scalar is a copy, which a pickle could ask for again and again. */
+  private static final int LARGEST_SCALAR = 256;
+
   static PickleConstructor named(String module, String name) throws IOException {
     String usual = module.replace("numpy._core", "numpy.core").replace("__builtin__", "builtins");
     return switch (usual + "." + name) {
@@ -51,7 +54,7 @@ enum PickleConstructor {
       boolean inRowOrder = "C".equals(arguments.get(3));
       return new NumpyArray().fill(arguments.get(2), arguments.get(1), inRowOrder, arguments.get(0));
     }
-    if (this == SCALAR && count == 2 && arguments.get(1) instanceof String bytes) {
+    if (this == SCALAR && count == 2 && arguments.get(1) instanceof String bytes && bytes.length() <= LARGEST_SCALAR) {
       return new NumpyArray().fill(List.of(), arguments.get(0), true, bytes).items().get(0);
     }
     if (this == DTYPE && count >= 1 && arguments.get(0) instanceof String code) {
