@@ -31,5 +31,17 @@
       <version>${djl.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.jhdf</groupId>
+      <artifactId>jhdf</artifactId>
+      <version>0.9.4</version>
+      <exclusions>
+        <!-- Its version 1 would displace DJL's version 2. -->
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-api</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>
