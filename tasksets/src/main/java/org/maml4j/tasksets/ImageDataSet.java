@@ -15,6 +15,7 @@ record ImageDataSet(String name, ImageStore store, ClassSplit classes, Sampling 
 
   /** Returns the data set, once every class is known to have enough images for a task. */
   static DataSet checked(String name, ImageStore store, ClassSplit classes, Sampling sampling, Treatment treatment) {
+    treatment.normalization(store.index().format().channels());
     ImageDataSet data = new ImageDataSet(name, store, classes, sampling, treatment);
     List<String> shortages = Stream.of(Split.values()).flatMap(data::shortages).toList();
     if (!shortages.isEmpty()) {
@@ -107,6 +108,6 @@ record ImageDataSet(String name, ImageStore store, ClassSplit classes, Sampling 
               + (bytes >> 20)
               + " MB, and the limit is 2048. Lower --ways, --shots or --image-size.");
     }
-    return new ImageSampler(store, members, ways, examples);
+    return new ImageSampler(store, members, ways, examples, treatment, split);
   }
 }

@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.maml4j.InputException;
 import org.maml4j.tasksets.internal.Pictures;
 
@@ -32,7 +34,7 @@ final class ImageFolders {
   /** Opens the images if there are any, and split folders, lists or CSVs come with them. */
   static Optional<DataSet> openWithSplits(
       String name, Path folder, Loading loading, Sampling sampling) {
-    if (!Files.exists(folder)) {
+    if (!Files.exists(folder) || (Files.isDirectory(folder) && !isHomeOf(name, folder))) {
       return Optional.empty();
     }
     try (FileTree tree = openTree(folder)) {
@@ -44,13 +46,37 @@ final class ImageFolders {
     }
   }
 
+  /** A folder of other data sets must be neither searched nor taken for the one asked for. */
+  private static boolean isHomeOf(String name, Path folder) {
+    if (letters(String.valueOf(folder.getFileName())).equals(letters(name))) {
+      return true;
+    }
+    try (Stream<Path> children = Files.list(folder)) {
+      return children
+          .map(child -> child.getFileName().toString())
+          .anyMatch(
+              child ->
+                  child.equalsIgnoreCase("splits")
+                      || ClassSplit.named(child).or(() -> SplitFiles.splitOf(child)).isPresent());
+    } catch (IOException e) {
+      throw unreadable(folder, e);
+    }
+  }
+
+  private static String letters(String name) {
+    return name.toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "");
+  }
+
+  private static InputException unreadable(Path path, IOException e) {
+    return new InputException(
+        path + " cannot be read: " + Causes.of(e) + ". Repair it, or name another --data-dir.", e);
+  }
+
   private static FileTree openTree(Path path) {
     try {
       return FileTree.open(path);
     } catch (IOException e) {
-      throw new InputException(
-          path + " cannot be read: " + Causes.of(e) + ". Repair it, or name another --data-dir.",
-          e);
+      throw unreadable(path, e);
     }
   }
 

@@ -16,6 +16,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RealOmniglotTest {
   @TempDir static Path cache;
@@ -63,6 +65,23 @@ class RealOmniglotTest {
       store.copy(names.indexOf(key.substring(0, key.lastIndexOf('/'))), drawing, actual, 0);
       assertThat(actual).as(key).isEqualTo(expected);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"TRAIN,train,1028", "VALIDATION,val,172", "TEST,test,423"})
+  void theVinyalsSplitIsThatOfThePublishedLists(Split split, String name, int size)
+      throws IOException {
+    Path list = dataDir.resolve("omniglot/vinyals/" + name + ".txt");
+    assumeTrue(Files.exists(list), "MAML_DATA_DIR does not hold omniglot/vinyals/");
+    Tasksets data = builder().splitScheme("vinyals").open();
+    assertThat(data.split(split).classes().stream().map(data.classNames()::get))
+        .hasSize(size)
+        .isEqualTo(
+            Files.readAllLines(list).stream()
+                .map(line -> line.substring(0, line.lastIndexOf("/rot")))
+                .distinct()
+                .sorted()
+                .toList());
   }
 
   @Test

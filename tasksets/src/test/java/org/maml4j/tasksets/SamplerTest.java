@@ -68,7 +68,7 @@ class SamplerTest {
     return new Tasksets.Builder(
             (loading, sampling) ->
                 ImageDataSet.checked(
-                    "noise", STORE, ClassSplit.shuffled(SIZES, sampling.splitSeed()), sampling))
+                    "noise", STORE, ClassSplit.shuffled(SIZES, sampling.splitSeed()), sampling, loading.withTurns()))
         .shots(2);
   }
 
