@@ -25,7 +25,8 @@ record ImageArray(
       if (axes == 2) {
         return new ImageArray(name, array, first, second, 1, true);
       }
-      if (first == 1 || first == 3) {
+      // Where both ends could be channels, the reading that gives a square wins.
+      if ((first == 1 || first == 3) && !(first == second && first + last == 4)) {
         return new ImageArray(name, array, second, last, first, true);
       }
       if (last == 1 || last == 3) {

@@ -94,7 +94,8 @@ record SplitFile(String name, String path, boolean labelsImages, List<Line> line
       for (Row row : head(text, separator)) {
         int[] filled =
             IntStream.range(0, row.cells().size()).filter(i -> !row.cell(i).isEmpty()).toArray();
-        for (int i = 0; filled.length == 2 && i < 2; i++) {
+        // A space before an image's name is part of its path.
+        for (int i = 0; filled.length == 2 && i < (separator == ' ' ? 1 : 2); i++) {
           if (Pictures.isImageName(row.cell(filled[i]))) {
             return Optional.of(new Columns(separator, row.line(), filled[i], filled[1 - i]));
           }

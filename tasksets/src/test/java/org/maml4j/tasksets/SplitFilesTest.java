@@ -97,7 +97,7 @@ class SplitFilesTest extends OpensAlbums {
   @Test
   void faultsInListsNameTheirLine() throws IOException {
     String name = "splits/mine/train.txt";
-    assertRefused(nested().text(name, "tern\nz"), "\"z\" is in two splits", "line 2", "test.txt");
+    assertRefused(nested().text(name, "tern\nz"), "\"data/z\" is in two splits", "line 2", "test.txt");
     assertRefused(nested().text(name, "tern\n\negret"), "\"egret\", on line 3", "no folder");
     assertRefused(nested().text(name, "egret"), "\"egret\", on line 1", "no folder");
     assertRefused(
