@@ -13,7 +13,9 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.maml4j.InputException;
 
-/** Takes each folder that holds images for a class, and the folders above for splits if named so. */
+/**
+ * Takes each folder that holds images for a class, and the folders above for splits if named so.
+ */
 final class ClassFolders {
   private ClassFolders() {}
 

@@ -45,7 +45,9 @@ record ClassSplit(List<Integer> train, List<Integer> validation, List<Integer> t
   static ClassSplit given(int classes, IntFunction<@Nullable Split> splitOf) {
     List<List<Integer>> members =
         Arrays.stream(Split.values())
-            .map(s -> IntStream.range(0, classes).filter(i -> splitOf.apply(i) == s).boxed().toList())
+            .map(
+                s ->
+                    IntStream.range(0, classes).filter(i -> splitOf.apply(i) == s).boxed().toList())
             .toList();
     return new ClassSplit(members.get(0), members.get(1), members.get(2));
   }

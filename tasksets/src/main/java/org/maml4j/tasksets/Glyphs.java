@@ -17,7 +17,11 @@ final class Glyphs {
     ImageStore store =
         ImageStore.inMemory(source(loading.formatOr(Omniglot.FORMAT)), loading.progress());
     return ImageDataSet.checked(
-        "glyphs", store, ClassSplit.shuffled(SPLIT, sampling.splitSeed()), sampling, loading.withTurns());
+        "glyphs",
+        store,
+        ClassSplit.shuffled(SPLIT, sampling.splitSeed()),
+        sampling,
+        loading.withTurns());
   }
 
   private static ImageSource source(ImageFormat format) {

@@ -128,7 +128,9 @@ record ImageCache(Path file, String stamp, boolean skipsBadImages, Progress prog
       ImageFormat format = new ImageFormat(in.readInt(), in.readInt());
       List<ImageClass> classes = new ArrayList<>();
       for (int left = in.readInt(); left > 0; left--) {
-        classes.add(new ImageClass(in.readUTF(), in.readInt(), ClassSplit.named(in.readUTF()).orElse(null)));
+        classes.add(
+            new ImageClass(
+                in.readUTF(), in.readInt(), ClassSplit.named(in.readUTF()).orElse(null)));
       }
       ImageIndex index = new ImageIndex(format, classes, readTexts(in), readTexts(in));
       // Skipped images are tried again, since repairing a permission leaves the stamp as it was.

@@ -9,12 +9,14 @@ import org.maml4j.tasksets.ImageIndex.ImageClass;
 import org.maml4j.tasksets.internal.Inventory;
 
 /** Classification of images, whatever their source. */
-record ImageDataSet(String name, ImageStore store, ClassSplit classes, Sampling sampling, Treatment treatment)
+record ImageDataSet(
+    String name, ImageStore store, ClassSplit classes, Sampling sampling, Treatment treatment)
     implements DataSet {
   private static final int MOST_NAMED = 10;
 
   /** Returns the data set, once every class is known to have enough images for a task. */
-  static DataSet checked(String name, ImageStore store, ClassSplit classes, Sampling sampling, Treatment treatment) {
+  static DataSet checked(
+      String name, ImageStore store, ClassSplit classes, Sampling sampling, Treatment treatment) {
     treatment.normalization(store.index().format().channels());
     ImageDataSet data = new ImageDataSet(name, store, classes, sampling, treatment);
     List<String> shortages = Stream.of(Split.values()).flatMap(data::shortages).toList();

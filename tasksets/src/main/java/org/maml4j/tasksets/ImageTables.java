@@ -32,7 +32,8 @@ final class ImageTables {
     images.forEach(tables.images::add);
     files.forEach(tables::read);
     return tables.classes.entrySet().stream()
-        .map(e -> new FileClass(e.getKey(), e.getValue().split(), List.copyOf(e.getValue().files())))
+        .map(
+            e -> new FileClass(e.getKey(), e.getValue().split(), List.copyOf(e.getValue().files())))
         .toList();
   }
 

@@ -64,7 +64,9 @@ final class Photographs {
   private record Decoded(List<Map.Entry<String, List<byte[]>>> byClass) implements RawImages {
     @Override
     public List<RawClass> classes() {
-      return byClass.stream().map(e -> new RawClass(e.getKey(), null, e.getValue().size())).toList();
+      return byClass.stream()
+          .map(e -> new RawClass(e.getKey(), null, e.getValue().size()))
+          .toList();
     }
 
     @Override
@@ -111,7 +113,10 @@ final class Photographs {
             ("Class \"%s\" of %s is in two splits, %s and %s. Keep it in one: few-shot tasks are"
                     + " tested on classes that were not trained on.")
                 .formatted(
-                    one.name(), name, ClassSplit.word(one.split()), ClassSplit.word(other.split())));
+                    one.name(),
+                    name,
+                    ClassSplit.word(one.split()),
+                    ClassSplit.word(other.split())));
       }
     }
   }

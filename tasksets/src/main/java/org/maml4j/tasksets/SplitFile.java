@@ -29,8 +29,7 @@ record SplitFile(String name, String path, boolean labelsImages, List<Line> line
 
   private static final String SEPARATORS = ",;\t|";
   private static final List<String> FILE_HEADS =
-      List.of(
-          "filename", "file", "filepath", "path", "imagepath", "imagename", "image", "imageid");
+      List.of("filename", "file", "filepath", "path", "imagepath", "imagename", "image", "imageid");
   private static final List<String> LABEL_HEADS =
       List.of("label", "class", "classname", "labelname", "labels", "category", "classid");
   private static final Pattern NOT_LETTERS = Pattern.compile("[^a-z]");

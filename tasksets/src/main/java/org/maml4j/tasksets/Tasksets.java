@@ -78,8 +78,7 @@ public final class Tasksets implements AutoCloseable {
    * lists or CSVs are followed; without any, the classes are dealt by the split seed.
    */
   public static Builder folder(Path folderOrZip) {
-    return new Builder(
-        (loading, sampling) -> ImageFolders.open(folderOrZip, loading, sampling));
+    return new Builder((loading, sampling) -> ImageFolders.open(folderOrZip, loading, sampling));
   }
 
   /**

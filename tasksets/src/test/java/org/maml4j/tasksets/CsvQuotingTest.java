@@ -3,7 +3,6 @@ package org.maml4j.tasksets;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,19 +10,18 @@ import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
+import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import net.jqwik.api.constraints.StringLength;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvQuotingTest {
   @Property(tries = 40, seed = "5")
   void quotedLabelsComeBackWhole(
       @ForAll @Size(min = 1, max = 4)
           List<@Chars({'a', 'é', ',', ';', '"', '|', ' '}) @StringLength(max = 5) String> middles,
-      @ForAll @Chars({',', ';', '\t'}) char separator)
+      @ForAll @IntRange(max = 2) int kind)
       throws IOException {
+    char separator = ",;\t".charAt(kind);
     List<String> labels = middles.stream().map(middle -> "<" + middle + ">").toList();
     String rows =
         labels.stream()

@@ -48,9 +48,7 @@ class RealOmniglotTest {
     header.remove("__metadata__");
     assertThat(header.keySet()).hasSize(50);
     List<String> names = builder().open().classNames();
-    ImageStore store =
-        new Omniglot(dataDir, Omniglot.PUBLISHED)
-            .images(builder().loading());
+    ImageStore store = new Omniglot(dataDir, Omniglot.PUBLISHED).images(builder().loading());
     for (String key : header.keySet()) { // Such as Angelic/character01/0965_01.png.
       int start =
           8

@@ -68,7 +68,11 @@ class SamplerTest {
     return new Tasksets.Builder(
             (loading, sampling) ->
                 ImageDataSet.checked(
-                    "noise", STORE, ClassSplit.shuffled(SIZES, sampling.splitSeed()), sampling, loading.withTurns()))
+                    "noise",
+                    STORE,
+                    ClassSplit.shuffled(SIZES, sampling.splitSeed()),
+                    sampling,
+                    loading.withTurns()))
         .shots(2);
   }
 

@@ -4,15 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.Collectors;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.constraints.Chars;
-import net.jqwik.api.constraints.Size;
-import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -97,7 +88,8 @@ class SplitFilesTest extends OpensAlbums {
   @Test
   void faultsInListsNameTheirLine() throws IOException {
     String name = "splits/mine/train.txt";
-    assertRefused(nested().text(name, "tern\nz"), "\"data/z\" is in two splits", "line 2", "test.txt");
+    assertRefused(
+        nested().text(name, "tern\nz"), "\"data/z\" is in two splits", "line 2", "test.txt");
     assertRefused(nested().text(name, "tern\n\negret"), "\"egret\", on line 3", "no folder");
     assertRefused(nested().text(name, "egret"), "\"egret\", on line 1", "no folder");
     assertRefused(
