@@ -27,7 +27,7 @@ record SplitFile(String name, String path, boolean labelsImages, List<Line> line
   /** How far down a header may lie, in lines that are not blank. */
   private static final int HEAD = 20;
 
-  private static final String SEPARATORS = ",;\t|";
+  private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|', ' ');
   private static final List<String> FILE_HEADS =
       List.of("filename", "file", "filepath", "path", "imagepath", "imagename", "image", "imageid");
   private static final List<String> LABEL_HEADS =
@@ -75,11 +75,12 @@ record SplitFile(String name, String path, boolean labelsImages, List<Line> line
   }
 
   private static Optional<Columns> byHeader(List<String> text) {
-    for (char separator : SEPARATORS.toCharArray()) {
+    for (char separator : SEPARATORS) {
       for (Row row : head(text, separator)) {
         int image = row.find(FILE_HEADS);
         int label = row.find(LABEL_HEADS);
-        if (image >= 0 && label >= 0) {
+        // Words between spaces are more likely a title than a header.
+        if (image >= 0 && label >= 0 && separator != ' ') {
           return Optional.of(new Columns(separator, row.line() + 1, image, label));
         }
       }
@@ -89,7 +90,7 @@ record SplitFile(String name, String path, boolean labelsImages, List<Line> line
 
   /** Without a known header, two columns are clear enough if one of them names images. */
   private static Optional<Columns> byContent(List<String> text) {
-    for (char separator : (SEPARATORS + " ").toCharArray()) {
+    for (char separator : SEPARATORS) {
       for (Row row : head(text, separator)) {
         int[] filled =
             IntStream.range(0, row.cells().size()).filter(i -> !row.cell(i).isEmpty()).toArray();

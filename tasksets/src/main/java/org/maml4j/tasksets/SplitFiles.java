@@ -65,6 +65,9 @@ final class SplitFiles {
   static List<FileClass> classes(FileTree tree, List<String> images, Consumer<String> warn) {
     Map<Split, SplitFile> files = new EnumMap<>(Split.class);
     in(tree).forEach((split, name) -> files.put(split, SplitFile.read(tree, name)));
+    files.values().stream()
+        .filter(file -> file.lines().isEmpty())
+        .forEach(file -> warn.accept(file.path() + " lists nothing."));
     List<SplitFile> tables = files.values().stream().filter(SplitFile::labelsImages).toList();
     if (files.size() > 1 || (files.containsKey(Split.TRAIN) && !tables.isEmpty())) {
       if (tables.isEmpty()) {

@@ -66,6 +66,13 @@ class SplitFilesTest extends OpensAlbums {
   }
 
   @Test
+  void anEmptySplitFileGetsAWarning() throws IOException {
+    assertThat(summary(flat().text("train.csv", "filename,label\n").text("val.csv", "1.png,a")))
+        .containsExactly("a VALIDATION 1", "z TEST 1");
+    assertThat(heard.warnings).singleElement().asString().endsWith("train.csv lists nothing.");
+  }
+
+  @Test
   void aLabelTellsApartFilesOfOneName() throws IOException {
     Album album =
         new Album().classes("a", "b").text("train.csv", "1.png,a").text("val.csv", "1.png,b");
