@@ -24,7 +24,7 @@ import java.util.Map;
  * length a file claims.
  */
 final class Unpickler {
-  /** Bounds the heap. mini-ImageNet needs at most a third of it. */
+  /** Bounds the heap. Row numbers as NumPy scalars, the longest way to write them, fit easily. */
   private static final int MOST_STEPS = 2_000_000;
 
   private static final int LONGEST_STRING = 1024;

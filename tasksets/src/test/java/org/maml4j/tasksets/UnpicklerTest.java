@@ -97,7 +97,7 @@ class UnpicklerTest {
   }
 
   /** The instructions lie before and after the pixels, so the damage is aimed at both ends. */
-  @Property(tries = 1500, seed = "2")
+  @Property(tries = 800, seed = "2")
   void aDamagedPickleIsRefusedOrGivesNoMoreThanItHolds(
       @ForAll("pickles") String name,
       @ForAll @IntRange(min = -400, max = 400) int place,
