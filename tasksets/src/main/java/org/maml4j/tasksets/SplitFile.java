@@ -29,8 +29,7 @@ record SplitFile(String name, String path, boolean labelsImages, List<Line> line
 
   private static final String SEPARATORS = ",;\t|";
   private static final List<String> FILE_HEADS =
-      List.of(
-          "filename", "file", "filepath", "path", "imagepath", "imagename", "image", "imageid");
+      List.of("filename", "file", "filepath", "path", "imagepath", "imagename", "image", "imageid");
   private static final List<String> LABEL_HEADS =
       List.of("label", "class", "classname", "labelname", "labels", "category", "classid");
   private static final Pattern NOT_LETTERS = Pattern.compile("[^a-z]");
@@ -94,7 +93,8 @@ record SplitFile(String name, String path, boolean labelsImages, List<Line> line
       for (Row row : head(text, separator)) {
         int[] filled =
             IntStream.range(0, row.cells().size()).filter(i -> !row.cell(i).isEmpty()).toArray();
-        for (int i = 0; filled.length == 2 && i < 2; i++) {
+        // A space before an image's name is part of its path.
+        for (int i = 0; filled.length == 2 && i < (separator == ' ' ? 1 : 2); i++) {
           if (Pictures.isImageName(row.cell(filled[i]))) {
             return Optional.of(new Columns(separator, row.line(), filled[i], filled[1 - i]));
           }
