@@ -16,7 +16,6 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import javax.imageio.ImageIO;
 
 /** Files shaped like Omniglot's: 6 + 4 characters of 4 drawings, each with its own black box. */
 final class TinyOmniglot {
@@ -93,13 +92,7 @@ final class TinyOmniglot {
         image.getRaster().setSample(x, y, 0, ink ? 0 : 1);
       }
     }
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try {
-      ImageIO.write(image, "png", bytes);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return bytes.toByteArray();
+    return Album.png(image);
   }
 
   static byte[] zip(Map<String, byte[]> files) {
