@@ -26,15 +26,15 @@ def saved(picture: Image.Image, kind: str, **options: object) -> bytes:
     return out.getvalue()
 
 
-def deep_png(rgba: Image.Image) -> bytes:
-    """Returns 16-bit RGBA, which Pillow reads but does not write."""
+def raw_png(samples: np.ndarray, bits: int, colour_type: int, key: bytes = b"") -> bytes:
+    """Returns a PNG of a kind that Pillow does not write."""
 
     def chunk(kind: bytes, data: bytes) -> bytes:
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
-    samples = (np.asarray(rgba).astype(np.uint16) * 256 + 99).astype(">u2")
     rows = b"".join(b"\0" + row.tobytes() for row in samples)
-    header = chunk(b"IHDR", struct.pack(">IIBBBBB", WIDTH, HEIGHT, 16, 6, 0, 0, 0))
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", WIDTH, HEIGHT, bits, colour_type, 0, 0, 0))
+    header += chunk(b"tRNS", key) if key else b""
     return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
 
 
@@ -64,7 +64,7 @@ def files() -> dict[str, bytes]:
         "palette.png": saved(palette, "PNG"),
         "one-bit.png": saved(bits, "PNG"),
         "deep-grey.png": saved(Image.fromarray(np.asarray(grey).astype(np.uint16) * 256 + 99), "PNG"),
-        "deep-alpha.png": deep_png(rgba),
+        "deep-alpha.png": raw_png((np.asarray(rgba).astype(np.uint16) * 256 + 99).astype(">u2"), 16, 6),
         "alpha.png": saved(rgba, "PNG"),
         "grey-alpha.png": saved(rgba.convert("LA"), "PNG"),
         "palette-alpha.png": saved(rgba.quantize(16), "PNG"),
@@ -110,6 +110,11 @@ def main() -> None:
     for name, file in files().items():
         (FOLDER / name).write_bytes(file)
         (FOLDER / f"{name}.rgb").write_bytes(seen(file))
+    # The expected pixels come from the same picture in 8 bits.
+    nibbles = np.asarray(scene().convert("L")) >> 4
+    packed = nibbles[:, ::2] * 16 + nibbles[:, 1::2]
+    (FOLDER / "four-bit-key.png").write_bytes(raw_png(packed, 4, 0, b"\0\7"))
+    (FOLDER / "four-bit-key.png.rgb").write_bytes(seen(raw_png(nibbles * 17, 8, 0, bytes([0, 7 * 17]))))
     for kind in ("webp", "tiff"):
         (FOLDER / f"other.{kind}").write_bytes(saved(scene().resize((4, 4)), kind))
 

@@ -22,7 +22,7 @@ import org.maml4j.tasksets.ImageIndex.ImageClass;
 class AugmentationTest {
   private static final int SIZE = 16;
   private static final ImageFormat FORMAT = new ImageFormat(3, SIZE);
-  private static final ImageStore STORE =
+  private final ImageStore store =
       ImageStore.inMemory(
           new ImageSource(
               "noise",
@@ -37,13 +37,13 @@ class AugmentationTest {
     return image;
   }
 
-  private static Task task(long seed, Split split, Treatment treatment) {
+  private Task task(long seed, Split split, Treatment treatment) {
     List<Integer> classes = List.of(0, 1, 2, 3, 4, 5);
-    return new ImageSampler(STORE, classes, 3, new Sampling.Examples(2, 3), treatment, split)
+    return new ImageSampler(store, classes, 3, new Sampling.Examples(2, 3), treatment, split)
         .draw(Seeds.generator(seed, "test"));
   }
 
-  private static List<ByteBuffer> images(long seed, Split split, Set<Augmentation> augment) {
+  private List<ByteBuffer> images(long seed, Split split, Set<Augmentation> augment) {
     Task task = task(seed, split, new Treatment(false, augment, List.of(), List.of()));
     List<ByteBuffer> images = new ArrayList<>(Pictures.of(task.supportX()));
     images.addAll(Pictures.of(task.queryX()));
@@ -65,7 +65,7 @@ class AugmentationTest {
   }
 
   /** Returns which of the 50 crops and flips of the plain tasks' images the augmented ones are. */
-  private static Set<Integer> variants(Set<Augmentation> augment) {
+  private Set<Integer> variants(Set<Augmentation> augment) {
     Set<Integer> seen = new HashSet<>();
     for (long seed = 0; seed < 30; seed++) {
       List<ByteBuffer> plain = images(seed, Split.TRAIN, Set.of());

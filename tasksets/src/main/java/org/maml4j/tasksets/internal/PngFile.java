@@ -1,14 +1,20 @@
 package org.maml4j.tasksets.internal;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Set;
 import java.util.zip.CRC32;
 import javax.imageio.ImageIO;
+import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
 
-/** A PNG whose chunks are whole, and whose pixels have the right checksums. */
-record PngFile(long width, long height, Orientation orientation) implements PictureFile {
+/**
+ * A PNG whose chunks are whole, and whose pixels have the right checksums.
+ *
+ * @param clearLevel the transparent grey, of 255, where samples have under 8 bits; else -1
+ */
+record PngFile(long width, long height, Orientation orientation, int clearLevel) implements PictureFile {
   private static final int SIGNATURE_BYTES = 8;
 
   /** A chunk's length, type and checksum. */
@@ -19,6 +25,7 @@ record PngFile(long width, long height, Orientation orientation) implements Pict
   static PngFile of(byte[] file) throws Unreadable {
     ByteBuffer bytes = ByteBuffer.wrap(file);
     Orientation orientation = Orientation.UPRIGHT;
+    int clearLevel = -1;
     String type = "";
     for (int at = SIGNATURE_BYTES; !type.equals("IEND"); ) {
       int length = bytes.getInt(at);
@@ -36,12 +43,15 @@ record PngFile(long width, long height, Orientation orientation) implements Pict
           && (int) checksum.getValue() != bytes.getInt(at + 8 + length)) {
         throw Unreadable.damaged("the checksum of its " + type + " chunk is wrong");
       }
+      if (type.equals("tRNS") && file[25] == 0 && file[24] > 0 && file[24] < Byte.SIZE) {
+        clearLevel = data.getChar(0) * 255 / ((1 << file[24]) - 1);
+      }
       at += FRAME_BYTES + length;
     }
     return new PngFile(
         Integer.toUnsignedLong(bytes.getInt(16)),
         Integer.toUnsignedLong(bytes.getInt(20)),
-        orientation);
+        orientation, clearLevel);
   }
 
   /** Deflate packs at most 1,032 bytes into one, and a pixel may be one bit. */
@@ -53,5 +63,19 @@ record PngFile(long width, long height, Orientation orientation) implements Pict
   @Override
   public ImageReader newReader() {
     return ImageIO.getImageReadersByFormatName("png").next();
+  }
+
+  /** Java's reader scales short samples to a byte, but not the transparent one to match them. */
+  @Override
+  public Rows read(ImageReader reader, ImageReadParam part) throws IOException {
+    if (clearLevel < 0) {
+      return PictureFile.super.read(reader, part);
+    }
+    return Rows.of(
+        reader.read(0, part).getRaster(),
+        (samples, at) -> {
+          int level = samples[at] == clearLevel ? 255 : samples[at];
+          return Rows.rgb(level, level, level);
+        });
   }
 }

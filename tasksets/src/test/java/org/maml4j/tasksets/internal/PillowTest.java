@@ -47,7 +47,7 @@ class PillowTest {
   @ValueSource(
       strings = {
         "grey.png", "colour.png", "palette.png", "one-bit.png", "deep-grey.png", "deep-alpha.png",
-        "alpha.png", "grey-alpha.png", "palette-alpha.png", "colour-key.png", "grey-key.png",
+        "alpha.png", "grey-alpha.png", "palette-alpha.png", "colour-key.png", "grey-key.png", "four-bit-key.png",
         "really-png.jpg", "colour.bmp", "padded.bmp", "grey.bmp", "palette.bmp", "one-bit.bmp",
         "palette.gif", "transparent.gif", "animated.gif"
       })
