@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
@@ -21,25 +23,53 @@ import org.maml4j.tasksets.Tasksets;
 public final class DataSets {
   /** What a data set's examples and targets are. */
   private enum Content {
-    CLASSES_OF_IMAGES,
+    /** Pen strokes, which a network gets light on dark. */
+    DRAWINGS,
+    PICTURES,
     REGRESSION
   }
 
-  private record Entry(Content content, Function<Settings, Tasksets.Builder> source) {}
+  /** Where a data set's splits come from. */
+  private enum Splits {
+    SEEDED,
+    FIXED
+  }
 
+  private record Entry(Content content, Splits splits, Function<Settings, Tasksets.Builder> source) {}
+
+  /** The data set that is whatever {@code --data-dir} names. */
+  static final String FOLDER = "folder";
+
+  static final String IMAGES = "a data set of images";
+  private static final String RANDOM = "random";
   private static final Map<String, Object> SMALL_GREY = Map.of("image-size", 28, "channels", 1);
-  private static final String IMAGES = "a data set of images";
+  private static final Map<String, Object> COLOUR = Map.of("image-size", 84, "channels", 3);
   private static final Kind<Integer> EXAMPLES = Kind.count(1, 1_000_000);
   private static final Kind<Integer> CLASSES =
       EXAMPLES.where("a whole number from 2 to 1000000, or 1 for regression", n -> true);
 
   static final Table<Entry> TABLE =
       new Table<Entry>()
-          .add("omniglot", new Entry(Content.CLASSES_OF_IMAGES, DataSets::omniglot), SMALL_GREY)
-          .add("glyphs", new Entry(Content.CLASSES_OF_IMAGES, s -> Tasksets.glyphs()), SMALL_GREY)
+          .add(
+              "omniglot",
+              new Entry(Content.DRAWINGS, Splits.SEEDED, s -> in(s, Tasksets::omniglot, Tasksets::omniglot)),
+              SMALL_GREY)
+          .add(
+              "mini-imagenet",
+              new Entry(Content.PICTURES, Splits.FIXED, s -> in(s, Tasksets::miniImageNet, Tasksets::miniImageNet)),
+              COLOUR)
+          .add(
+              "cifar-fs",
+              new Entry(Content.PICTURES, Splits.FIXED, s -> in(s, Tasksets::cifarFs, Tasksets::cifarFs)),
+              Map.of("image-size", 32, "channels", 3))
+          .add(
+              FOLDER,
+              new Entry(Content.PICTURES, Splits.SEEDED, s -> in(s, Tasksets::folder, DataSets::noFolder)),
+              COLOUR)
+          .add("glyphs", new Entry(Content.DRAWINGS, Splits.SEEDED, s -> Tasksets.glyphs()), SMALL_GREY)
           .add(
               "sinusoid",
-              new Entry(Content.REGRESSION, s -> Tasksets.sinusoid()),
+              new Entry(Content.REGRESSION, Splits.FIXED, s -> Tasksets.sinusoid()),
               Map.of("model", "mlp", "fast-lr", 0.01, "meta-lr", 0.001, "meta-batch-size", 25));
 
   static final Option<String> DATASET =
@@ -48,11 +78,12 @@ public final class DataSets {
           .orElse(
               "omniglot, or glyphs if that is neither on disk nor downloadable", s -> "omniglot")
           .in(Group.DATA, Role.SIGNATURE);
-  private static final Option<String> DATA_DIR =
+  static final Option<String> DATA_DIR =
       Option.of(
               "data-dir",
               Kind.path("DIR"),
-              "The folder that holds omniglot/. Only a download writes to it.")
+              "The folder that holds omniglot/, mini-imagenet/ or cifar-fs/; for --dataset folder, the"
+                  + " folder or zip itself. Only a download writes to it.")
           .defaultText("$MAML_DATA_DIR, else the user's cache folder")
           .in(Group.DATA, Role.ENVIRONMENT);
   private static final Option<Boolean> OFFLINE =
@@ -76,10 +107,25 @@ public final class DataSets {
               "1 for grey, 3 for colour.")
           .needs(IMAGES, DataSets::hasImages)
           .in(Group.DATA, Role.SIGNATURE);
+  static final Option<Boolean> SKIP_BAD_IMAGES =
+      Option.of("skip-bad-images", Kind.flag(), "Leaves out images that cannot be read, and lists them.")
+          .needs(IMAGES, DataSets::hasImages)
+          .in(Group.DATA, Role.ENVIRONMENT);
+  private static final Option<String> SPLIT_SCHEME =
+      Option.of(
+              "split-scheme",
+              Kind.oneOf(List.of(RANDOM, "vinyals")),
+              "random deals the characters by --split-seed; vinyals is the split of Vinyals et al. (2016).")
+          .defaultText(RANDOM)
+          .neutral(RANDOM)
+          .needs("--dataset omniglot", s -> s.get(DATASET).equals("omniglot"))
+          .in(Group.DATA, Role.SIGNATURE);
   private static final Option<Long> SPLIT_SEED =
       Option.of("split-seed", Kind.seed(), "Deals the classes into training, validation and test.")
           .orElse(0L)
-          .needs(IMAGES, DataSets::hasImages)
+          .needs(
+              "a data set of images without a fixed split",
+              s -> entry(s).splits() == Splits.SEEDED && s.find(SPLIT_SCHEME).orElse(RANDOM).equals(RANDOM))
           .in(Group.DATA, Role.SIGNATURE);
 
   static final Option<Integer> WAYS =
@@ -128,6 +174,8 @@ public final class DataSets {
           MIRROR,
           IMAGE_SIZE,
           CHANNELS,
+          SKIP_BAD_IMAGES,
+          SPLIT_SCHEME,
           SPLIT_SEED,
           WAYS,
           SHOTS,
@@ -153,7 +201,7 @@ public final class DataSets {
     try {
       return new Opened(builder(settings).progress(progress).open(), settings);
     } catch (DataNotFoundException e) {
-      if (config.toMap().containsKey(DATASET.name())) {
+      if (config.toMap().containsKey(DATASET.name()) || settings.find(SPLIT_SCHEME).isPresent()) {
         throw e;
       }
       progress.warn(
@@ -166,9 +214,7 @@ public final class DataSets {
 
   private static Tasksets.Builder builder(Settings settings) {
     Tasksets.Builder builder =
-        TABLE
-            .get(settings.get(DATASET))
-            .source()
+        entry(settings).source()
             .apply(settings)
             .shots(settings.get(SHOTS))
             .queries(settings.get(QUERIES))
@@ -182,19 +228,34 @@ public final class DataSets {
     settings.find(CHANNELS).ifPresent(builder::channels);
     settings.find(OFFLINE).ifPresent(builder::offline);
     settings.find(MIRROR).map(URI::create).ifPresent(builder::mirror);
+    settings.find(SPLIT_SCHEME).ifPresent(builder::splitScheme);
+    settings.find(SKIP_BAD_IMAGES).ifPresent(builder::skipBadImages);
+    if (hasImages(settings)) {
+      Pixels.request(settings, builder);
+    }
     return builder;
   }
 
-  private static Tasksets.Builder omniglot(Settings settings) {
-    return settings
-        .find(DATA_DIR)
-        .map(Path::of)
-        .map(Tasksets::omniglot)
-        .orElseGet(Tasksets::omniglot);
+  private static Tasksets.Builder in(
+      Settings settings, Function<Path, Tasksets.Builder> given, Supplier<Tasksets.Builder> usual) {
+    return settings.find(DATA_DIR).map(Path::of).map(given).orElseGet(usual);
   }
 
-  private static boolean hasImages(Settings settings) {
-    return TABLE.get(settings.get(DATASET)).content() == Content.CLASSES_OF_IMAGES;
+  private static Tasksets.Builder noFolder() {
+    throw new InputException(
+        "--dataset folder needs --data-dir. Give the folder or zip that holds a folder of images for each class.");
+  }
+
+  private static Entry entry(Settings settings) {
+    return TABLE.get(settings.get(DATASET));
+  }
+
+  static boolean hasImages(Settings settings) {
+    return entry(settings).content() != Content.REGRESSION;
+  }
+
+  static boolean hasDrawings(Settings settings) {
+    return entry(settings).content() == Content.DRAWINGS;
   }
 
   private static boolean isAddress(String text) {

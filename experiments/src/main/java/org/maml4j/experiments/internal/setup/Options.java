@@ -17,6 +17,7 @@ public final class Options {
       Stream.of(
               List.<Option<?>>of(Algorithms.ALGORITHM),
               DataSets.OPTIONS,
+              Pixels.OPTIONS,
               Networks.OPTIONS,
               InitialWeights.OPTIONS,
               Algorithms.OPTIONS,
