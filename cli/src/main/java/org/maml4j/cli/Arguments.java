@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Experiments;
@@ -35,6 +36,12 @@ record Arguments(ParseResult parsed) {
       Options.in(group).forEach(option -> section.addArg(spec(option).build()));
       spec.addArgGroup(section.build());
     }
+  }
+
+  /** Declares options whose defaults are a run's own. */
+  static void declareOverrides(CommandSpec spec, Stream<Option<?>> options) {
+    options.forEach(
+        option -> spec.addOption(spec(option).description(option.help().replace("%", "%%")).build()));
   }
 
   /** Declares the options that bring many others. */
@@ -74,13 +81,14 @@ record Arguments(ParseResult parsed) {
 
   /** Returns the options of these groups that were given. */
   Config config(Group... groups) {
+    return over(overrides(Stream.of(groups).flatMap(group -> Options.in(group).stream())));
+  }
+
+  /** Returns those of some options that were typed. */
+  Config overrides(Stream<Option<?>> options) {
     Map<String, @Nullable Object> given = new LinkedHashMap<>();
-    for (Group group : groups) {
-      for (Option<?> option : Options.in(group)) {
-        given.put(option.name(), parsed.matchedOptionValue(option.name(), null));
-      }
-    }
-    return over(Config.of(given));
+    options.map(Option::name).forEach(name -> given.put(name, parsed.matchedOptionValue(name, null)));
+    return Config.of(given);
   }
 
   /** Puts the command line's options on top of those from elsewhere. */

@@ -36,11 +36,7 @@ final class EvalCommand implements Command {
         Arguments.own("--split", "NAME", "test (the default), validation or train.")
             .defaultValue("test")
             .build());
-    overridable()
-        .forEach(
-            option ->
-                spec.addOption(
-                    Arguments.spec(option).description(option.help().replace("%", "%%")).build()));
+    Arguments.declareOverrides(spec, overridable());
   }
 
   private static Stream<Option<?>> overridable() {
@@ -49,10 +45,6 @@ final class EvalCommand implements Command {
 
   @Override
   public Output run(Arguments arguments, Listener listener) {
-    Map<String, @Nullable Object> overrides = new LinkedHashMap<>();
-    overridable()
-        .map(Option::name)
-        .forEach(name -> overrides.put(name, arguments.parsed().matchedOptionValue(name, null)));
     Path run = RunArgument.run(arguments);
     String split = arguments.value("split", Kind.oneOf(SPLITS));
     Evaluated result =
@@ -60,7 +52,7 @@ final class EvalCommand implements Command {
             run,
             RunArgument.checkpoint(arguments),
             Split.valueOf(split.toUpperCase(Locale.ROOT)),
-            Config.of(overrides),
+            arguments.overrides(overridable()),
             listener);
     return new Output(text(result, split), json(result, run, split));
   }

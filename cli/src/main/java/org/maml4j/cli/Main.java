@@ -43,6 +43,8 @@ public final class Main {
     this.display = display;
     commands.put(DEFAULT_COMMAND, new TrainCommand());
     commands.put("eval", new EvalCommand());
+    commands.put("predict", new PredictCommand());
+    commands.put("data", new DataCommand());
     commands.put("episodes", new EpisodesCommand());
     commands.put("export", new ExportCommand());
     commands.put("average", new AverageCommand());
@@ -66,6 +68,7 @@ public final class Main {
   int run(String... args) {
     try {
       try {
+        Encoding.requireWhole(args);
         execute(parser().parseArgs(withCommand(args)));
         return out.checkError() ? fail(FAILED, LOST_OUTPUT) : 0;
       } finally {

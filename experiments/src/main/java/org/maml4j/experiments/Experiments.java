@@ -7,7 +7,10 @@ import java.util.TreeMap;
 import org.maml4j.InputException;
 import org.maml4j.experiments.internal.episodes.Episodes;
 import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.experiments.internal.images.SupportFolder;
+import org.maml4j.experiments.internal.setup.Adapted;
 import org.maml4j.experiments.internal.setup.Course;
+import org.maml4j.experiments.internal.setup.Pixels;
 import org.maml4j.experiments.internal.setup.DataSets;
 import org.maml4j.experiments.internal.setup.Restored;
 import org.maml4j.experiments.internal.setup.Unseen;
@@ -99,6 +102,26 @@ public final class Experiments {
     }
   }
 
+  /** Adapts a run's last weights as the method with a listener does, and prints only warnings. */
+  public static Predictor adapt(Path run, Path support) {
+    return adapt(run, RunFolder.LAST, support, Config.defaults(), WARNINGS);
+  }
+
+  /**
+   * Adapts a checkpoint on a folder of class folders, with two classes up to the run's ways and any
+   * number of images in each. The run's data set is not needed. The caller closes the result.
+   *
+   * @param run a run's folder, or a checkpoint's file
+   * @param checkpoint as for {@link #evaluate(Path, String, Split, Config, Listener)}
+   * @param overrides of the inner steps and rate that the run tests with, the device and the
+   *     intra-op threads
+   */
+  public static Predictor adapt(
+      Path run, String checkpoint, Path support, Config overrides, Listener listener) {
+    SupportFolder folder = SupportFolder.read(support, listener::warn);
+    return new Predictor(Adapted.on(run, checkpoint, folder, overrides), folder.labels(), listener);
+  }
+
   /** Writes tasks as the method with a listener does, and prints only warnings. */
   public static String episodes(Config config, Split split, int count, Path out) {
     return episodes(config, split, count, out, WARNINGS);
@@ -107,12 +130,13 @@ public final class Experiments {
   /**
    * Writes the tasks {@code 0 … count − 1} of a split, exactly as the network gets them.
    *
-   * @param out a {@code .safetensors} file, or a {@code .png} sheet
+   * @param out a {@code .safetensors} file, or a {@code .png} sheet, which is not normalised
    * @return the name of the data set that was used
    */
   public static String episodes(
       Config config, Split split, int count, Path out, Listener listener) {
-    try (DataSets.Opened data = DataSets.open(config, listener)) {
+    Config shown = Episodes.isSheet(out) ? Pixels.unnormalized(config) : config;
+    try (DataSets.Opened data = DataSets.open(shown, listener)) {
       Episodes.write(data.tasksets().split(split), count, out);
       return data.tasksets().name();
     }

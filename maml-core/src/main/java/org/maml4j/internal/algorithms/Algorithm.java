@@ -28,4 +28,12 @@ public interface Algorithm {
    *     … inner steps
    */
   List<List<Outcome>> evaluate(Parameters state, MicroBatch batch, boolean everyStep);
+
+  /**
+   * Adapts to one support set as in testing, but always inductively. The result outlives the state,
+   * and the caller closes it.
+   *
+   * @param labels int64, from 0; there may be fewer classes than in training, and of unequal sizes
+   */
+  Classifier adapt(Parameters state, PlainArray supportX, PlainArray labels);
 }

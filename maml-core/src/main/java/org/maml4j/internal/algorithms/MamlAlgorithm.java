@@ -35,4 +35,9 @@ public record MamlAlgorithm(Network network, InnerLoop loop, Protocol training, 
   public List<List<Outcome>> evaluate(Parameters state, MicroBatch batch, boolean everyStep) {
     return loop.evaluate(state, batch, testing, everyStep);
   }
+
+  @Override
+  public Classifier adapt(Parameters state, PlainArray supportX, PlainArray labels) {
+    return FineTuned.of(network, state, testing, supportX, labels);
+  }
 }

@@ -12,6 +12,8 @@ import org.apache.commons.math3.linear.SingularValueDecomposition;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
+import org.maml4j.experiments.internal.setup.Pixels;
+import org.maml4j.tasksets.internal.Preprocessing;
 import org.maml4j.experiments.internal.analysis.Chart.Point;
 import org.maml4j.experiments.internal.analysis.Chart.Stroke;
 import org.maml4j.experiments.internal.setup.Restored;
@@ -29,7 +31,11 @@ final class SampleTask {
     if (task.supportX().shape().dimension() == 4) {
       List<Outcome> outcomes = adapt(run, task);
       Outcome last = outcomes.get(outcomes.size() - 1);
-      return new TaskPicture(task, run.tasksets().classNames(), last).toSvg();
+      Preprocessing pixels = Pixels.preprocessing(run.trainer().settings());
+      Task shown =
+          Task.of(visible(task.supportX(), pixels), task.supportY(), visible(task.queryX(), pixels), task.queryY())
+              .withClasses(task.classes());
+      return new TaskPicture(shown, run.tasksets().classNames(), last).toSvg();
     } else if (!run.tasksets().name().equals("sinusoid")) {
       throw new InputException("Tasks of " + run.tasksets().name() + " have no picture.");
     }
@@ -58,6 +64,19 @@ final class SampleTask {
             Stroke.DOTS,
             points(task.supportX().toDoubles(), task.supportY().toDoubles()))
         .toSvg();
+  }
+
+  /** Undoes the normalisation of images. */
+  private static PlainArray visible(PlainArray images, Preprocessing pixels) {
+    if (pixels.mean().isEmpty()) {
+      return images;
+    }
+    double[] values = images.toDoubles();
+    for (int i = 0; i < values.length; i++) {
+      int channel = i / (pixels.size() * pixels.size()) % pixels.channels();
+      values[i] = values[i] * pixels.deviation().get(channel) + pixels.mean().get(channel);
+    }
+    return PlainArray.of(values, images.shape().getShape());
   }
 
   private static List<Outcome> adapt(Restored run, Task task) {

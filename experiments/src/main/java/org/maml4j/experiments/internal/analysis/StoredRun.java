@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.setup.Options;
+import org.maml4j.experiments.internal.setup.Pixels;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.tasksets.Split;
 
@@ -113,6 +114,7 @@ record StoredRun(
     Map<String, Object> tasks = setting();
     Set<String> names = new HashSet<>(Set.of("data-hash", "ways", "test-shots", "test-queries"));
     Options.in(Group.DATA).forEach(option -> names.add(option.name()));
+    Pixels.OPTIONS.forEach(option -> names.remove(option.name()));
     tasks.keySet().retainAll(names);
     return tasks;
   }

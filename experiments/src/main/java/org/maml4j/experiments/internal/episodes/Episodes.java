@@ -24,7 +24,7 @@ public final class Episodes {
   /** Writes the tasks {@code 0 … count − 1} as tensors or a picture, as the file's name says. */
   public static void write(Taskset taskset, int count, Path out) {
     String name = out.toString().toLowerCase(Locale.ROOT);
-    if (!name.endsWith(".safetensors") && !name.endsWith(".png")) {
+    if (!name.endsWith(".safetensors") && !isSheet(out)) {
       throw new InputException("--out is " + out + ", but must end in .safetensors or .png.");
     }
     Task first = taskset.task(0);
@@ -37,7 +37,12 @@ public final class Episodes {
     }
     List<Task> tasks = taskset.batch(0, count);
     Disk.writeOutput(
-        out, name.endsWith(".png") ? new Sheet(tasks)::writeTo : tensors(tasks)::writeTo);
+        out, isSheet(out) ? new Sheet(tasks)::writeTo : tensors(tasks)::writeTo);
+  }
+
+  /** Tells whether a file is to be a picture. */
+  public static boolean isSheet(Path out) {
+    return out.toString().toLowerCase(Locale.ROOT).endsWith(".png");
   }
 
   private static Safetensors tensors(List<Task> tasks) {

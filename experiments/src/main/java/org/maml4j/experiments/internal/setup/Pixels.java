@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.maml4j.InputException;
+import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
@@ -52,7 +53,8 @@ public final class Pixels {
           .needs(DataSets.IMAGES, DataSets::hasImages)
           .in(Group.DATA, Role.SIGNATURE);
 
-  static final List<Option<?>> OPTIONS = List.of(AUGMENT, MEAN, DEVIATION);
+  /** These change what a network sees of a task, but not which images the task has. */
+  public static final List<Option<?>> OPTIONS = List.of(AUGMENT, MEAN, DEVIATION);
 
   private Pixels() {}
 
@@ -91,6 +93,16 @@ public final class Pixels {
               .formatted(option.name()));
     }
     return given.size() == channels ? given : Collections.nCopies(channels, given.get(0));
+  }
+
+  /** Returns the config under which training tasks are as plain as the others. */
+  static Config unaugmented(Config config) {
+    return config.without(AUGMENT.name());
+  }
+
+  /** Returns the config under which pixels stay between 0 and 1, for a person to look at. */
+  public static Config unnormalized(Config config) {
+    return config.without(MEAN.name()).without(DEVIATION.name());
   }
 
   /** Asks a data set of images for the augmentation and the normalisation. */

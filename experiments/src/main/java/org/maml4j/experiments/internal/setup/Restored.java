@@ -21,12 +21,8 @@ import org.maml4j.tasksets.Tasksets;
 /** A checkpoint's weights in a trainer, with the data to judge them on. */
 public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer)
     implements AutoCloseable {
-  /** With no training to tell apart from testing, an override of either name sets both. */
-  private static final List<String> TWINS =
-      List.of("shots", "queries", "adaptation-steps", "fast-lr");
-
   private static final Set<String> OF_TRAINING =
-      Set.of("init", "init-partial", "valid-every", "label-smoothing");
+      Set.of("augment", "init", "init-partial", "valid-every", "label-smoothing");
 
   /** Tells whether an option can change an evaluation. */
   public static boolean takes(Option<?> option) {
@@ -42,13 +38,14 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
    * @param checkpoint {@code last}, {@code previous}, {@code best}, {@code step-N} or a path
    */
   public static Restored open(Path run, String checkpoint, Config overrides, Listener listener) {
-    RunFolder folder = new RunFolder(run);
-    Path file = folder.locate(checkpoint);
-    Checkpoint saved = Checkpoint.read(file);
-    boolean own = folder.exists() && folder.signature().equals(saved.origin().signature());
-    Map<String, Object> stored = portable(own ? folder.options() : saved.origin().options());
-    Settings settings = Options.resolve(paired(overrides), Config.of(stored));
-    DataSets.Opened data = DataSets.open(Config.of(settings.toMap()), listener);
+    for (String name : overrides.toMap().keySet()) {
+      if (!takes(Options.named(name)) && !name.equals(RunOptions.RUNS_DIR.name())) {
+        throw new InputException("--" + name + " concerns only training. Leave it out.");
+      }
+    }
+    Saved found = Saved.read(run, checkpoint, overrides);
+    Checkpoint saved = found.checkpoint();
+    DataSets.Opened data = DataSets.open(Pixels.unaugmented(Config.of(found.settings().toMap())), listener);
     Object trainedOn = saved.origin().fingerprints().get("data");
     if (!data.tasksets().fingerprint().equals(trainedOn)
         && Stream.of("dataset", "image-size", "channels")
@@ -62,38 +59,9 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
     } catch (InputException e) {
       restored.close();
       throw new InputException(
-          "%s: %s\nLeave out the options that change the network.".formatted(file, e.getMessage()),
+          "%s: %s\nLeave out the options that change the network.".formatted(found.file(), e.getMessage()),
           e);
     }
-  }
-
-  /** Drops what belonged to the machine that trained, and counts that turned an evaluation off. */
-  private static Map<String, Object> portable(Map<String, Object> options) {
-    Map<String, Object> kept = new LinkedHashMap<>(options);
-    kept.keySet().removeIf(name -> Options.named(name).role() == Role.ENVIRONMENT);
-    if (options.get("data-dir") instanceof String dir && Files.exists(Path.of(dir))) {
-      kept.put("data-dir", dir);
-    }
-    kept.remove("valid-tasks", 0);
-    kept.remove("test-tasks", 0);
-    return kept;
-  }
-
-  private static Config paired(Config overrides) {
-    Map<String, Object> options = new LinkedHashMap<>(overrides.toMap());
-    for (String name : options.keySet()) {
-      if (!takes(Options.named(name)) && !name.equals(RunOptions.RUNS_DIR.name())) {
-        throw new InputException("--" + name + " concerns only training. Leave it out.");
-      }
-    }
-    for (String name : TWINS) {
-      Object value = options.getOrDefault("test-" + name, options.get(name));
-      if (value != null) {
-        options.put(name, value);
-        options.put("test-" + name, value);
-      }
-    }
-    return Config.of(options);
   }
 
   @Override

@@ -33,12 +33,22 @@ public final class Unseen {
                 split.name().toLowerCase(Locale.ROOT),
                 data.name(),
                 seen.get(0));
+    // All folders have one name, so two that are unrelated can seem to share classes.
+    boolean byNameAlone =
+        data.name().equals(DataSets.FOLDER) && !trained.include(data.fingerprint());
     if (split != Split.TRAIN && !Course.allowsTrainedClasses(settings)) {
       throw new InputException(
           fact
-              + ". Keep the --split-seed that they were trained with, or give"
-              + " --allow-trained-classes.");
+              + (byNameAlone
+                  ? ". Classes are matched by name: if these only share their names with the"
+                      + " trained ones, give --allow-trained-classes. Otherwise keep the"
+                      + " --split-seed and the splits of training."
+                  : ". Keep the --split-seed and the splits that they were trained with, or give"
+                      + " --allow-trained-classes."));
     }
-    warn.accept(fact + ", so this score says nothing about new classes.");
+    warn.accept(
+        fact
+            + (byNameAlone ? ". Unless these only share their names, " : ", so ")
+            + "this score says nothing about new classes.");
   }
 }

@@ -51,6 +51,11 @@ public record TrainedClasses(List<Source> sources) {
     return names(data, split).stream().filter(trained::contains).toList();
   }
 
+  /** Tells whether some of these classes are from exactly the data of this fingerprint. */
+  public boolean include(String fingerprint) {
+    return sources.stream().anyMatch(source -> source.fingerprint().equals(fingerprint));
+  }
+
   /** Returns them as metadata. */
   public Map<String, String> toMetadata() {
     return Map.of(KEY, Json.line(sources));

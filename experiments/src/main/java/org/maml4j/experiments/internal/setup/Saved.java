@@ -1,0 +1,71 @@
+package org.maml4j.experiments.internal.setup;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.internal.options.Role;
+import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.experiments.internal.store.Checkpoint;
+import org.maml4j.experiments.internal.store.RunFolder;
+
+/** A checkpoint, and the options to use it under: its run's, with some replaced. */
+record Saved(Path file, Checkpoint checkpoint, Settings settings) {
+  /** With no training to tell apart from testing, an override of either name sets both. */
+  private static final List<String> TWINS =
+      List.of("shots", "queries", "adaptation-steps", "fast-lr");
+
+  /**
+   * Reads a checkpoint, and opens no data.
+   *
+   * @param run a run's folder, or a checkpoint's file
+   * @param checkpoint {@code last}, {@code previous}, {@code best}, {@code step-N} or a path
+   */
+  static Saved read(Path run, String checkpoint, Config overrides) {
+    RunFolder folder = new RunFolder(run);
+    Path file = folder.locate(checkpoint);
+    Checkpoint saved = Checkpoint.read(file);
+    boolean own = folder.exists() && folder.signature().equals(saved.origin().signature());
+    Map<String, Object> stored =
+        portable(own ? folder.options() : saved.origin().options(), overrides);
+    return new Saved(file, saved, Options.resolve(paired(overrides), Config.of(stored)));
+  }
+
+  /** Drops what belonged to the machine that trained, and counts that turned an evaluation off. */
+  private static Map<String, Object> portable(Map<String, Object> options, Config overrides) {
+    Map<String, Object> kept = new LinkedHashMap<>(options);
+    kept.keySet()
+        .removeIf(
+            name ->
+                Options.named(name).role() == Role.ENVIRONMENT
+                    && !name.equals(DataSets.SKIP_BAD_IMAGES.name()));
+    Object dataset = options.get(DataSets.DATASET.name());
+    Object asked = overrides.toMap().get(DataSets.DATASET.name());
+    boolean wasFolder = DataSets.FOLDER.equals(dataset);
+    boolean isFolder = DataSets.FOLDER.equals(Objects.toString(asked, String.valueOf(dataset)));
+    // A folder of classes holds no other data set, and has no usual place to fall back on.
+    if (options.get(DataSets.DATA_DIR.name()) instanceof String dir
+        && wasFolder == isFolder
+        && (isFolder || Files.exists(Path.of(dir)))) {
+      kept.put(DataSets.DATA_DIR.name(), dir);
+    }
+    kept.remove("valid-tasks", 0);
+    kept.remove("test-tasks", 0);
+    return kept;
+  }
+
+  private static Config paired(Config overrides) {
+    Map<String, Object> options = new LinkedHashMap<>(overrides.toMap());
+    for (String name : TWINS) {
+      Object value = options.getOrDefault("test-" + name, options.get(name));
+      if (value != null) {
+        options.put(name, value);
+        options.put("test-" + name, value);
+      }
+    }
+    return Config.of(options);
+  }
+}

@@ -1,0 +1,46 @@
+package org.maml4j.internal.algorithms;
+
+import java.util.Arrays;
+import org.maml4j.Context;
+import org.maml4j.Learner;
+import org.maml4j.Losses;
+import org.maml4j.Network;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+import ai.djl.ndarray.NDArray;
+
+/** A network after some inner steps, with the support set whose statistics it normalises by. */
+record FineTuned(Learner learner, PlainArray supportX) implements Classifier {
+  /** Takes the protocol's steps, with as many outputs as the support set has classes. */
+  static Classifier of(
+      Network network, Parameters start, Protocol protocol, PlainArray x, PlainArray labels) {
+    long classes = Arrays.stream(labels.toLongs()).max().orElse(0) + 1;
+    try (Learner learner =
+        Learner.of(
+            new FirstOutputs(network, classes),
+            start,
+            protocol.adaptation().firstOrder(),
+            Context.testing())) {
+      for (int step = 0; step < protocol.steps(); step++) {
+        try (NDArray logits = learner.forward(x);
+            NDArray loss = Losses.crossEntropy(logits, labels)) {
+          learner.adapt(loss);
+        }
+      }
+      return new FineTuned(learner.clone(), x);
+    }
+  }
+
+  @Override
+  public double[] logits(PlainArray example) {
+    // A learner keeps the tensors of its passes until it is closed.
+    try (Learner pass = learner.clone()) {
+      return PlainArray.of(pass.forward(example, supportX)).toDoubles();
+    }
+  }
+
+  @Override
+  public void close() {
+    learner.close();
+  }
+}
