@@ -115,6 +115,13 @@ class MainTest {
       textBlock =
           """
           --dataset omniglot | images_background.zip
+          --dataset cifar-fs | cifar-fs
+          --dataset mini-imagenet | mini-imagenet
+          --dataset cifar-fs --split-seed 1 | without a fixed split
+          --split-scheme vinyals | --dataset omniglot
+          --augment blur | crop, flip and jitter
+          --pixel-mean 124,116,104 | divide by 255
+          --pixel-std 0.2,0.2,0.2 | are grey
           --ways 0 | --ways is "0", but must be a whole number from 2
           --ways 1 | --ways
           --shots 15 | has 20 images
@@ -149,6 +156,9 @@ class MainTest {
           trian | no command
           export abc --runs-dir DIR --out DIR/w | neither a run's folder
           export --out DIR/w | RUN
+          data --dataset folder | needs --data-dir
+          predict abc --support DIR | IMAGE
+          predict abc a.png | --support
           episodes --dataset glyphs --out DIR/a.txt | .png
           episodes --dataset glyphs --count 999999 --out DIR/a.png | --count
           episodes --dataset sinusoid --out DIR/a.png | no images

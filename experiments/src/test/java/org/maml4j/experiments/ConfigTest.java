@@ -80,6 +80,12 @@ class ConfigTest {
     "log-every,7,false",
     "fast-lr,5e-1,false",
     "fast-lr,0.4,true",
+    "skip-bad-images,true,false",
+    "split-scheme,random,false",
+    "augment,none,false",
+    "split-scheme,vinyals,true",
+    "augment,flip,true",
+    "pixel-std,0.5,true",
     "num-tasks,7,true",
     "tag,x,true",
     "seed,7,true",
@@ -88,6 +94,12 @@ class ConfigTest {
   void onlyWhatChangesTrainingChangesTheSignature(String name, String value, boolean changes) {
     String changed = signature(Config.defaults().with(name, value));
     assertThat(!changed.equals(signature(Config.defaults()))).isEqualTo(changes);
+  }
+
+  @Test
+  void orderOfAugmentationsLeavesTheSignatureAlone() {
+    assertThat(signature(Config.defaults().with("augment", "jitter,Crop,crop")))
+        .isEqualTo(signature(Config.defaults().with("augment", "crop,jitter")));
   }
 
   @Test

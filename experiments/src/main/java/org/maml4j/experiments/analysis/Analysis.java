@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Map;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.internal.analysis.Census;
+import org.maml4j.experiments.internal.setup.DataSets;
 import org.maml4j.experiments.internal.analysis.Comparison;
 import org.maml4j.experiments.internal.analysis.Csv;
 import org.maml4j.experiments.internal.analysis.Ranking;
@@ -14,7 +16,7 @@ import org.maml4j.experiments.internal.analysis.Sweep;
 import org.maml4j.tasksets.Split;
 
 /**
- * The commands that look at several runs, as calls. Each throws {@link org.maml4j.InputException}
+ * The commands that look at several runs or at a data set, as calls. Each throws {@link org.maml4j.InputException}
  * for a request that cannot work. Runs are ranked by validation, and never by test.
  *
  * <pre>{@code
@@ -24,6 +26,14 @@ import org.maml4j.tasksets.Split;
  */
 public final class Analysis {
   private Analysis() {}
+
+  /**
+   * Lists a data set's classes, images and splits, and warns of identical images in different
+   * splits. The data is found, and if need be downloaded and decoded, as for training.
+   */
+  public static Findings data(Config config, Listener listener) {
+    return new Findings(Census.of(DataSets.inventory(config, listener), listener::warn));
+  }
 
   /** Lists the runs in a folder: the options that differ, their state and their results. */
   public static Findings runs(Path runsDir) {

@@ -18,6 +18,7 @@ import org.maml4j.experiments.internal.options.Table;
 import org.maml4j.tasksets.DataNotFoundException;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Tasksets;
+import org.maml4j.tasksets.internal.Inventory;
 
 /** The data sets by name, and the options that say what a task is. */
 public final class DataSets {
@@ -210,6 +211,11 @@ public final class DataSets {
               + e.getMessage());
       return open(config.with(DATASET.name(), "glyphs"), progress);
     }
+  }
+
+  /** Lists the data, whatever tasks it can give. No other data set stands in for it. */
+  public static Inventory inventory(Config config, Progress progress) {
+    return builder(Options.resolve(config)).progress(progress).inventory();
   }
 
   private static Tasksets.Builder builder(Settings settings) {

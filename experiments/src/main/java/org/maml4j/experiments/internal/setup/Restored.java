@@ -52,7 +52,7 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
             .noneMatch(overrides.toMap()::containsKey)) {
       listener.warn("These images of " + data.tasksets().name() + " differ from the run's.");
     }
-    Restored restored = new Restored(saved, data.tasksets(), Trainer.on(data));
+    Restored restored = new Restored(saved, data.tasksets(), Trainer.on(new DataSets.Opened(data.tasksets(), found.settings())));
     try {
       restored.trainer.loop().loadWeights(saved.weights());
       return restored;
