@@ -41,7 +41,8 @@ record Arguments(ParseResult parsed) {
   /** Declares options whose defaults are a run's own. */
   static void declareOverrides(CommandSpec spec, Stream<Option<?>> options) {
     options.forEach(
-        option -> spec.addOption(spec(option).description(option.help().replace("%", "%%")).build()));
+        option ->
+            spec.addOption(spec(option).description(option.help().replace("%", "%%")).build()));
   }
 
   /** Declares the options that bring many others. */
@@ -87,7 +88,9 @@ record Arguments(ParseResult parsed) {
   /** Returns those of some options that were typed. */
   Config overrides(Stream<Option<?>> options) {
     Map<String, @Nullable Object> given = new LinkedHashMap<>();
-    options.map(Option::name).forEach(name -> given.put(name, parsed.matchedOptionValue(name, null)));
+    options
+        .map(Option::name)
+        .forEach(name -> given.put(name, parsed.matchedOptionValue(name, null)));
     return Config.of(given);
   }
 

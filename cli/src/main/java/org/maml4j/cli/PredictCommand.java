@@ -63,7 +63,10 @@ final class PredictCommand implements Command {
     }
     String text =
         predictions.stream()
-            .map(p -> String.format(Locale.ROOT, "%s\t%s\t%.4f", p.image(), p.label(), p.probability()))
+            .map(
+                p ->
+                    String.format(
+                        Locale.ROOT, "%s\t%s\t%.4f", p.image(), p.label(), p.probability()))
             .collect(Collectors.joining(System.lineSeparator()));
     Encoding.warnOfLoss(text, listener);
     return new Output(text, predictions.stream().map(PredictCommand::json).toList());

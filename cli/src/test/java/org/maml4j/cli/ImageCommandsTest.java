@@ -71,8 +71,10 @@ class ImageCommandsTest {
     JsonNode json = json("data" + FOLDER);
     assertThat(log).contains("Identical images", "copy.png (test)", "1.png (train)");
     assertThat(json.at("/splits/test")).hasToString("{\"classes\":1,\"images\":5}");
-    assertThat(json.get("classes").findValuesAsText("name")).containsExactlyInAnyOrder("auk", "gull", "heron", "tern");
-    assertThat(json.get("duplicates").findValuesAsText("class")).containsExactlyInAnyOrder("auk", "heron");
+    assertThat(json.get("classes").findValuesAsText("name"))
+        .containsExactlyInAnyOrder("auk", "gull", "heron", "tern");
+    assertThat(json.get("duplicates").findValuesAsText("class"))
+        .containsExactlyInAnyOrder("auk", "heron");
     assertThat(text("data --dataset sinusoid")).contains("regression");
   }
 
@@ -84,22 +86,39 @@ class ImageCommandsTest {
     birds("test/auk", 0x808080, 2);
     String tiny = " --ways 2 --shots 1 --iterations 0 --valid-every 0 --test-tasks 0";
     String run = json("train --runs-dir DIR/runs" + FOLDER + tiny).get("run").asText();
-    String predict = "predict " + run + " --runs-dir DIR/runs --support DIR/birds/train --adaptation-steps 5";
+    String predict =
+        "predict " + run + " --runs-dir DIR/runs --support DIR/birds/train --adaptation-steps 5";
     String images = " DIR/birds/train/tern/1.png DIR/birds/train/heron";
     JsonNode json = json(predict + images);
     assertThat(json.findValuesAsText("label")).containsExactly("tern", "heron", "heron", "heron");
-    assertThat(json.get(0).fieldNames()).toIterable().containsExactly("image", "label", "probability");
+    assertThat(json.get(0).fieldNames())
+        .toIterable()
+        .containsExactly("image", "label", "probability");
     assertThat(json.at("/0/probability").asDouble()).isBetween(0.5, 1.0);
-    assertThat(text(predict + images).lines()).hasSize(4).first().asString().matches(".*1\\.png\ttern\t[01]\\.\\d{4}");
+    assertThat(text(predict + images).lines())
+        .hasSize(4)
+        .first()
+        .asString()
+        .matches(".*1\\.png\ttern\t[01]\\.\\d{4}");
   }
 
   @Test
-  @EnabledIfEnvironmentVariable(named = "MAML_DATA_DIR", matches = ".+", disabledReason = "It needs Omniglot.")
-  @EnabledIfSystemProperty(named = "slow", matches = "true", disabledReason = "It trains for half a minute; -Dslow runs it.")
+  @EnabledIfEnvironmentVariable(
+      named = "MAML_DATA_DIR",
+      matches = ".+",
+      disabledReason = "It needs Omniglot.")
+  @EnabledIfSystemProperty(
+      named = "slow",
+      matches = "true",
+      disabledReason = "It trains for half a minute; -Dslow runs it.")
   void runOnOmniglotNamesDrawingsOfUnseenCharacters() throws IOException {
     Path zips = Path.of(System.getenv("MAML_DATA_DIR"), "omniglot");
     assumeTrue(Files.exists(zips.resolve("images_background.zip")), "It needs Omniglot's zips.");
-    String run = json("train --dataset omniglot --iterations 1000 --valid-every 0 --test-tasks 0 --runs-dir DIR/runs").get("dir").asText();
+    String run =
+        json("train --dataset omniglot --iterations 1000 --valid-every 0 --test-tasks 0 --runs-dir"
+                + " DIR/runs")
+            .get("dir")
+            .asText();
     List<String> unseen = new ArrayList<>();
     for (JsonNode each : json("data --dataset omniglot").get("classes")) {
       if (each.get("split").asText().equals("test")) {
@@ -117,7 +136,10 @@ class ImageCommandsTest {
       JsonNode all = json(predict + "DIR/trial" + trial + "/new");
       assertThat(all).hasSize(75);
       for (JsonNode each : all) {
-        right += Path.of(each.get("image").asText()).getParent().endsWith(each.get("label").asText()) ? 1 : 0;
+        right +=
+            Path.of(each.get("image").asText()).getParent().endsWith(each.get("label").asText())
+                ? 1
+                : 0;
       }
       JsonNode one = all.get(random.nextInt(75));
       assertThat(json(predict + one.get("image").asText())).containsExactly(one);

@@ -43,7 +43,8 @@ class FolderRunsTest {
         .hasMessageContaining("were trained on");
     assertThatThrownBy(() -> test(run, Map.of("split-seed", 1, "data-dir", unrelated)))
         .hasMessageContainingAll("only share their names", "--allow-trained-classes");
-    Map<String, ?> allowed = Map.of("split-seed", 1, "data-dir", unrelated, "allow-trained-classes", true);
+    Map<String, ?> allowed =
+        Map.of("split-seed", 1, "data-dir", unrelated, "allow-trained-classes", true);
     assertThat(test(run, allowed).tasks()).isEqualTo(4);
   }
 
@@ -53,7 +54,8 @@ class FolderRunsTest {
     assertThatThrownBy(() -> Runs.train(config)).hasMessageContaining("broken.png");
     Path relative = Path.of("").toAbsolutePath().relativize(classes);
     Result result = Runs.train(config.with("skip-bad-images", true).with("data-dir", relative));
-    assertThat(Path.of((String) new RunFolder(result.dir()).options().get("data-dir"))).isAbsolute();
+    assertThat(Path.of((String) new RunFolder(result.dir()).options().get("data-dir")))
+        .isAbsolute();
     Path file = Runs.file(result.dir(), "last");
     double loss = result.last().test().orElseThrow().loss();
     assertThat(test(file, Map.of()).loss()).isEqualTo(loss);
@@ -64,10 +66,13 @@ class FolderRunsTest {
 
   @Test
   void augmentedAndNormalisedRunsAreSweptComparedAndReported() throws IOException {
-    Analysis.sweep(config.with("pixel-mean", 0.5), Map.of("augment", List.of("none", "flip")), heard);
+    Analysis.sweep(
+        config.with("pixel-mean", 0.5), Map.of("augment", List.of("none", "flip")), heard);
     List<Path> runs = RunFolder.all(dir.resolve("runs")).stream().map(RunFolder::dir).toList();
-    assertThat(Runs.read(runs.get(0), "last").weights()).isNotEqualTo(Runs.read(runs.get(1), "last").weights());
-    assertThat(Analysis.compare(runs, Split.TEST, Config.defaults(), heard).toString()).contains("flip");
+    assertThat(Runs.read(runs.get(0), "last").weights())
+        .isNotEqualTo(Runs.read(runs.get(1), "last").weights());
+    assertThat(Analysis.compare(runs, Split.TEST, Config.defaults(), heard).toString())
+        .contains("flip");
     Analysis.report(runs, dir.resolve("report.html"), Config.defaults(), heard);
     assertThat(dir.resolve("report.html")).content().contains("data:image/png");
     assertThat(heard.warnings).isEmpty();

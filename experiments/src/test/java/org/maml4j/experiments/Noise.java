@@ -41,6 +41,8 @@ final class Noise {
 
   static Config run(Path classes, Path runsDir) {
     return Runs.glyphs(runsDir)
-        .with(Config.of(Map.of("dataset", "folder", "data-dir", classes, "image-size", SIZE, "ways", 4)));
+        .with(
+            Config.of(
+                Map.of("dataset", "folder", "data-dir", classes, "image-size", SIZE, "ways", 4)));
   }
 }

@@ -56,7 +56,8 @@ class PredictorTest {
 
   private Path support(int channels) throws IOException {
     for (int i = 0; i < LABELS.length; i++) {
-      Noise.write(dir.resolve("support/" + NAMES.get((int) LABELS[i]) + "/" + i + ".png"), i, channels);
+      Noise.write(
+          dir.resolve("support/" + NAMES.get((int) LABELS[i]) + "/" + i + ".png"), i, channels);
     }
     return dir.resolve("support");
   }
@@ -76,17 +77,23 @@ class PredictorTest {
     for (String name : List.of("classifier.weight", "classifier.bias")) {
       PlainArray whole = weights.get(name);
       Shape cut = new Shape(3).addAll(whole.shape().slice(1));
-      weights.put(name, PlainArray.of(Arrays.copyOf(whole.toFloats(), (int) cut.size()), cut.getShape()));
+      weights.put(
+          name, PlainArray.of(Arrays.copyOf(whole.toFloats(), (int) cut.size()), cut.getShape()));
     }
     int channels = pixels.apply(QUERY).length / PLANE;
-    double[] all = IntStream.range(0, LABELS.length).mapToObj(pixels).flatMapToDouble(Arrays::stream).toArray();
+    double[] all =
+        IntStream.range(0, LABELS.length)
+            .mapToObj(pixels)
+            .flatMapToDouble(Arrays::stream)
+            .toArray();
     PlainArray support = PlainArray.of(all, LABELS.length, channels, Noise.SIZE, Noise.SIZE);
     PlainArray query = PlainArray.of(pixels.apply(QUERY), 1, channels, Noise.SIZE, Noise.SIZE);
     try (Maml maml = Maml.of(Models.cnn4(support.shape().slice(1), 3, 4), rate)) {
       maml.load(weights);
       try (Learner learner = maml.cloneForTesting()) {
         for (int step = 0; step < steps; step++) {
-          learner.adapt(Losses.crossEntropy(learner.forward(support), PlainArray.of(LABELS, LABELS.length)));
+          learner.adapt(
+              Losses.crossEntropy(learner.forward(support), PlainArray.of(LABELS, LABELS.length)));
         }
         double[] shares = PlainArray.of(learner.forward(query, support).softmax(1)).toDoubles();
         assertThat(actual.probability())
@@ -108,7 +115,8 @@ class PredictorTest {
               .mapToDouble(i -> (levels[i] / 255.0 - means[i / PLANE]) / 0.25)
               .toArray();
         };
-    assertAsAThreeWayNetwork(predict(checkpoint, Config.defaults(), query).get(0), checkpoint, 3, 0.2, pixels);
+    assertAsAThreeWayNetwork(
+        predict(checkpoint, Config.defaults(), query).get(0), checkpoint, 3, 0.2, pixels);
     Config other = Config.of(Map.of("adaptation-steps", 1, "fast-lr", 0.7));
     assertAsAThreeWayNetwork(predict(checkpoint, other, query).get(0), checkpoint, 1, 0.7, pixels);
     assertThat(heard.warnings).isEmpty();
@@ -174,7 +182,10 @@ class PredictorTest {
     assertRefused(checkpoint, support.resolve("tern"), "no class");
     assertRefused(checkpoint, support.resolve("gulls"), "only one class");
     assertRefused(checkpoint, shared.resolve("moved"), "30 classes, but the run has only 4 ways");
-    assertRefused(Runs.train(Runs.waves(dir.resolve("runs")).with("iterations", 0)).dir(), support, "no images");
+    assertRefused(
+        Runs.train(Runs.waves(dir.resolve("runs")).with("iterations", 0)).dir(),
+        support,
+        "no images");
     Path empty = Files.createDirectory(support.resolve("auk"));
     assertRefused(checkpoint, support, empty + " holds no");
   }
@@ -182,7 +193,8 @@ class PredictorTest {
   @Test
   void unfitOverridesAreRefused() throws IOException {
     Path images = support(3);
-    assertThatThrownBy(() -> predict(checkpoint, Config.defaults().with("norm", "transductive"), images))
+    assertThatThrownBy(
+            () -> predict(checkpoint, Config.defaults().with("norm", "transductive"), images))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("--norm");
     assertThatThrownBy(() -> predict(checkpoint, Config.defaults().with("fast-lr", 1e30), images))

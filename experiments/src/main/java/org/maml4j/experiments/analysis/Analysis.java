@@ -6,18 +6,19 @@ import java.util.Map;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.analysis.Census;
-import org.maml4j.experiments.internal.setup.DataSets;
 import org.maml4j.experiments.internal.analysis.Comparison;
 import org.maml4j.experiments.internal.analysis.Csv;
 import org.maml4j.experiments.internal.analysis.Ranking;
 import org.maml4j.experiments.internal.analysis.Report;
 import org.maml4j.experiments.internal.analysis.RunTable;
 import org.maml4j.experiments.internal.analysis.Sweep;
+import org.maml4j.experiments.internal.setup.DataSets;
 import org.maml4j.tasksets.Split;
 
 /**
- * The commands that look at several runs or at a data set, as calls. Each throws {@link org.maml4j.InputException}
- * for a request that cannot work. Runs are ranked by validation, and never by test.
+ * The commands that look at several runs or at a data set, as calls. Each throws {@link
+ * org.maml4j.InputException} for a request that cannot work. Runs are ranked by validation, and
+ * never by test.
  *
  * <pre>{@code
  * Map<String, List<?>> grid = Map.of("fast-lr", List.of(0.1, 0.5), "seed", List.of(1, 2, 3));

@@ -1,5 +1,6 @@
 package org.maml4j.internal.algorithms;
 
+import ai.djl.ndarray.NDArray;
 import java.util.Arrays;
 import org.maml4j.Context;
 import org.maml4j.Learner;
@@ -7,7 +8,6 @@ import org.maml4j.Losses;
 import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
-import ai.djl.ndarray.NDArray;
 
 /** A network after some inner steps, with the support set whose statistics it normalises by. */
 record FineTuned(Learner learner, PlainArray supportX) implements Classifier {

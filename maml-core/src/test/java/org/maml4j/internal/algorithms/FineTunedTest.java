@@ -33,7 +33,9 @@ class FineTunedTest {
   private static final double RATE = 0.3;
   private static final Network LINE =
       new Sequence(
-          new Shape(1), List.of(Fixed.FLATTEN), new Dense("head", 1, WAYS, Initializer.constant(0)));
+          new Shape(1),
+          List.of(Fixed.FLATTEN),
+          new Dense("head", 1, WAYS, Initializer.constant(0)));
 
   @Property(tries = 20, seed = "5")
   void isSoftmaxRegressionOnTheSupportSetsClassesAlone(

@@ -32,24 +32,30 @@ public final class Census {
   private static String leak(List<List<Inventory.Image>> groups) {
     StringBuilder text =
         new StringBuilder(
-            "Identical images lie in different splits, which can flatter a score. Keep one of each group:");
-    for (List<Inventory.Image> group : groups.subList(0, Math.min(groups.size(), MOST_DUPLICATES))) {
+            "Identical images lie in different splits, which can flatter a score. Keep one of each"
+                + " group:");
+    for (List<Inventory.Image> group :
+        groups.subList(0, Math.min(groups.size(), MOST_DUPLICATES))) {
       text.append("\n  ")
           .append(
               group.stream()
                   .limit(MOST_DUPLICATES)
                   .map(image -> image.name() + " (" + word(image.split()) + ")")
-                  .collect(Collectors.joining(" = ", "", group.size() > MOST_DUPLICATES ? " = ..." : "")));
+                  .collect(
+                      Collectors.joining(
+                          " = ", "", group.size() > MOST_DUPLICATES ? " = ..." : "")));
     }
     if (groups.size() > MOST_DUPLICATES) {
-      text.append("\n  and %s more, which --json lists.".formatted(groups.size() - MOST_DUPLICATES));
+      text.append(
+          "\n  and %s more, which --json lists.".formatted(groups.size() - MOST_DUPLICATES));
     }
     return text.toString();
   }
 
   private static List<String> lines(Inventory data) {
     if (data.classes().isEmpty()) {
-      return List.of(data.name() + ": a regression whose tasks are generated, without classes or images");
+      return List.of(
+          data.name() + ": a regression whose tasks are generated, without classes or images");
     }
     List<String> lines = new ArrayList<>();
     lines.add(
@@ -66,14 +72,23 @@ public final class Census {
     TextTable classes = new TextTable().row("split", List.of(), "images", "class");
     for (Split split : Split.values()) {
       IntSummaryStatistics sizes = sizes(data.classes(split));
-      splits.row(word(split), List.of(), String.valueOf(sizes.getCount()), String.valueOf(sizes.getSum()), range(sizes));
+      splits.row(
+          word(split),
+          List.of(),
+          String.valueOf(sizes.getCount()),
+          String.valueOf(sizes.getSum()),
+          range(sizes));
       data.classes(split)
-          .forEach(each -> classes.row(word(split), List.of(), String.valueOf(each.images()), each.name()));
+          .forEach(
+              each ->
+                  classes.row(word(split), List.of(), String.valueOf(each.images()), each.name()));
     }
     lines.addAll(splits.lines());
     lines.add("");
     lines.addAll(
-        data.classes().size() <= MOST_CLASSES ? classes.lines() : List.of("--json lists the classes."));
+        data.classes().size() <= MOST_CLASSES
+            ? classes.lines()
+            : List.of("--json lists the classes."));
     return lines;
   }
 
@@ -88,7 +103,9 @@ public final class Census {
     Map<String, Object> splits = new LinkedHashMap<>();
     for (Split split : Split.values()) {
       IntSummaryStatistics sizes = sizes(data.classes(split));
-      splits.put(word(split), new TreeMap<>(Map.of("classes", sizes.getCount(), "images", sizes.getSum())));
+      splits.put(
+          word(split),
+          new TreeMap<>(Map.of("classes", sizes.getCount(), "images", sizes.getSum())));
     }
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("dataset", data.name());
@@ -99,16 +116,20 @@ public final class Census {
     json.put("classes", data.classes().stream().map(Census::ofClass).toList());
     json.put(
         "duplicates",
-        data.duplicates().stream().map(group -> group.stream().map(Census::ofImage).toList()).toList());
+        data.duplicates().stream()
+            .map(group -> group.stream().map(Census::ofImage).toList())
+            .toList());
     return json;
   }
 
   private static Map<String, Object> ofClass(Inventory.Entry entry) {
-    return new TreeMap<>(Map.of("name", entry.name(), "split", word(entry.split()), "images", entry.images()));
+    return new TreeMap<>(
+        Map.of("name", entry.name(), "split", word(entry.split()), "images", entry.images()));
   }
 
   private static Map<String, Object> ofImage(Inventory.Image image) {
-    return new TreeMap<>(Map.of("image", image.name(), "class", image.className(), "split", word(image.split())));
+    return new TreeMap<>(
+        Map.of("image", image.name(), "class", image.className(), "split", word(image.split())));
   }
 
   private static IntSummaryStatistics sizes(List<Inventory.Entry> classes) {

@@ -12,12 +12,12 @@ import org.apache.commons.math3.linear.SingularValueDecomposition;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
-import org.maml4j.experiments.internal.setup.Pixels;
-import org.maml4j.tasksets.internal.Preprocessing;
 import org.maml4j.experiments.internal.analysis.Chart.Point;
 import org.maml4j.experiments.internal.analysis.Chart.Stroke;
+import org.maml4j.experiments.internal.setup.Pixels;
 import org.maml4j.experiments.internal.setup.Restored;
 import org.maml4j.internal.algorithms.Outcome;
+import org.maml4j.tasksets.internal.Preprocessing;
 
 /** Adapts a run's weights to one task, and draws what they predict. */
 final class SampleTask {
@@ -33,7 +33,11 @@ final class SampleTask {
       Outcome last = outcomes.get(outcomes.size() - 1);
       Preprocessing pixels = Pixels.preprocessing(run.trainer().settings());
       Task shown =
-          Task.of(visible(task.supportX(), pixels), task.supportY(), visible(task.queryX(), pixels), task.queryY())
+          Task.of(
+                  visible(task.supportX(), pixels),
+                  task.supportY(),
+                  visible(task.queryX(), pixels),
+                  task.queryY())
               .withClasses(task.classes());
       return new TaskPicture(shown, run.tasksets().classNames(), last).toSvg();
     } else if (!run.tasksets().name().equals("sinusoid")) {

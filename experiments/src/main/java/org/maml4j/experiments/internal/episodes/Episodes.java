@@ -36,8 +36,7 @@ public final class Episodes {
               .formatted(count, most));
     }
     List<Task> tasks = taskset.batch(0, count);
-    Disk.writeOutput(
-        out, isSheet(out) ? new Sheet(tasks)::writeTo : tensors(tasks)::writeTo);
+    Disk.writeOutput(out, isSheet(out) ? new Sheet(tasks)::writeTo : tensors(tasks)::writeTo);
   }
 
   /** Tells whether a file is to be a picture. */

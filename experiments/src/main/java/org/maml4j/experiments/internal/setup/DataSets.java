@@ -36,7 +36,8 @@ public final class DataSets {
     FIXED
   }
 
-  private record Entry(Content content, Splits splits, Function<Settings, Tasksets.Builder> source) {}
+  private record Entry(
+      Content content, Splits splits, Function<Settings, Tasksets.Builder> source) {}
 
   /** The data set that is whatever {@code --data-dir} names. */
   static final String FOLDER = "folder";
@@ -53,21 +54,34 @@ public final class DataSets {
       new Table<Entry>()
           .add(
               "omniglot",
-              new Entry(Content.DRAWINGS, Splits.SEEDED, s -> in(s, Tasksets::omniglot, Tasksets::omniglot)),
+              new Entry(
+                  Content.DRAWINGS,
+                  Splits.SEEDED,
+                  s -> in(s, Tasksets::omniglot, Tasksets::omniglot)),
               SMALL_GREY)
           .add(
               "mini-imagenet",
-              new Entry(Content.PICTURES, Splits.FIXED, s -> in(s, Tasksets::miniImageNet, Tasksets::miniImageNet)),
+              new Entry(
+                  Content.PICTURES,
+                  Splits.FIXED,
+                  s -> in(s, Tasksets::miniImageNet, Tasksets::miniImageNet)),
               COLOUR)
           .add(
               "cifar-fs",
-              new Entry(Content.PICTURES, Splits.FIXED, s -> in(s, Tasksets::cifarFs, Tasksets::cifarFs)),
+              new Entry(
+                  Content.PICTURES, Splits.FIXED, s -> in(s, Tasksets::cifarFs, Tasksets::cifarFs)),
               Map.of("image-size", 32, "channels", 3))
           .add(
               FOLDER,
-              new Entry(Content.PICTURES, Splits.SEEDED, s -> in(s, Tasksets::folder, DataSets::noFolder)),
+              new Entry(
+                  Content.PICTURES,
+                  Splits.SEEDED,
+                  s -> in(s, Tasksets::folder, DataSets::noFolder)),
               COLOUR)
-          .add("glyphs", new Entry(Content.DRAWINGS, Splits.SEEDED, s -> Tasksets.glyphs()), SMALL_GREY)
+          .add(
+              "glyphs",
+              new Entry(Content.DRAWINGS, Splits.SEEDED, s -> Tasksets.glyphs()),
+              SMALL_GREY)
           .add(
               "sinusoid",
               new Entry(Content.REGRESSION, Splits.FIXED, s -> Tasksets.sinusoid()),
@@ -83,8 +97,8 @@ public final class DataSets {
       Option.of(
               "data-dir",
               Kind.path("DIR"),
-              "The folder that holds omniglot/, mini-imagenet/ or cifar-fs/; for --dataset folder, the"
-                  + " folder or zip itself. Only a download writes to it.")
+              "The folder that holds omniglot/, mini-imagenet/ or cifar-fs/; for --dataset folder,"
+                  + " the folder or zip itself. Only a download writes to it.")
           .defaultText("$MAML_DATA_DIR, else the user's cache folder")
           .in(Group.DATA, Role.ENVIRONMENT);
   private static final Option<Boolean> OFFLINE =
@@ -109,14 +123,18 @@ public final class DataSets {
           .needs(IMAGES, DataSets::hasImages)
           .in(Group.DATA, Role.SIGNATURE);
   static final Option<Boolean> SKIP_BAD_IMAGES =
-      Option.of("skip-bad-images", Kind.flag(), "Leaves out images that cannot be read, and lists them.")
+      Option.of(
+              "skip-bad-images",
+              Kind.flag(),
+              "Leaves out images that cannot be read, and lists them.")
           .needs(IMAGES, DataSets::hasImages)
           .in(Group.DATA, Role.ENVIRONMENT);
   private static final Option<String> SPLIT_SCHEME =
       Option.of(
               "split-scheme",
               Kind.oneOf(List.of(RANDOM, "vinyals")),
-              "random deals the characters by --split-seed; vinyals is the split of Vinyals et al. (2016).")
+              "random deals the characters by --split-seed; vinyals is the split of Vinyals et al."
+                  + " (2016).")
           .defaultText(RANDOM)
           .neutral(RANDOM)
           .needs("--dataset omniglot", s -> s.get(DATASET).equals("omniglot"))
@@ -126,7 +144,9 @@ public final class DataSets {
           .orElse(0L)
           .needs(
               "a data set of images without a fixed split",
-              s -> entry(s).splits() == Splits.SEEDED && s.find(SPLIT_SCHEME).orElse(RANDOM).equals(RANDOM))
+              s ->
+                  entry(s).splits() == Splits.SEEDED
+                      && s.find(SPLIT_SCHEME).orElse(RANDOM).equals(RANDOM))
           .in(Group.DATA, Role.SIGNATURE);
 
   static final Option<Integer> WAYS =
@@ -220,7 +240,8 @@ public final class DataSets {
 
   private static Tasksets.Builder builder(Settings settings) {
     Tasksets.Builder builder =
-        entry(settings).source()
+        entry(settings)
+            .source()
             .apply(settings)
             .shots(settings.get(SHOTS))
             .queries(settings.get(QUERIES))
@@ -249,7 +270,8 @@ public final class DataSets {
 
   private static Tasksets.Builder noFolder() {
     throw new InputException(
-        "--dataset folder needs --data-dir. Give the folder or zip that holds a folder of images for each class.");
+        "--dataset folder needs --data-dir. Give the folder or zip that holds a folder of images"
+            + " for each class.");
   }
 
   private static Entry entry(Settings settings) {

@@ -1,10 +1,6 @@
 package org.maml4j.experiments.internal.setup;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.maml4j.InputException;
@@ -12,10 +8,7 @@ import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Option;
-import org.maml4j.experiments.internal.options.Role;
-import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.experiments.internal.store.Checkpoint;
-import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.tasksets.Tasksets;
 
 /** A checkpoint's weights in a trainer, with the data to judge them on. */
@@ -45,21 +38,27 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
     }
     Saved found = Saved.read(run, checkpoint, overrides);
     Checkpoint saved = found.checkpoint();
-    DataSets.Opened data = DataSets.open(Pixels.unaugmented(Config.of(found.settings().toMap())), listener);
+    DataSets.Opened data =
+        DataSets.open(Pixels.unaugmented(Config.of(found.settings().toMap())), listener);
     Object trainedOn = saved.origin().fingerprints().get("data");
     if (!data.tasksets().fingerprint().equals(trainedOn)
         && Stream.of("dataset", "image-size", "channels")
             .noneMatch(overrides.toMap()::containsKey)) {
       listener.warn("These images of " + data.tasksets().name() + " differ from the run's.");
     }
-    Restored restored = new Restored(saved, data.tasksets(), Trainer.on(new DataSets.Opened(data.tasksets(), found.settings())));
+    Restored restored =
+        new Restored(
+            saved,
+            data.tasksets(),
+            Trainer.on(new DataSets.Opened(data.tasksets(), found.settings())));
     try {
       restored.trainer.loop().loadWeights(saved.weights());
       return restored;
     } catch (InputException e) {
       restored.close();
       throw new InputException(
-          "%s: %s\nLeave out the options that change the network.".formatted(found.file(), e.getMessage()),
+          "%s: %s\nLeave out the options that change the network."
+              .formatted(found.file(), e.getMessage()),
           e);
     }
   }

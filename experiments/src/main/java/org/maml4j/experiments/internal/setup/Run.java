@@ -53,7 +53,9 @@ public record Run(
     Config config = given.with("dataset", data.tasksets().name());
     if (data.tasksets().name().equals(DataSets.FOLDER)) {
       // Later commands must find it from any working directory.
-      config = config.with(DataSets.DATA_DIR.name(), Path.of(wished.get(DataSets.DATA_DIR)).toAbsolutePath());
+      config =
+          config.with(
+              DataSets.DATA_DIR.name(), Path.of(wished.get(DataSets.DATA_DIR)).toAbsolutePath());
     }
     Map<String, Object> stored = fresh ? Map.of() : storedOptions(folder, warn);
     if (stored.isEmpty() && wished.toMap().containsKey(HORIZON)) {
