@@ -149,12 +149,12 @@ class PredictorTest {
         Files.writeString(folder.resolve(junk), "junk");
       }
     }
-    Files.writeString(support.resolve("tern/6.heic"), "another format");
+    Files.writeString(support.resolve("tern/notes.txt"), "seen at dusk");
     List<Prediction> all = predict(checkpoint, Config.defaults(), dir.resolve("new"));
     assertThat(all).map(Prediction::image).isEqualTo(images);
     assertThat(all.get(35)).isEqualTo(alone);
     assertThat(all.get(34).probability()).isNotEqualTo(alone.probability());
-    assertThat(heard.warnings).singleElement().asString().contains("6.heic").doesNotContain("more");
+    assertThat(heard.warnings).singleElement().asString().contains("notes.txt").doesNotContain("more");
   }
 
   @Test
