@@ -154,7 +154,11 @@ class PredictorTest {
     assertThat(all).map(Prediction::image).isEqualTo(images);
     assertThat(all.get(35)).isEqualTo(alone);
     assertThat(all.get(34).probability()).isNotEqualTo(alone.probability());
-    assertThat(heard.warnings).singleElement().asString().contains("notes.txt").doesNotContain("more");
+    assertThat(heard.warnings)
+        .singleElement()
+        .asString()
+        .contains("notes.txt")
+        .doesNotContain("more");
   }
 
   @Test
