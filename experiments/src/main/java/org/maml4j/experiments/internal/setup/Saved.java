@@ -42,6 +42,8 @@ record Saved(Path file, Checkpoint checkpoint, Settings settings) {
             name ->
                 Options.named(name).role() == Role.ENVIRONMENT
                     && !name.equals(DataSets.SKIP_BAD_IMAGES.name()));
+    // Weights from a GPU must open on a machine that has none.
+    kept.remove("device");
     Object dataset = options.get(DataSets.DATASET.name());
     Object asked = overrides.toMap().get(DataSets.DATASET.name());
     boolean wasFolder = DataSets.FOLDER.equals(dataset);
