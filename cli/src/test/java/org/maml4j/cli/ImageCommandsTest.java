@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
@@ -136,10 +137,8 @@ class ImageCommandsTest {
       JsonNode all = json(predict + "DIR/trial" + trial + "/new");
       assertThat(all).hasSize(75);
       for (JsonNode each : all) {
-        right +=
-            Path.of(each.get("image").asText()).getParent().endsWith(each.get("label").asText())
-                ? 1
-                : 0;
+        Path folder = Objects.requireNonNull(Path.of(each.get("image").asText()).getParent());
+        right += folder.endsWith(each.get("label").asText()) ? 1 : 0;
       }
       JsonNode one = all.get(random.nextInt(75));
       assertThat(json(predict + one.get("image").asText())).containsExactly(one);

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -75,7 +76,7 @@ class PredictorTest {
       Prediction actual, Path file, int steps, double rate, IntFunction<double[]> pixels) {
     Map<String, PlainArray> weights = new HashMap<>(Checkpoint.read(file).weights());
     for (String name : List.of("classifier.weight", "classifier.bias")) {
-      PlainArray whole = weights.get(name);
+      PlainArray whole = Objects.requireNonNull(weights.get(name));
       Shape cut = new Shape(3).addAll(whole.shape().slice(1));
       weights.put(
           name, PlainArray.of(Arrays.copyOf(whole.toFloats(), (int) cut.size()), cut.getShape()));
