@@ -46,7 +46,8 @@ public final class Pictures {
     try {
       return Decoder.decode(file, channels, size);
     } catch (IOException e) {
-      throw new InputException(name + " is not a readable image: " + Unreadable.fromReader(e).getMessage(), e);
+      throw new InputException(
+          name + " is not a readable image: " + Unreadable.fromReader(e).getMessage(), e);
     }
   }
 

@@ -14,7 +14,8 @@ import javax.imageio.ImageReader;
  *
  * @param clearLevel the transparent grey, of 255, where samples have under 8 bits; else -1
  */
-record PngFile(long width, long height, Orientation orientation, int clearLevel) implements PictureFile {
+record PngFile(long width, long height, Orientation orientation, int clearLevel)
+    implements PictureFile {
   private static final int SIGNATURE_BYTES = 8;
 
   /** A chunk's length, type and checksum. */
@@ -51,7 +52,8 @@ record PngFile(long width, long height, Orientation orientation, int clearLevel)
     return new PngFile(
         Integer.toUnsignedLong(bytes.getInt(16)),
         Integer.toUnsignedLong(bytes.getInt(20)),
-        orientation, clearLevel);
+        orientation,
+        clearLevel);
   }
 
   /** Deflate packs at most 1,032 bytes into one, and a pixel may be one bit. */

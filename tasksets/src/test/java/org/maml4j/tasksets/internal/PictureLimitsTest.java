@@ -63,7 +63,8 @@ class PictureLimitsTest {
   @ParameterizedTest
   @ValueSource(strings = {"colour.png", "colour.JPG", "progressive.jpg", "palette.gif"})
   void moreThanAHundredMegapixelsAreRefused(String name) throws IOException {
-    assertRefused(claiming(name, 10_001), "10001 x 10001 pixels, and the limits are 100 megapixels");
+    assertRefused(
+        claiming(name, 10_001), "10001 x 10001 pixels, and the limits are 100 megapixels");
   }
 
   @ParameterizedTest
@@ -127,8 +128,14 @@ class PictureLimitsTest {
   @Provide
   Arbitrary<String> names() {
     return Arbitraries.of(
-        "colour.png", "palette-alpha.png", "turned-6.jpg", "progressive.jpg", "cmyk.jpg",
-        "colour.bmp", "palette.bmp", "transparent.gif");
+        "colour.png",
+        "palette-alpha.png",
+        "turned-6.jpg",
+        "progressive.jpg",
+        "cmyk.jpg",
+        "colour.bmp",
+        "palette.bmp",
+        "transparent.gif");
   }
 
   @Property(tries = 200, seed = "4")

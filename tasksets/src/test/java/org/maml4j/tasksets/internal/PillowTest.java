@@ -47,7 +47,8 @@ class PillowTest {
   @ValueSource(
       strings = {
         "grey.png", "colour.png", "palette.png", "one-bit.png", "deep-grey.png", "deep-alpha.png",
-        "alpha.png", "grey-alpha.png", "palette-alpha.png", "colour-key.png", "grey-key.png", "four-bit-key.png",
+        "alpha.png", "grey-alpha.png", "palette-alpha.png", "colour-key.png", "grey-key.png",
+            "four-bit-key.png",
         "really-png.jpg", "colour.bmp", "padded.bmp", "grey.bmp", "palette.bmp", "one-bit.bmp",
         "palette.gif", "transparent.gif", "animated.gif"
       })
@@ -59,8 +60,16 @@ class PillowTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "colour.JPG", "grey.jpg", "rgb.jpg", "cmyk.jpg", "ycck.jpg", "progressive.jpg",
-        "restarts.jpg", "broken-profile.jpg", "trailer.jpg", "really-jpeg.png"
+        "colour.JPG",
+        "grey.jpg",
+        "rgb.jpg",
+        "cmyk.jpg",
+        "ycck.jpg",
+        "progressive.jpg",
+        "restarts.jpg",
+        "broken-profile.jpg",
+        "trailer.jpg",
+        "really-jpeg.png"
       })
   void jpegsAreWithinALevelOfPillows(String name) throws IOException {
     assertSeenAsByPillow(name, 1);
@@ -83,7 +92,9 @@ class PillowTest {
     }
     assertThat(Pictures.fromInterleaved(pixels, 19, 26, 3, 3, 10))
         .isEqualTo(picture("colour.bmp.rgb"));
-    assertThat(Pictures.fromInterleaved(new byte[] {1, 5, 9, 2, 6, 10, 3, 7, 11, 4, 8, 12}, 2, 2, 3, 3, 2))
+    assertThat(
+            Pictures.fromInterleaved(
+                new byte[] {1, 5, 9, 2, 6, 10, 3, 7, 11, 4, 8, 12}, 2, 2, 3, 3, 2))
         .containsExactly(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12);
   }
 
