@@ -50,11 +50,7 @@ final class Hdf5Split implements PackedSplit {
       long claimed = file.getHdfBackingStorage().getSuperblock().getEndOfFileAddress();
       if (claimed > file.size()) {
         throw new IOException(
-            "it has "
-                + file.size()
-                + " of its "
-                + claimed
-                + " bytes, as after a download that was cut short");
+            "it has " + file.size() + " of its " + claimed + " bytes, as after a download that was cut short");
       }
       if (!(file.getChild("datasets") instanceof Group group)) {
         throw new IOException("it has no group \"datasets\"");

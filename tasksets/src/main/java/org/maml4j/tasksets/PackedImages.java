@@ -89,9 +89,7 @@ final class PackedImages implements RawImages {
   @Override
   public List<RawClass> classes() {
     return members.stream()
-        .map(
-            each ->
-                new RawClass(each.packed().name(), each.split(), each.packed().stack().images()))
+        .map(each -> new RawClass(each.packed().name(), each.split(), each.packed().stack().images()))
         .toList();
   }
 

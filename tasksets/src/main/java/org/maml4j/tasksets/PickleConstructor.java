@@ -52,13 +52,9 @@ enum PickleConstructor {
     }
     if (this == ARRAY_FROM_BUFFER && count >= 4) {
       boolean inRowOrder = "C".equals(arguments.get(3));
-      return new NumpyArray()
-          .fill(arguments.get(2), arguments.get(1), inRowOrder, arguments.get(0));
+      return new NumpyArray().fill(arguments.get(2), arguments.get(1), inRowOrder, arguments.get(0));
     }
-    if (this == SCALAR
-        && count == 2
-        && arguments.get(1) instanceof String bytes
-        && bytes.length() <= LARGEST_SCALAR) {
+    if (this == SCALAR && count == 2 && arguments.get(1) instanceof String bytes && bytes.length() <= LARGEST_SCALAR) {
       return new NumpyArray().fill(List.of(), arguments.get(0), true, bytes).items().get(0);
     }
     if (this == DTYPE && count >= 1 && arguments.get(0) instanceof String code) {

@@ -115,9 +115,7 @@ record PickledSplit(FileChannel file, List<PackedClass> classes) implements Pack
 
   private static List<Long> integers(String what, @Nullable Object value) throws IOException {
     Object items = value;
-    if (value instanceof NumpyArray array
-        && array.type().isInteger()
-        && array.size() <= Stack.MOST_IMAGES) {
+    if (value instanceof NumpyArray array && array.type().isInteger() && array.size() <= Stack.MOST_IMAGES) {
       items = array.items();
     }
     if (items instanceof List<?> list && list.stream().allMatch(Long.class::isInstance)) {

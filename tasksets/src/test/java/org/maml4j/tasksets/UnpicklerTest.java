@@ -34,22 +34,8 @@ class UnpicklerTest {
       assertThat(dict.get("plain"))
           .isEqualTo(
               List.of(
-                  0L,
-                  255L,
-                  65535L,
-                  -1L,
-                  large,
-                  -large,
-                  0.5,
-                  true,
-                  200L,
-                  -3L,
-                  1.5,
-                  "é",
-                  "é",
-                  "",
-                  "n01",
-                  List.of(1L, 2L)));
+                  0L, 255L, 65535L, -1L, large, -large, 0.5, true, 200L, -3L, 1.5, "é", "é", "",
+                  "n01", List.of(1L, 2L)));
       NumpyArray ramp = (NumpyArray) dict.get("ramp");
       assertThat(ramp.shape()).containsExactly(9000);
       for (int from : new int[] {0, 1, 4095, 4096, 4097, 8192, 8999}) {
@@ -107,9 +93,7 @@ class UnpicklerTest {
       @ForAll("pickles") String name, @ForAll @IntRange(max = 10_000) int lost) {
     byte[] whole = TinyMiniImageNet.file(name);
     byte[] part = Arrays.copyOf(whole, whole.length - 1 - lost % whole.length);
-    assertThatIOException()
-        .isThrownBy(() -> readEveryImage(part))
-        .withMessageContaining("cut short");
+    assertThatIOException().isThrownBy(() -> readEveryImage(part)).withMessageContaining("cut short");
   }
 
   /** The instructions lie before and after the pixels, so the damage is aimed at both ends. */

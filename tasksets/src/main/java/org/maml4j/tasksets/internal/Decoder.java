@@ -20,7 +20,7 @@ final class Decoder {
   private static final int MOST_BYTES_PER_PIXEL = 8;
 
   private static final int BUDGET_KB =
-      (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 2 >> 10);
+      (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 2 / 1024);
   private static final Semaphore FREE_KB = new Semaphore(BUDGET_KB, true);
 
   private Decoder() {}

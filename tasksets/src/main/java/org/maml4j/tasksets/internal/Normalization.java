@@ -31,7 +31,7 @@ public final class Normalization {
               + ", but must be above 0 and at most 1, as pixels lie between 0 and 1.");
     }
     this.channels = channels;
-    values = new float[mean.isEmpty() && deviation.isEmpty() ? 0 : channels][LEVELS];
+    values = new float[(mean.isEmpty() && deviation.isEmpty()) ? 0 : channels][LEVELS];
     for (int channel = 0; channel < values.length; channel++) {
       double centre = mean.isEmpty() ? 0 : mean.get(channel % mean.size());
       double spread = deviation.isEmpty() ? 1 : deviation.get(channel % deviation.size());

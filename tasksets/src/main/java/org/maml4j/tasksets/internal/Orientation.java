@@ -25,7 +25,7 @@ record Orientation(int code) {
         if (tiff.getChar(entry) == TAG) {
           boolean wide = tiff.getChar(entry + 2) == LONG_TYPE;
           int code = wide ? tiff.getInt(entry + 8) : tiff.getChar(entry + 8);
-          return code >= 1 && code <= 8 ? new Orientation(code) : UPRIGHT;
+          return (code >= 1 && code <= 8) ? new Orientation(code) : UPRIGHT;
         }
       }
       return UPRIGHT;

@@ -72,11 +72,11 @@ record Rows(int width, int height, Source source) {
     int red = samples[at] >> extraBits;
     int green = samples[at + step] >> extraBits;
     int blue = samples[at + 2 * step] >> extraBits;
-    return onWhite(alpha << 24 | rgb(red, green, blue));
+    return onWhite((alpha << 24) | rgb(red, green, blue));
   }
 
   static int rgb(int red, int green, int blue) {
-    return red << 16 | green << 8 | blue;
+    return (red << 16) | (green << 8) | blue;
   }
 
   /** Returns the red (0), green (1) or blue (2) of a colour. */
