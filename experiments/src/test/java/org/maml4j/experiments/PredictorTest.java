@@ -144,7 +144,15 @@ class PredictorTest {
       images.add(Noise.write(dir.resolve("new/" + i + ".PNG"), i, 3));
     }
     Prediction alone = predict(checkpoint, Config.defaults(), images.get(35)).get(0);
-    for (String junk : List.of(".DS_Store", "._4.png", "Thumbs.db", "__MACOSX/a.png")) {
+    for (String junk :
+        List.of(
+            ".DS_Store",
+            "._4.png",
+            "Thumbs.db",
+            "__MACOSX/a.png",
+            "@eaDir/a.png",
+            "$RECYCLE.BIN/a.png",
+            "lost+found/a.png")) {
       for (Path folder : List.of(support, support.resolve("tern"), dir.resolve("new"))) {
         Files.createDirectories(folder.resolve(junk).getParent());
         Files.writeString(folder.resolve(junk), "junk");

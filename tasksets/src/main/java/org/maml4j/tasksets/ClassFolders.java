@@ -3,20 +3,27 @@ package org.maml4j.tasksets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.maml4j.InputException;
 
 /**
  * Takes each folder that holds images for a class, and the folders above for splits if named so.
  */
 final class ClassFolders {
+  private static final Pattern WORD_BREAK = Pattern.compile("\\P{L}+|(?<=\\p{Ll})(?=\\p{Lu})");
+  private static final Pattern SPLIT_WORD =
+      Pattern.compile("(?i)(train(ing)?|val(id(ation)?)?|test(ing)?|eval(uation)?|dev)(set|data)?");
+
   private ClassFolders() {}
 
   /** A folder's name as {@code root + split's folder + "/" + rest}. */
@@ -28,7 +35,8 @@ final class ClassFolders {
         Optional<Split> split = ClassSplit.named(part);
         if (split.isPresent()) {
           return Optional.of(
-              new Parted(folder.substring(0, start), split.get(), folder.substring(end)));
+              new Parted(
+                  folder.substring(0, start), split.get(), undoubled(part, folder.substring(end))));
         }
         start = end;
       }
@@ -36,9 +44,25 @@ final class ClassFolders {
     }
   }
 
-  /** Tells whether class folders lie in the folders of more than one split. */
-  static boolean hasSplits(FileTree tree, List<String> images) {
-    return splitRoot(tree, byFolder(images).keySet()).isPresent();
+  /** Returns a path below a folder without repeats of that folder, which unpacking often adds. */
+  private static String undoubled(String folder, String below) {
+    String repeat = folder + "/";
+    return below.regionMatches(true, 0, repeat, 0, repeat.length())
+        ? undoubled(folder, below.substring(repeat.length()))
+        : below;
+  }
+
+  /** Returns the splits whose folders hold the class folders: none, or at least two. */
+  static Set<Split> splits(FileTree tree, List<String> images) {
+    Set<String> folders = byFolder(images).keySet();
+    Optional<String> root = splitRoot(tree, folders);
+    Set<Split> splits = EnumSet.noneOf(Split.class);
+    for (String folder : folders) {
+      Parted.of(folder)
+          .filter(parts -> root.equals(Optional.of(parts.root())))
+          .ifPresent(parts -> splits.add(parts.split()));
+    }
+    return splits;
   }
 
   /** Returns the classes, each named by its folder's path below the splits' folders, if any. */
@@ -61,6 +85,7 @@ final class ClassFolders {
       while (!folders.isEmpty() && holdsTheRest(folders)) {
         loose.addAll(folders.remove(folders.firstKey()));
       }
+      refuseUnknownSplits(tree, folders.keySet());
       folders.forEach((folder, files) -> classes.add(new FileClass(folder, null, files)));
     }
     if (!loose.isEmpty() && !classes.isEmpty()) {
@@ -127,18 +152,58 @@ final class ClassFolders {
     return splits.keySet().stream().findFirst();
   }
 
+  /** Dealing {@code train/heron} and {@code eval/heron} as two classes would test on a seen one. */
+  private static void refuseUnknownSplits(FileTree tree, Collection<String> folders) {
+    Map<List<String>, String> seen = new HashMap<>();
+    for (String folder : folders) {
+      for (String above = FileTree.folderOf(folder);
+          !above.isEmpty();
+          above = FileTree.folderOf(above)) {
+        String name = undoubled(lastPart(above), folder.substring(above.length() + 1));
+        String sibling =
+            seen.putIfAbsent(
+                List.of(FileTree.folderOf(above), name.toLowerCase(Locale.ROOT)), above);
+        if (sibling != null
+            && !sibling.equals(above)
+            && (hasSplitWord(sibling) || hasSplitWord(above))) {
+          throw new InputException(
+              ("%s and %s look like splits, and both hold class \"%s\". Few-shot tasks are tested"
+                      + " on classes that were not trained on, so give one of the two as --data-dir"
+                      + " to have its classes dealt out, or name them train, val or test and keep"
+                      + " each class in one. If they are no splits, rename them.")
+                  .formatted(tree.locate(sibling), tree.locate(above), name));
+        }
+      }
+    }
+  }
+
+  private static boolean hasSplitWord(String folder) {
+    return WORD_BREAK.splitAsStream(lastPart(folder)).anyMatch(SPLIT_WORD.asMatchPredicate());
+  }
+
+  private static String lastPart(String folder) {
+    return folder.substring(folder.lastIndexOf('/') + 1);
+  }
+
   private static void requireOneSplitEach(FileTree tree, List<FileClass> classes) {
-    Map<String, String> seen = new TreeMap<>();
+    Map<String, FileClass> seen = new HashMap<>();
     for (FileClass each : classes) {
-      String folder = tree.locate(FileTree.folderOf(each.files().get(0)));
-      String other = seen.put(each.name(), folder);
-      if (other != null) {
+      FileClass other = seen.put(each.name().toLowerCase(Locale.ROOT), each);
+      if (other != null && other.split() != each.split()) {
         throw new InputException(
             ("Class \"%s\" is in two splits: %s and %s. Few-shot tasks are tested on classes that"
                     + " were not trained on, so keep each class in one split, or give one split's"
                     + " folder as --data-dir to have its classes dealt out.")
-                .formatted(each.name(), other, folder));
+                .formatted(each.name(), place(tree, other), place(tree, each)));
+      } else if (other != null && other.name().equals(each.name())) {
+        throw new InputException(
+            "Class \"%s\" has two folders: %s and %s. Keep its images in one."
+                .formatted(each.name(), place(tree, other), place(tree, each)));
       }
     }
+  }
+
+  private static String place(FileTree tree, FileClass each) {
+    return tree.locate(FileTree.folderOf(each.files().get(0)));
   }
 }

@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.Normalizer;
 import java.util.List;
-import java.util.Set;
+import org.maml4j.tasksets.internal.Clutter;
 import org.maml4j.tasksets.internal.Pictures;
 
 /**
@@ -13,26 +13,15 @@ import org.maml4j.tasksets.internal.Pictures;
  * composed accents.
  */
 sealed interface FileTree extends AutoCloseable permits FolderTree, ZipTree {
-  Set<String> CLUTTER = Set.of("__MACOSX", "@eaDir", "$RECYCLE.BIN", "lost+found");
-
   /** Opens a folder or a zip; the exception's message says what else the path turned out to be. */
   static FileTree open(Path path) throws IOException {
     return Files.isDirectory(path) ? FolderTree.walk(path) : ZipTree.open(path);
   }
 
-  /** Tells whether a name is, or lies in, what an operating system leaves behind. */
-  static boolean isClutter(String name) {
-    for (String part : name.split("/", -1)) {
-      if (part.startsWith(".") || CLUTTER.contains(part)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   /** Tells whether a file can be part of a data set. */
   static boolean isData(String name) {
-    return (Pictures.isImageName(name) || SplitFiles.splitOf(name).isPresent()) && !isClutter(name);
+    return (Pictures.isImageName(name) || SplitFiles.splitOf(name).isPresent())
+        && !Clutter.includes(name);
   }
 
   /** Evens out how systems spell a path: Windows has backslashes, and macOS loose accents. */

@@ -17,10 +17,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.maml4j.tasksets.internal.Clutter;
 import org.maml4j.tasksets.internal.TextFile;
 
 /**
- * A folder's files, through symbolic links too. The stamp covers their names, sizes and times.
+ * A folder's files, through symbolic links too. The stamp covers their names, sizes and times, and
+ * whether they may be read.
  *
  * @param files the paths as they were listed: under {@code LANG=C} no text leads back to them
  */
@@ -51,7 +53,7 @@ record FolderTree(Path path, String stamp, Map<String, Path> files) implements F
     public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
       if (prefixes.isEmpty()) {
         prefixes.push("");
-      } else if (FileTree.isClutter(nameOf(folder))) {
+      } else if (Clutter.includes(nameOf(folder))) {
         return FileVisitResult.SKIP_SUBTREE;
       } else {
         prefixes.push(prefixes.element() + nameOf(folder) + "/");
@@ -77,6 +79,7 @@ record FolderTree(Path path, String stamp, Map<String, Path> files) implements F
         stamp
             .add(name)
             .add(attributes.size())
+            .add(Files.isReadable(file) ? 1 : 0)
             .add(attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS));
       }
       return FileVisitResult.CONTINUE;
@@ -86,7 +89,7 @@ record FolderTree(Path path, String stamp, Map<String, Path> files) implements F
     public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
       boolean isHarmless =
           failure instanceof FileSystemLoopException
-              || (!prefixes.isEmpty() && FileTree.isClutter(nameOf(file)));
+              || (!prefixes.isEmpty() && Clutter.includes(nameOf(file)));
       return isHarmless ? FileVisitResult.CONTINUE : super.visitFileFailed(file, failure);
     }
   }

@@ -30,7 +30,7 @@ import org.maml4j.tasksets.internal.AtomicFile;
  */
 record ImageCache(Path file, String stamp, boolean skipsBadImages, Progress progress) {
   /** Raise the version when the layout or any decoded pixel changes. */
-  private static final String VERSION = "maml4j images 2";
+  private static final String VERSION = "maml4j images 3";
 
   /** Returns the cache of one source in one format. A source that changes keeps its file. */
   static ImageCache of(
@@ -99,6 +99,7 @@ record ImageCache(Path file, String stamp, boolean skipsBadImages, Progress prog
     }
     writeTexts(index.files(), out);
     writeTexts(index.skipped(), out);
+    writeTexts(index.warnings(), out);
     return bytes.toByteArray();
   }
 
@@ -132,8 +133,9 @@ record ImageCache(Path file, String stamp, boolean skipsBadImages, Progress prog
             new ImageClass(
                 in.readUTF(), in.readInt(), ClassSplit.named(in.readUTF()).orElse(null)));
       }
-      ImageIndex index = new ImageIndex(format, classes, readTexts(in), readTexts(in));
-      // Skipped images are tried again, since repairing a permission leaves the stamp as it was.
+      ImageIndex index =
+          new ImageIndex(format, classes, readTexts(in), readTexts(in), readTexts(in));
+      // A cache that lacks images serves only runs that skip them; others must get the error.
       return index.skipped().isEmpty() || skipsBadImages
           ? Optional.of(ImageStore.mapped(channel, index, fingerprint))
           : Optional.empty();

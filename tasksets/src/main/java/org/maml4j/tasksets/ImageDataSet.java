@@ -24,7 +24,9 @@ record ImageDataSet(
       int more = shortages.size() - MOST_NAMED;
       throw new InputException(
           String.join("\n", shortages.subList(0, Math.min(MOST_NAMED, shortages.size())))
-              + (more > 0 ? "\n" + more + " more classes are too small." : ""));
+              + (more > 0
+                  ? "\n" + more + " more classes are too small. `maml4j data` lists them all."
+                  : ""));
     }
     return data;
   }

@@ -3,9 +3,11 @@ package org.maml4j.tasksets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.maml4j.InputException;
@@ -31,7 +33,10 @@ final class ImageFolders {
     }
   }
 
-  /** Opens the images if there are any, and split folders, lists or CSVs come with them. */
+  /**
+   * Opens the images if there are any, and split folders, lists or CSVs come with them. Two splits
+   * of the three are an error.
+   */
   static Optional<DataSet> openWithSplits(
       String name, Path folder, Loading loading, Sampling sampling) {
     if (!Files.exists(folder) || (Files.isDirectory(folder) && !isHomeOf(name, folder))) {
@@ -39,10 +44,24 @@ final class ImageFolders {
     }
     try (FileTree tree = openTree(folder)) {
       List<String> images = tree.names().stream().filter(Pictures::isImageName).toList();
-      boolean hasSplits =
-          !images.isEmpty()
-              && (SplitFiles.in(tree).size() > 1 || ClassFolders.hasSplits(tree, images));
-      return hasSplits ? Optional.of(open(name, tree, loading, sampling)) : Optional.empty();
+      if (images.isEmpty()) {
+        return Optional.empty();
+      }
+      Set<Split> listed = SplitFiles.in(tree).keySet();
+      Set<Split> splits = listed.size() > 1 ? listed : ClassFolders.splits(tree, images);
+      if (splits.isEmpty()) {
+        return Optional.empty();
+      }
+      for (Split split : Split.values()) {
+        if (!splits.contains(split)) {
+          throw new InputException(
+              ("%s in %s is incomplete: it lacks the %s split. Add that split's %s, or read the"
+                      + " other two with --dataset folder.")
+                  .formatted(
+                      name, folder, ClassSplit.word(split), listed.size() > 1 ? "file" : "folder"));
+        }
+      }
+      return Optional.of(open(name, tree, loading, sampling));
     }
   }
 
@@ -82,12 +101,18 @@ final class ImageFolders {
 
   private static DataSet open(String name, FileTree tree, Loading loading, Sampling sampling) {
     return Photographs.open(
-        name,
-        tree.path(),
-        tree.stamp(),
-        () -> new Images(tree, classes(tree, loading.progress()::warn)),
-        loading,
-        sampling);
+        name, tree.path(), tree.stamp(), () -> images(tree, loading.progress()), loading, sampling);
+  }
+
+  private static Images images(FileTree tree, Progress progress) {
+    List<String> warnings = new ArrayList<>();
+    try {
+      return new Images(tree, classes(tree, warnings::add), warnings);
+    } catch (InputException e) {
+      // What was left out may be the error's cause.
+      warnings.forEach(progress::warn);
+      throw e;
+    }
   }
 
   private static List<FileClass> classes(FileTree tree, Consumer<String> warn) {
@@ -111,7 +136,13 @@ final class ImageFolders {
         : classes;
   }
 
-  private record Images(FileTree tree, List<FileClass> listed) implements RawImages {
+  private record Images(FileTree tree, List<FileClass> listed, List<String> notes)
+      implements RawImages {
+    @Override
+    public List<String> warnings() {
+      return notes;
+    }
+
     @Override
     public List<RawClass> classes() {
       return listed.stream()

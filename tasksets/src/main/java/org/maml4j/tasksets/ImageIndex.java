@@ -11,12 +11,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param files each image's path within the data set, where it has one; may be empty
  * @param skipped what is wrong with each image that was left out
+ * @param warnings what else of the source was left out
  */
 record ImageIndex(
-    ImageFormat format, List<ImageClass> classes, List<String> files, List<String> skipped) {
+    ImageFormat format,
+    List<ImageClass> classes,
+    List<String> files,
+    List<String> skipped,
+    List<String> warnings) {
 
   ImageIndex(ImageFormat format, List<ImageClass> classes) {
-    this(format, classes, List.of(), List.of());
+    this(format, classes, List.of(), List.of(), List.of());
   }
 
   /** A class, how many images it has, and the split that the data puts it in, if any. */
@@ -34,13 +39,18 @@ record ImageIndex(
     return (long) images() * format.bytes();
   }
 
-  /** Returns the index that is left without some images, given what is wrong with each number. */
+  /**
+   * Returns the index that is left without some images, given what is wrong with each number. A
+   * class that loses all its images goes too.
+   */
   ImageIndex without(Map<Integer, String> faults) {
     List<ImageClass> kept = new ArrayList<>();
     int first = 0;
     for (ImageClass each : classes) {
       long lost = IntStream.range(first, first + each.images()).filter(faults::containsKey).count();
-      kept.add(new ImageClass(each.name(), each.images() - (int) lost, each.split()));
+      if (lost == 0 || lost < each.images()) {
+        kept.add(new ImageClass(each.name(), each.images() - (int) lost, each.split()));
+      }
       first += each.images();
     }
     List<String> keptFiles =
@@ -48,7 +58,7 @@ record ImageIndex(
             .filter(i -> !faults.containsKey(i))
             .mapToObj(files::get)
             .toList();
-    return new ImageIndex(format, kept, keptFiles, List.copyOf(faults.values()));
+    return new ImageIndex(format, kept, keptFiles, List.copyOf(faults.values()), warnings);
   }
 
   /** Adds what decides the tasks: neither the names of files nor what was skipped does. */

@@ -99,7 +99,7 @@ final class Photographs {
     }
     return new ImageSource(
         "Decoding " + name,
-        new ImageIndex(format, classes, files, List.of()),
+        new ImageIndex(format, classes, files, List.of(), images.warnings()),
         i -> images.image(owners[i], i - firsts[owners[i]], format),
         loading.skipBadImages() ? ImageSource.OnFault.SKIP : ImageSource.OnFault.LIST_ALL);
   }
@@ -123,11 +123,18 @@ final class Photographs {
 
   private static DataSet dataSet(
       String name, ImageStore store, Loading loading, Sampling sampling) {
+    store.index().warnings().forEach(loading.progress()::warn);
     List<String> skipped = store.index().skipped();
     if (!skipped.isEmpty()) {
       loading.progress().warn("Skipped " + ImageSource.listing(skipped));
     }
     List<ImageClass> classes = store.index().classes();
+    if (!skipped.isEmpty() && classes.size() < 2) {
+      throw new InputException(
+          "Fewer than two classes of "
+              + name
+              + " have a readable image. Repair the skipped images.");
+    }
     boolean isGiven = classes.stream().anyMatch(each -> each.split() != null);
     if (isGiven && sampling.splitSeed() != 0) {
       loading.progress().warn("The data names its own splits, so --split-seed does nothing.");

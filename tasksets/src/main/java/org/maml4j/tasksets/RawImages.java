@@ -21,6 +21,11 @@ interface RawImages extends AutoCloseable {
     return "";
   }
 
+  /** Returns what users must be told, at every start, about data that was left out. */
+  default List<String> warnings() {
+    return List.of();
+  }
+
   @Override
   default void close() {}
 }

@@ -9,6 +9,7 @@ import java.net.URI;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.zip.ZipEntry;
@@ -33,6 +34,7 @@ class FolderTest extends OpensAlbums {
             .text("top/train/a/x/._1.png", "resource fork")
             .text("top/train/a/x/.DS_Store", "")
             .text("top/train/a/x/Thumbs.db", "")
+            .images("top/train/@eaDir/1.png", "$Recycle.Bin/1.png", "lost+found/1.png")
             .text("__MACOSX/top/train/a/x/1.png", "resource fork");
     assertThat(plain.classNames()).containsExactly("a/x", "a/y", "b c");
     for (Path data : List.of(cluttered.folderIn(temp), cluttered.zipIn(temp))) {
@@ -97,10 +99,93 @@ class FolderTest extends OpensAlbums {
   }
 
   @Test
+  void neitherADoubledFolderNorLetterCaseHidesAClassInTwoSplits() throws IOException {
+    assertRefused(new Album().classes("train/train/a", "test/test/a"), "\"a\" is in two splits");
+    assertRefused(new Album().classes("train/Heron", "test/heron"), "is in two splits");
+    assertRefused(new Album().classes("train/train/a", "train/a", "test/b"), "has two folders");
+    assertThat(summary(new Album().classes("train/train/a", "train/train/A", "test/test/b")))
+        .containsExactly("A TRAIN 2", "a TRAIN 2", "b TEST 2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "train,eval",
+    "x/dev,x/train",
+    "seg_train/seg_train,seg_test/seg_test",
+    "all,myTestSet"
+  })
+  void foldersThatLookLikeSplitsMayShareNoClass(String one, String other) throws IOException {
+    assertRefused(
+        new Album().classes(one + "/heron", one + "/egret", other + "/Heron"),
+        "look like splits",
+        "--data-dir");
+  }
+
+  @Test
+  void otherFoldersMayShareNames() throws IOException {
+    Album album =
+        new Album()
+            .classes(
+                "images_background/Latin/character01", "images_background/Medieval/character01")
+            .classes(
+                "images_evaluation/Devanagari/character01", "images_evaluation/Keble/character01");
+    assertThat(summary(album)).hasSize(4);
+  }
+
+  @Test
+  void whatIsLeftOutIsToldAtEveryStart() throws IOException {
+    Album album = new Album().classes("a", "b", "c").images("loose.png");
+    Path data = album.text("train.txt", "Birds\na").text("test.txt", "b").folderIn(temp);
+    builder(data).inventory();
+    List<String> first = List.copyOf(heard.warnings);
+    heard.warnings.clear();
+    builder(data).inventory();
+    assertThat(heard.finished).hasSize(1);
+    assertThat(heard.warnings).hasSize(3).isEqualTo(first);
+  }
+
+  @Test
+  void aClassOfSkippedImagesGoesAsIfDeleted() throws IOException {
+    Album album = new Album().classes("a", "c");
+    String clean = builder(album.zipIn(temp)).open().fingerprint();
+    Path data = album.text("b/1.png", "").zipIn(temp);
+    assertThat(builder(data).skipBadImages(true).open().fingerprint()).isEqualTo(clean);
+    Path hopeless = new Album().text("a/1.png", "").text("b/1.png", "").zipIn(temp);
+    assertThatThrownBy(builder(hopeless).skipBadImages(true)::open)
+        .hasMessageContaining("Repair the skipped images");
+  }
+
+  @Test
+  @EnabledOnOs({OS.LINUX, OS.MAC})
+  void anImageReturnsOnceItMayBeRead() throws IOException {
+    Path data = new Album().classes("a", "b").folderIn(temp);
+    Path image = data.resolve("a/1.png");
+    Files.setPosixFilePermissions(image, PosixFilePermissions.fromString("---------"));
+    assumeTrue(!Files.isReadable(image), "this user may read any file");
+    assertThat(Album.summary(builder(data).skipBadImages(true).inventory())).contains("a TRAIN 1");
+    Files.setPosixFilePermissions(image, PosixFilePermissions.fromString("rw-------"));
+    assertThat(Album.summary(builder(data).skipBadImages(true).inventory())).contains("a TRAIN 2");
+  }
+
+  @Test
+  void aPublishedDataSetNeedsAllThreeSplits() throws IOException {
+    Album folders = new Album().classes("train/a", "test/b");
+    Album lists = new Album().classes("a", "b").text("train.txt", "a").text("test.txt", "b");
+    for (Album album : List.of(folders, lists)) {
+      assertThatThrownBy(Tasksets.miniImageNet(album.folderIn(temp)).cacheDir(temp)::open)
+          .hasMessageContaining("lacks the validation split");
+    }
+  }
+
+  @Test
   void smallClassesAreAllNamedButCanBeListed() throws IOException {
     Album album = new Album().classes("a").images("egret/1.png", "heron/1.png");
     assertRefused(album, "\"egret\" of folder has 1 images", "\"heron\"", "need 2", "add images");
     assertThat(summary(album)).hasSize(3);
+    for (int i = 0; i < 9; i++) {
+      album.images(i + "/1.png");
+    }
+    assertRefused(album, "1 more", "`maml4j data` lists them all");
   }
 
   @Test
@@ -227,11 +312,13 @@ class FolderTest extends OpensAlbums {
         new Album()
             .classes("cifar-fs/cifar100/data/a", "cifar-fs/cifar100/data/b")
             .text("cifar-fs/cifar100/splits/bertinetto/train.txt", "a")
+            .classes("cifar-fs/cifar100/data/c")
+            .text("cifar-fs/cifar100/splits/bertinetto/val.txt", "c")
             .text("cifar-fs/cifar100/splits/bertinetto/test.txt", "b")
             .folderIn(temp);
     for (String below : List.of("", "cifar-fs", "cifar-fs/cifar100")) {
       Inventory found = Tasksets.cifarFs(data.resolve(below)).cacheDir(temp).inventory();
-      assertThat(Album.summary(found)).containsExactly("a TRAIN 2", "b TEST 2");
+      assertThat(Album.summary(found)).containsExactly("a TRAIN 2", "b TEST 2", "c VALIDATION 2");
       assertThat(found.inputShape().getShape()).containsExactly(3, 32, 32);
     }
     assertThatThrownBy(Tasksets.miniImageNet(data)::open).isInstanceOf(DataNotFoundException.class);

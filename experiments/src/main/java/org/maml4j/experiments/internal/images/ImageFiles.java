@@ -8,11 +8,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.maml4j.InputException;
+import org.maml4j.tasksets.internal.Clutter;
 import org.maml4j.tasksets.internal.Pictures;
 
 /**
@@ -23,7 +23,6 @@ import org.maml4j.tasksets.internal.Pictures;
  */
 public record ImageFiles(List<Path> folders, List<Path> images, List<Path> others) {
   static final String FORMATS = "PNG, JPEG, BMP or GIF";
-  private static final Set<String> JUNK = Set.of("__macosx", "thumbs.db", "desktop.ini");
 
   /** Replaces each folder among some paths by its images. A file counts whatever its name. */
   public static List<Path> expand(List<Path> paths, Consumer<String> warn) {
@@ -64,7 +63,7 @@ public record ImageFiles(List<Path> folders, List<Path> images, List<Path> other
     if (!above.add(real)) {
       return;
     }
-    entries.removeIf(entry -> isJunk(entry.getKey()));
+    entries.removeIf(entry -> Clutter.includes(entry.getKey()));
     entries.sort(Map.Entry.comparingByKey());
     for (Map.Entry<String, Path> entry : entries) {
       Path path = entry.getValue();
@@ -76,10 +75,6 @@ public record ImageFiles(List<Path> folders, List<Path> images, List<Path> other
       }
     }
     above.remove(real);
-  }
-
-  private static boolean isJunk(String name) {
-    return name.startsWith(".") || JUNK.contains(name.toLowerCase(Locale.ROOT));
   }
 
   /** Returns a path's last name. Its URI keeps the accents that an ASCII locale would lose. */
