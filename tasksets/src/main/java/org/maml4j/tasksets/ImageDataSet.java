@@ -25,7 +25,7 @@ record ImageDataSet(
       throw new InputException(
           String.join("\n", shortages.subList(0, Math.min(MOST_NAMED, shortages.size())))
               + (more > 0
-                  ? "\n" + more + " more classes are too small. `maml4j data` lists them all."
+                  ? "\n" + more + " more classes are too small. The data command lists them all."
                   : ""));
     }
     return data;

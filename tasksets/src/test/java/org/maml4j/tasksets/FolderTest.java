@@ -185,7 +185,7 @@ class FolderTest extends OpensAlbums {
     for (int i = 0; i < 9; i++) {
       album.images(i + "/1.png");
     }
-    assertRefused(album, "1 more", "`maml4j data` lists them all");
+    assertRefused(album, "1 more", "The data command lists them all");
   }
 
   @Test
