@@ -126,6 +126,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- The tests end before the optimising compiler would pay. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <forkCount>2</forkCount>
             <environmentVariables>
               <MAML_OFFLINE>true</MAML_OFFLINE>
               <MAML_CACHE_DIR>${project.build.directory}/cache</MAML_CACHE_DIR>
