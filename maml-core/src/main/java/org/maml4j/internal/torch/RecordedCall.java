@@ -48,7 +48,7 @@ final class RecordedCall {
     }
   }
 
-  private static LinkageError mismatch(Exception cause) {
+  static LinkageError mismatch(Exception cause) {
     return new LinkageError(
         "The class path holds another version of DJL than maml4j was built for. Remove your own"
             + " dependency on ai.djl.pytorch, or match its version to maml4j's.",

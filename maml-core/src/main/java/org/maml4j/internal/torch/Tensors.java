@@ -71,7 +71,7 @@ public final class Tensors {
         owner, new Shape(examples, sets.get(0).size()).addAll(example), first.type(), type, writer);
   }
 
-  // NDManager.create(Buffer) would borrow memory that the garbage collector frees, under any views.
+  // Writes straight into libtorch's memory, where NDManager.create(Buffer) would copy twice.
   private static NDArray fill(
       NDManager owner, Shape shape, DataType stored, DataType type, Consumer<ByteBuffer> writer) {
     try (NDManager host = owner.newSubManager(Device.cpu())) {

@@ -47,7 +47,10 @@ public final class Torch {
 
   /** Returns a new owner of tensors, which the caller closes. */
   public static NDManager newManager(Device device) {
-    return engine().newBaseManager(device);
+    NDManager manager = engine().newBaseManager(device);
+    manager.setName(OwnedMemory.OWNER);
+    OwnedMemory.enforce();
+    return manager;
   }
 
   /** Returns the GPUs that this build of libtorch can use, which may be none. */
@@ -63,6 +66,7 @@ public final class Torch {
   /** Makes this thread record operations on tensors that need a gradient. */
   public static void recordGradients() {
     JniUtils.setGradMode(true);
+    OwnedMemory.enforce();
   }
 
   /**
