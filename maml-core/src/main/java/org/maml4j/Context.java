@@ -2,63 +2,62 @@ package org.maml4j;
 
 import ai.djl.ndarray.NDArray;
 import org.maml4j.internal.Seeds;
-import org.maml4j.internal.torch.Script;
+import org.maml4j.internal.layers.BatchNorm;
 
 /**
  * What a forward pass needs besides parameters and inputs, so that a {@link Network} hides no
- * state: training or not, the inner step, a random key, and which examples to normalise with.
+ * state: training or not, the inner step, a random key, and which statistics to normalise with.
  */
 public final class Context {
-  private static final Script SCRIPT =
-      Script.of(
-          """
-          def by_batch(x: Tensor, scale: Tensor, shift: Tensor, eps: float) -> Tensor:
-            return torch.batch_norm(x, scale, shift, None, None, True, 0.0, eps, True)
-
-          def by_rows(x: Tensor, scale: Tensor, shift: Tensor, eps: float, rows: int) -> Tensor:
-            z = x.reshape([x.size(0), x.size(1), -1])
-            variance, mean = torch.var_mean(z[:rows], [0, 2], False, True)
-            gain = scale.unsqueeze(1) * torch.rsqrt(variance + eps)
-            return ((z - mean) * gain + shift.unsqueeze(1)).view_as(x)
-          """);
-
   private final boolean training;
   private final long key;
   private final int step;
-  private final long supportRows;
+  private final Normalizer normalizer;
 
-  private Context(boolean training, long key, int step, long supportRows) {
+  /** Carries out {@link Context#normalize}, with statistics of its own choosing. */
+  @FunctionalInterface
+  public interface Normalizer {
+    /** Normalises the input of a layer, at the weights after {@code step} inner steps. */
+    NDArray normalize(
+        String layer, int step, NDArray x, NDArray scale, NDArray shift, double epsilon);
+  }
+
+  private Context(boolean training, long key, int step, Normalizer normalizer) {
     this.training = training;
     this.key = key;
     this.step = step;
-    this.supportRows = supportRows;
+    this.normalizer = normalizer;
   }
 
   /** Returns a context for meta-training, whose randomness follows from the key. */
   public static Context training(long key) {
-    return new Context(true, key, 0, 0);
+    return new Context(true, key, 0, BatchNorm.BY_BATCH);
   }
 
   /** Returns a context for testing, in which layers such as dropout do nothing. */
   public static Context testing() {
-    return new Context(false, 0, 0, 0);
+    return new Context(false, 0, 0, BatchNorm.BY_BATCH);
   }
 
   /**
    * Returns the context of one forward pass.
    *
    * @param pass how many passes came before at these weights
-   * @param supportRows how many leading examples give the statistics; 0 for all
    */
-  Context forPass(int pass, int step, long supportRows) {
+  Context forPass(int pass, int step) {
     int total = this.step + step;
     return new Context(
-        training, Seeds.generator(key, "pass", total, pass).nextLong(), total, supportRows);
+        training, Seeds.generator(key, "pass", total, pass).nextLong(), total, normalizer);
   }
 
   /** Returns the context for a learner whose starting weights are already this many steps on. */
   public Context afterSteps(int steps) {
-    return new Context(training, key, step + steps, supportRows);
+    return new Context(training, key, step + steps, normalizer);
+  }
+
+  /** Returns this context with other statistics than each batch's own. */
+  public Context with(Normalizer normalizer) {
+    return new Context(training, key, step, normalizer);
   }
 
   /** Tells whether this pass is part of meta-training. */
@@ -77,12 +76,12 @@ public final class Context {
   }
 
   /**
-   * Batch normalisation of {@code [example, channel, …]}. The statistics are the batch's own or, in
-   * an inductive pass, the support set's; the gradient flows through them in both cases.
+   * Batch normalisation of {@code [example, channel, …]}: with the batch's own statistics, the
+   * support set's or running ones, as the pass asks.
+   *
+   * @param layer one of {@link Network#norms}
    */
-  public NDArray normalize(NDArray x, NDArray scale, NDArray shift, double epsilon) {
-    return supportRows == 0
-        ? SCRIPT.call(x.getManager(), "by_batch", x, scale, shift, epsilon).head()
-        : SCRIPT.call(x.getManager(), "by_rows", x, scale, shift, epsilon, supportRows).head();
+  public NDArray normalize(String layer, NDArray x, NDArray scale, NDArray shift, double epsilon) {
+    return normalizer.normalize(layer, step, x, scale, shift, epsilon);
   }
 }

@@ -42,4 +42,14 @@ final class FrozenNetwork implements Network {
   public Set<String> frozen() {
     return frozen;
   }
+
+  @Override
+  public List<String> norms() {
+    return network.norms();
+  }
+
+  @Override
+  public List<String> warnings() {
+    return network.warnings();
+  }
 }

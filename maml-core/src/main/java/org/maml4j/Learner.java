@@ -6,8 +6,10 @@ import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.maml4j.internal.layers.BatchNorm;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Autograd.Gradients;
 import org.maml4j.internal.torch.Autograd.Graph;
@@ -50,6 +52,14 @@ public final class Learner implements AutoCloseable {
   private final Map<String, NDList> slots = new HashMap<>();
   private int steps;
   private int passes;
+  private boolean followedRule;
+
+  /** An inner step of your own, in place of the optimizer's. */
+  @FunctionalInterface
+  public interface Rule {
+    /** Returns a parameter's next value. Meta-gradients flow through how it was computed. */
+    NDArray next(String name, NDArray weight, NDArray gradient);
+  }
 
   private Learner(
       Network network,
@@ -70,8 +80,8 @@ public final class Learner implements AutoCloseable {
   }
 
   /**
-   * Starts from the given meta-parameters, which it never changes. Most code calls {@link
-   * Maml#clone}.
+   * Starts from the given meta-parameters, which it never changes. Those that have a history keep
+   * it. Most code calls {@link Maml#clone}.
    */
   public static Learner of(
       Network network, Parameters parameters, Adaptation adaptation, Context context) {
@@ -95,6 +105,7 @@ public final class Learner implements AutoCloseable {
     slots.forEach((name, state) -> copy.slots.put(name, Tensors.share(copy.scratch, state)));
     copy.steps = steps;
     copy.passes = passes;
+    copy.followedRule = followedRule;
     return copy;
   }
 
@@ -106,15 +117,17 @@ public final class Learner implements AutoCloseable {
 
   /** Runs the network at the current weights, normalising with the batch's own statistics. */
   public NDArray forward(PlainArray x) {
-    return Tensors.share(manager, network.forward(weights, input(x), nextPass(0)));
+    return Tensors.share(manager, network.forward(weights, input(x), nextPass()));
   }
 
   /** Runs the network on a tensor, through which gradients can flow too. */
   public NDArray forward(NDArray x) {
-    requireOpen();
-    NDArray input = Tensors.share(scratch, x);
-    input = input.getDataType().isFloating() ? input.toType(type, false) : input;
-    return Tensors.share(manager, network.forward(weights, input, nextPass(0)));
+    return Tensors.share(manager, network.forward(weights, input(x), nextPass()));
+  }
+
+  /** Runs only the network's head, on features that its body has made. */
+  public NDArray head(NDArray features) {
+    return Tensors.share(manager, network.head(weights, input(features), nextPass()));
   }
 
   /**
@@ -132,7 +145,8 @@ public final class Learner implements AutoCloseable {
               .formatted(queryX.shape(), supportX.shape()));
     }
     long rows = supportX.shape().head();
-    NDArray both = network.forward(weights, input(supportX).concat(input(queryX)), nextPass(rows));
+    NDArray x = input(supportX).concat(input(queryX));
+    NDArray both = network.forward(weights, x, nextPass().with(BatchNorm.byRows(rows)));
     return Tensors.share(manager, both.split(new long[] {rows}).get(1));
   }
 
@@ -142,13 +156,47 @@ public final class Learner implements AutoCloseable {
     return Tensors.upload(scratch, x, x.type() == DataType.INT64 ? DataType.INT64 : type);
   }
 
-  private Context nextPass(long supportRows) {
+  private NDArray input(NDArray x) {
+    requireOpen();
+    return x.getDataType().isFloating()
+        ? Tensors.cast(scratch, List.of(x), type).head()
+        : Tensors.share(scratch, x);
+  }
+
+  private Context nextPass() {
     Torch.recordGradients();
-    return context.forPass(passes++, steps, supportRows);
+    return context.forPass(passes++, steps);
   }
 
   /** Takes one inner step down the gradient of any differentiable scalar. */
   public void adapt(NDArray loss) {
+    Optimizer optimizer = adaptation.optimizer();
+    Rule rule =
+        (name, weight, gradient) -> {
+          NDList state = slots.computeIfAbsent(name, n -> optimizer.init(weight));
+          NDList result = optimizer.update(weight, gradient, state, steps + 1L);
+          slots.put(name, result.subNDList(1));
+          return result.head();
+        };
+    advance(shorten(weights.with(moved(loss, rule))));
+  }
+
+  /** Takes one inner step by a rule of your own, which gets the loss's gradient. */
+  public void adapt(NDArray loss, Rule rule) {
+    Parameters moved = moved(loss, rule);
+    for (String name : moved.names()) {
+      if (!moved.get(name).getShape().equals(weights.get(name).getShape())) {
+        throw new InputException(
+            "The rule turned %s of the shape %s into %s. Keep each parameter's shape."
+                .formatted(name, weights.get(name).getShape(), moved.get(name).getShape()));
+      }
+    }
+    followedRule = true;
+    NDList next = Autograd.leaves(scratch, Tensors.cast(scratch, moved.tensors(), type));
+    advance(weights.with(Parameters.of(moved.names(), next)));
+  }
+
+  private Parameters moved(NDArray loss, Rule rule) {
     requireOpen();
     if (adapted.isEmpty()) {
       throw new InputException("Every parameter is frozen or excluded, so none can adapt.");
@@ -161,19 +209,14 @@ public final class Learner implements AutoCloseable {
           "The loss does not depend on %s. Freeze them, or adapt with Adaptation.allowUnused()."
               .formatted(String.join(", ", unused)));
     }
-    Optimizer optimizer = adaptation.optimizer();
-    Map<String, NDArray> moved = new HashMap<>();
+    Map<String, NDArray> moved = new LinkedHashMap<>();
     for (int i = 0; i < adapted.size(); i++) {
       String name = adapted.get(i);
       if (!unused.contains(name)) {
-        NDArray weight = weights.get(name);
-        NDList state = slots.computeIfAbsent(name, n -> optimizer.init(weight));
-        NDList result = optimizer.update(weight, gradients.values().get(i), state, steps + 1L);
-        moved.put(name, result.head());
-        slots.put(name, result.subNDList(1));
+        moved.put(name, rule.next(name, weights.get(name), gradients.values().get(i)));
       }
     }
-    advance(shorten(weights.with(Parameters.of(moved))));
+    return Parameters.of(moved);
   }
 
   /**
@@ -184,6 +227,7 @@ public final class Learner implements AutoCloseable {
     Optimizer optimizer = adaptation.optimizer();
     if ((steps + 1) % LONGEST_CHAIN != 0
         || adaptation.isSecondOrder()
+        || followedRule
         || !optimizer.equals(Sgd.of(optimizer.rate()))) {
       return next;
     }
@@ -203,6 +247,11 @@ public final class Learner implements AutoCloseable {
     scratch = kept;
     steps++;
     passes = 0;
+  }
+
+  /** Returns how many inner steps led to the current weights. */
+  public int steps() {
+    return steps;
   }
 
   /** Returns the current weights. A loss may use them, as a penalty does. */

@@ -1,6 +1,7 @@
 package org.maml4j;
 
 import ai.djl.ndarray.NDArray;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -29,6 +30,19 @@ public interface Network {
   /** Returns the names of the parameters that neither the inner nor the outer loop may change. */
   default Set<String> frozen() {
     return Set.of();
+  }
+
+  /**
+   * Names the layers that call {@link Context#normalize}. Each has the parameters {@code
+   * NAME.weight} and {@code NAME.bias}.
+   */
+  default List<String> norms() {
+    return List.of();
+  }
+
+  /** Returns what a run should tell its user, such as that the results will not repeat. */
+  default List<String> warnings() {
+    return List.of();
   }
 
   /** Returns this network with more parameters frozen, such as {@code "features.0.*"}. */

@@ -72,6 +72,7 @@ record Arguments(ParseResult parsed) {
       case FLAG -> builder.type(String.class).arity("0..1").fallbackValue("true");
       case ONE -> builder.type(String.class);
       case MANY -> builder.type(List.class).auxiliaryTypes(String.class).arity("1..*");
+      case REPEATED -> builder.type(List.class).auxiliaryTypes(String.class).arity("1");
     };
   }
 

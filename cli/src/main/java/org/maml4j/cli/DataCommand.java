@@ -15,12 +15,12 @@ final class DataCommand implements Command {
         .description("Finds and checks a data set, and prints its classes, images and splits.");
     spec.addOption(Arguments.spec(RunOptions.RUNS_DIR).build());
     Arguments.declareSources(spec);
-    Arguments.declare(spec, Group.DATA);
+    Arguments.declare(spec, Group.DATA, Group.PLUGINS);
   }
 
   @Override
   public Output run(Arguments arguments, Listener listener) {
-    Findings census = Analysis.data(arguments.config(Group.DATA), listener);
+    Findings census = Analysis.data(arguments.config(Group.DATA, Group.PLUGINS), listener);
     Encoding.warnOfLoss(census.toString(), listener);
     return new Output(census.toString(), census.toMap());
   }

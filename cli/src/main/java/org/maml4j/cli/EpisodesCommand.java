@@ -34,7 +34,7 @@ final class EpisodesCommand implements Command {
             .build());
     spec.addOption(Arguments.spec(RunOptions.RUNS_DIR).build());
     Arguments.declareSources(spec);
-    Arguments.declare(spec, Group.DATA, Group.TASKS);
+    Arguments.declare(spec, Group.DATA, Group.TASKS, Group.PLUGINS);
   }
 
   @Override
@@ -44,7 +44,7 @@ final class EpisodesCommand implements Command {
     String out = arguments.value("out", Kind.path("FILE"));
     String dataset =
         Experiments.episodes(
-            arguments.config(Group.DATA, Group.TASKS),
+            arguments.config(Group.DATA, Group.TASKS, Group.PLUGINS),
             Split.valueOf(split.toUpperCase(Locale.ROOT)),
             count,
             Path.of(out),

@@ -35,8 +35,14 @@ final class Narrator implements Listener {
     String ways = options.containsKey("ways") ? "{ways}-way " : "";
     String norm = options.containsKey("norm") ? ", {norm}" : "";
     say("Data   {dataset}, " + ways + "{shots}-shot, queries {queries}");
-    say("Model  {model}, width {width}, {precision}" + norm);
-    say("Inner  {algorithm}, {inner-loop} loop, steps {adaptation-steps}, rate {fast-lr}");
+    String width = options.containsKey("width") ? ", width {width}" : "";
+    String steps =
+        options.containsKey("fast-lr") ? ", steps {adaptation-steps}, rate {fast-lr}" : "";
+    say("Model  {model}" + width + ", {precision}" + norm);
+    say(
+        "Inner  {algorithm}, {inner-loop} loop"
+            + steps
+            + (options.containsKey("set") ? ", {set}" : ""));
     say(
         "Outer  {optimizer}, rate {meta-lr}, meta-batch {meta-batch-size}, iterations"
             + " {iterations}");

@@ -46,7 +46,7 @@ class ManualTest {
     String value =
         switch (option.kind().arity()) {
           case FLAG -> "";
-          case ONE -> " " + option.kind().label();
+          case ONE, REPEATED -> " " + option.kind().label();
           case MANY -> " " + option.kind().label() + ",...";
         };
     return "| `--%s%s` | %s | %s | %s |\n"

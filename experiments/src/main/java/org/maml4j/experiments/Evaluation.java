@@ -92,7 +92,7 @@ final class Evaluation {
     Path file = store == null ? null : store.resolve(name);
     JsonNode scores = Json.parseOrMissing(file == null ? "" : Disk.text(file));
     if (!scores.has("score") || scores.path("losses").size() != count) {
-      trainer.loop().loadWeights(weights);
+      trainer.loadForTesting(weights);
       request.putAll(measure(iteration, listener));
       scores = Json.tree(request);
       if (file != null) {

@@ -119,7 +119,8 @@ public final class Experiments {
   public static Predictor adapt(
       Path run, String checkpoint, Path support, Config overrides, Listener listener) {
     SupportFolder folder = SupportFolder.read(support, listener::warn);
-    return new Predictor(Adapted.on(run, checkpoint, folder, overrides), folder.labels(), listener);
+    return new Predictor(
+        Adapted.on(run, checkpoint, folder, overrides, listener::warn), folder.labels(), listener);
   }
 
   /** Writes tasks as the method with a listener does, and prints only warnings. */
@@ -138,7 +139,7 @@ public final class Experiments {
     Config shown = Episodes.isSheet(out) ? Pixels.unnormalized(config) : config;
     try (DataSets.Opened data = DataSets.open(shown, listener)) {
       Episodes.write(data.tasksets().split(split), count, out);
-      return data.tasksets().name();
+      return data.name();
     }
   }
 

@@ -14,7 +14,6 @@ import org.apache.commons.math3.util.MathArrays;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.internal.setup.Networks;
-import org.maml4j.experiments.internal.setup.Options;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.Disk;
 import org.maml4j.experiments.internal.store.RunFolder;
@@ -30,7 +29,7 @@ final class Exports {
     if (Checkpoint.at(out).isPresent()) {
       throw taken(out);
     }
-    StateDict stateDict = Networks.stateDict(Options.resolve(Config.of(saved.origin().options())));
+    StateDict stateDict = Networks.stateDict(saved.origin().options());
     Map<String, String> metadata = new TreeMap<>(saved.origin().classes().toMetadata());
     metadata.put("format", "pt");
     metadata.put("run", saved.origin().signature());

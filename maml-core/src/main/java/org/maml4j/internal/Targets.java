@@ -1,17 +1,32 @@
 package org.maml4j.internal;
 
+import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
+import java.util.Arrays;
 import org.maml4j.InputException;
+import org.maml4j.Losses;
 import org.maml4j.PlainArray;
 
-/** Checks that a task's targets fit a network's outputs. */
+/** A task's targets: what kind they are, whether they fit a network's outputs, and their loss. */
 public final class Targets {
   private Targets() {}
 
   /** Tells class labels from the real numbers of a regression. */
   public static boolean areLabels(PlainArray targets) {
     return targets.type() == DataType.INT64;
+  }
+
+  /** Returns how many classes there are, if labels count from 0. */
+  public static long classes(PlainArray labels) {
+    return Arrays.stream(labels.toLongs()).max().orElse(0) + 1;
+  }
+
+  /** Returns the cross-entropy for labels, and the mean squared error for real targets. */
+  public static NDArray loss(NDArray outputs, PlainArray targets, double smoothing) {
+    return areLabels(targets)
+        ? Losses.crossEntropy(outputs, targets, smoothing)
+        : Losses.meanSquaredError(outputs, targets);
   }
 
   /** Requires one label for each row of logits, within the number of ways. */

@@ -8,15 +8,17 @@ import org.maml4j.Network;
 import org.maml4j.internal.Require;
 import org.maml4j.internal.layers.Convolution;
 import org.maml4j.internal.layers.Dense;
+import org.maml4j.internal.layers.Filter;
 import org.maml4j.internal.layers.Fixed;
 import org.maml4j.internal.layers.Initializer;
 import org.maml4j.internal.layers.Layer;
 import org.maml4j.internal.layers.Norm;
+import org.maml4j.internal.layers.Residual;
 import org.maml4j.internal.layers.Sequence;
 
 /**
- * The networks of the MAML paper, with learn2learn's parameter names and initial distributions. An
- * {@code input} is the shape of one example, such as {@code (1, 28, 28)}.
+ * The networks of the MAML paper, with learn2learn's parameter names and initial distributions, and
+ * ResNet-12. An {@code input} is the shape of one example, such as {@code (1, 28, 28)}.
  */
 public final class Models {
   private static final Initializer SMALL_NORMAL = Initializer.normal(0.01, 2);
@@ -75,14 +77,66 @@ public final class Models {
       body.add(Fixed.MAX_POOL);
     }
     body.add(Fixed.FLATTEN);
+    int features = Math.toIntExact(positionsAfterPooling("cnn4", input) * width);
+    return new Sequence(input, body, head(features, ways, Initializer.xavierUniform()));
+  }
+
+  /** ResNet-12 for 84 × 84 colour images: 64, 160, 320 and 640 wide. */
+  public static Network resnet12(int ways) {
+    return resnet12(new Shape(3, 84, 84), ways, 64);
+  }
+
+  /**
+   * Four residual blocks of three convolutions each, 1, 2.5, 5 and 10 times the width, with 2 × 2
+   * max pooling after each; then the spatial mean and a head.
+   */
+  public static Network resnet12(Shape input, int ways, int width) {
+    Require.positive("The width", width);
+    List<Layer> body = new ArrayList<>();
+    int features = channels(input);
+    positionsAfterPooling("resnet12", input);
+    int[] widths = {width, width * 5 / 2, width * 5, width * 10};
+    for (int i = 0; i < BLOCKS; i++) {
+      String block = "features." + i;
+      List<Layer> main = new ArrayList<>(filter(block + ".0", features, widths[i], 3));
+      for (int j = 1; j < 3; j++) {
+        main.add(Fixed.LEAKY_RELU);
+        main.addAll(filter(block + "." + j, widths[i], widths[i], 3));
+      }
+      body.add(new Residual(main, filter(block + ".shortcut", features, widths[i], 1)));
+      body.addAll(List.of(Fixed.LEAKY_RELU, Fixed.MAX_POOL));
+      features = widths[i];
+    }
+    body.add(Fixed.SPATIAL_MEAN);
+    return new Sequence(input, body, head(features, ways, Initializer.xavierUniform()));
+  }
+
+  /**
+   * Returns one of these networks with dropout after each block. The masks follow from the seed and
+   * the task, so training still repeats to the bit.
+   */
+  public static Network withDropout(Network network, double rate) {
+    if (network instanceof Sequence sequence) {
+      return sequence.withDropout(rate);
+    }
+    throw new InputException(
+        "Dropout can be added only to a network from Models. Build it into your own network.");
+  }
+
+  private static List<Layer> filter(String name, int inputs, int outputs, int size) {
+    return List.of(
+        new Filter(name + ".conv", inputs, outputs, size),
+        new Norm(name + ".normalize", outputs, 1e-5, Initializer.constant(1)));
+  }
+
+  private static long positionsAfterPooling(String model, Shape input) {
     long positions = (input.get(1) >> BLOCKS) * (input.get(2) >> BLOCKS);
     if (positions == 0) {
       throw new InputException(
-          "cnn4 halves an image four times, so it needs 16 x 16 pixels or more, but these are %d x %d. Use larger images or omniglot-cnn."
-              .formatted(input.get(1), input.get(2)));
+          "%s halves an image four times, so it needs 16 x 16 pixels or more, but these are %d x %d. Use larger images or omniglot-cnn."
+              .formatted(model, input.get(1), input.get(2)));
     }
-    int features = Math.toIntExact(positions * width);
-    return new Sequence(input, body, head(features, ways, Initializer.xavierUniform()));
+    return positions;
   }
 
   /** The network for sinusoids: one input, two layers of 40, one output. */

@@ -17,8 +17,10 @@ import java.util.stream.Stream;
 import org.assertj.core.data.Offset;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.maml4j.Adaptation;
+import org.maml4j.Algorithm;
 import org.maml4j.Learner;
 import org.maml4j.Maml;
 import org.maml4j.Parameters;
@@ -29,6 +31,11 @@ import org.maml4j.internal.algorithms.InnerLoop;
 import org.maml4j.internal.algorithms.MicroBatch;
 import org.maml4j.internal.algorithms.Outcome;
 import org.maml4j.internal.algorithms.Protocol;
+import org.maml4j.internal.algorithms.Update;
+import org.maml4j.internal.episodes.RunningStatistics;
+import org.maml4j.internal.episodes.TaskByTask;
+import org.maml4j.internal.family.Anil;
+import org.maml4j.internal.family.MetaSgd;
 import org.maml4j.internal.fused.FusedLoop;
 import org.maml4j.internal.torch.Torch;
 
@@ -85,6 +92,43 @@ class GoldenTest {
   @MethodSource("cases")
   void theFusedLoopMatchesLearn2learn(Golden golden, String name) {
     assertMatches(golden, name, FusedLoop.of(golden.network));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anilMatchesLearn2learn(Golden golden) {
+    assertMatches(golden, "anil-3", resultOf(golden, new Anil(), 3));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"OMNIGLOT_FC", "CNN4"})
+  void metaSgdMatchesLearn2learn(Golden golden) {
+    Result result = resultOf(golden, new MetaSgd(0.125), 2);
+    golden
+        .under("meta-sgd-2/rate-grad/")
+        .forEach(
+            (key, value) ->
+                assertClose(key, result.gradient().remove("rate/" + key), value.toDoubles()));
+
+    assertMatches(golden, "meta-sgd-2", result);
+  }
+
+  private static Result resultOf(Golden golden, Algorithm algorithm, int steps) {
+    Protocol protocol = new Protocol(ALL, steps, false, 0);
+    TaskByTask tasks =
+        new TaskByTask(
+            algorithm, golden.network, protocol, protocol, RunningStatistics.NONE, false);
+    Map<String, PlainArray> state = tasks.init(0);
+    state.putAll(golden.under("init/"));
+    try (NDManager manager = Torch.newManager(Device.cpu())) {
+      Update update =
+          tasks.step(
+              Result.upload(manager, state, DataType.FLOAT64),
+              new MicroBatch(0, 0, 0, golden.tasks()));
+      Result result = new Result(update.outcomes(), new TreeMap<>());
+      result.add(update.gradient(), golden.tasks().size());
+      return result;
+    }
   }
 
   private static void assertMatches(Golden golden, String name, InnerLoop loop) {

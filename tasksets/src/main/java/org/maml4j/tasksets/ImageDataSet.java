@@ -87,17 +87,18 @@ record ImageDataSet(
   @Override
   public Sampler sampler(Split split) {
     List<Integer> members = classes.of(split);
-    int ways = sampling.ways();
+    int ways = sampling.ways(split);
     if (members.size() < ways) {
       throw new InputException(
           String.format(
               Locale.ROOT,
-              "The %s split of %s has %d classes, but %d ways need %d. Lower --ways%s.",
+              "The %s split of %s has %d classes, but %d ways need %d. Lower --%sways%s.",
               ClassSplit.word(split),
               name,
               members.size(),
               ways,
               ways,
+              ways == sampling.ways() ? "" : "train-",
               switch (split) {
                 case TRAIN -> "";
                 case VALIDATION -> ", or turn validation off with --valid-every 0";

@@ -9,13 +9,23 @@ import org.maml4j.InputException;
  * @param poolSize how many different training tasks there are; 0 for no limit
  */
 record Sampling(
-    int ways, Examples training, Examples testing, long seed, long splitSeed, long poolSize) {
+    int ways,
+    int trainWays,
+    Examples training,
+    Examples testing,
+    long seed,
+    long splitSeed,
+    long poolSize) {
 
   /** The examples that a task takes from each of its classes. */
   record Examples(int shots, int queries) {
     int total() {
       return shots + queries;
     }
+  }
+
+  int ways(Split split) {
+    return split == Split.TRAIN ? trainWays : ways;
   }
 
   Examples examples(Split split) {

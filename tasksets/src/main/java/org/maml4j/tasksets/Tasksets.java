@@ -176,6 +176,7 @@ public final class Tasksets implements AutoCloseable {
 
     private final DataSet.Opener opener;
     private int ways = 5;
+    private @Nullable Integer trainWays;
     private int shots = 5;
     private @Nullable Integer queries;
     private @Nullable Integer testShots;
@@ -202,6 +203,12 @@ public final class Tasksets implements AutoCloseable {
     /** Sets the classes in a task: 5 by default, and at least 2. Regression ignores it. */
     public Builder ways(int ways) {
       this.ways = ways;
+      return this;
+    }
+
+    /** Sets the classes in a training task: as in the other splits by default. */
+    public Builder trainWays(int trainWays) {
+      this.trainWays = upTo(MAX_EXAMPLES, "--train-ways", trainWays);
       return this;
     }
 
@@ -334,14 +341,22 @@ public final class Tasksets implements AutoCloseable {
           new Sampling.Examples(
               Objects.requireNonNullElse(testShots, training.shots()),
               Objects.requireNonNullElse(testQueries, training.queries()));
-      Sampling sampling = new Sampling(ways, training, testing, seed, splitSeed, numTasks);
+      Sampling sampling =
+          new Sampling(
+              ways,
+              Objects.requireNonNullElse(trainWays, ways),
+              training,
+              testing,
+              seed,
+              splitSeed,
+              numTasks);
       return new Tasksets(opener.open(loading(), sampling), sampling);
     }
 
     /** Lists the data, however small its classes. It serves {@code data}, and may change. */
     public Inventory inventory() {
       Sampling.Examples none = new Sampling.Examples(0, 0);
-      return opener.open(loading(), new Sampling(2, none, none, seed, splitSeed, 0)).inventory();
+      return opener.open(loading(), new Sampling(2, 2, none, none, seed, splitSeed, 0)).inventory();
     }
 
     Loading loading() {

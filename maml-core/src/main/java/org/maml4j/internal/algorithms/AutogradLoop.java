@@ -9,7 +9,6 @@ import org.maml4j.Adaptation;
 import org.maml4j.Context;
 import org.maml4j.InputException;
 import org.maml4j.Learner;
-import org.maml4j.Losses;
 import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
@@ -56,7 +55,7 @@ public final class AutogradLoop implements InnerLoop {
         adapt(learner, task);
       }
       NDArray outputs = query(learner, task, protocol);
-      NDArray loss = loss(outputs, task.queryY(), protocol.labelSmoothing());
+      NDArray loss = Targets.loss(outputs, task.queryY(), protocol.labelSmoothing());
       Outcome outcome = new Outcome(Tensors.scalar(loss), PlainArray.of(outputs), task.queryY());
       return new Update(keep(owner, learner.metaGradient(loss)), List.of(outcome));
     }
@@ -122,7 +121,7 @@ public final class AutogradLoop implements InnerLoop {
   private static void adapt(Learner learner, Task task) {
     // Left open, these would hold the activations of layers that do not adapt, at every step.
     try (NDArray outputs = learner.forward(task.supportX());
-        NDArray loss = loss(outputs, task.supportY(), 0)) {
+        NDArray loss = Targets.loss(outputs, task.supportY(), 0)) {
       learner.adapt(loss);
     }
   }
@@ -135,14 +134,8 @@ public final class AutogradLoop implements InnerLoop {
 
   private static Outcome judge(Learner learner, Task task, Protocol protocol) {
     try (NDArray outputs = query(learner, task, protocol);
-        NDArray loss = loss(outputs, task.queryY(), 0)) {
+        NDArray loss = Targets.loss(outputs, task.queryY(), 0)) {
       return new Outcome(Tensors.scalar(loss), PlainArray.of(outputs), task.queryY());
     }
-  }
-
-  private static NDArray loss(NDArray outputs, PlainArray targets, double smoothing) {
-    return Targets.areLabels(targets)
-        ? Losses.crossEntropy(outputs, targets, smoothing)
-        : Losses.meanSquaredError(outputs, targets);
   }
 }

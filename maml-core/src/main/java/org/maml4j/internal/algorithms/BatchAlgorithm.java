@@ -7,16 +7,24 @@ import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 
 /**
- * A meta-learning method, as functions of an explicit state. It keeps nothing between calls, and is
- * called from many threads. Tensors that it returns belong to the manager of the state it was
- * given.
+ * A method for whole micro-batches, as functions of an explicit state. It keeps nothing between
+ * calls, and is called from many threads. Tensors that it returns belong to the manager of the
+ * state it was given.
  */
-public interface Algorithm {
+public interface BatchAlgorithm {
   /** Returns the initial state: the network's parameters, and any of the algorithm's own. */
   Map<String, PlainArray> init(long seed);
 
   /** Names the parts of the state that the outer optimizer leaves alone. */
   Set<String> frozen();
+
+  /**
+   * Names those of the {@link #frozen} parts that are running means, for which {@link #step} gives
+   * what it observed in place of a gradient.
+   */
+  default Set<String> averaged() {
+    return Set.of();
+  }
 
   /** Returns the meta-gradient, summed over a micro-batch. */
   Update step(Parameters state, MicroBatch batch);

@@ -1,23 +1,22 @@
 package org.maml4j.internal.algorithms;
 
 import ai.djl.ndarray.NDArray;
-import java.util.Arrays;
 import org.maml4j.Context;
 import org.maml4j.Learner;
 import org.maml4j.Losses;
 import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
+import org.maml4j.internal.Targets;
 
 /** A network after some inner steps, with the support set whose statistics it normalises by. */
 record FineTuned(Learner learner, PlainArray supportX) implements Classifier {
   /** Takes the protocol's steps, with as many outputs as the support set has classes. */
   static Classifier of(
       Network network, Parameters start, Protocol protocol, PlainArray x, PlainArray labels) {
-    long classes = Arrays.stream(labels.toLongs()).max().orElse(0) + 1;
     try (Learner learner =
         Learner.of(
-            new FirstOutputs(network, classes),
+            new FirstOutputs(network, Targets.classes(labels)),
             start,
             protocol.adaptation().firstOrder(),
             Context.testing())) {

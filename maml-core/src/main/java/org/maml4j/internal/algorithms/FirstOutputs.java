@@ -1,6 +1,7 @@
 package org.maml4j.internal.algorithms;
 
 import ai.djl.ndarray.NDArray;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.maml4j.Context;
@@ -9,7 +10,7 @@ import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 
 /** Another network with only its first outputs, so that the rest take no share of a softmax. */
-record FirstOutputs(Network network, long count) implements Network {
+public record FirstOutputs(Network network, long count) implements Network {
   @Override
   public Map<String, PlainArray> init(long seed) {
     return network.init(seed);
@@ -39,5 +40,10 @@ record FirstOutputs(Network network, long count) implements Network {
   @Override
   public Set<String> frozen() {
     return network.frozen();
+  }
+
+  @Override
+  public List<String> norms() {
+    return network.norms();
   }
 }

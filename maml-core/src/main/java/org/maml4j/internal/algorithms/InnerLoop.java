@@ -8,7 +8,7 @@ public interface InnerLoop {
   /** Returns the gradient of the query losses' sum with respect to the starting parameters. */
   Update metaGradient(Parameters start, MicroBatch batch, Protocol protocol);
 
-  /** Returns what {@link Algorithm#evaluate} does. */
+  /** Returns what {@link BatchAlgorithm#evaluate} does. */
   List<List<Outcome>> evaluate(
       Parameters start, MicroBatch batch, Protocol protocol, boolean everyStep);
 }

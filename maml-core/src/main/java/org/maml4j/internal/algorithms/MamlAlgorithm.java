@@ -12,7 +12,7 @@ import org.maml4j.PlainArray;
  * state is the network's initial weights, and the meta-loss is the query loss after adaptation.
  */
 public record MamlAlgorithm(Network network, InnerLoop loop, Protocol training, Protocol testing)
-    implements Algorithm {
+    implements BatchAlgorithm {
   @Override
   public Map<String, PlainArray> init(long seed) {
     Map<String, PlainArray> weights = network.init(seed);

@@ -15,6 +15,11 @@ import org.maml4j.internal.Seeds;
 public record MicroBatch(long seed, long iteration, long first, List<Task> tasks) {
   /** Returns the training context of a task here, which does not depend on how tasks are cut up. */
   public Context context(int index) {
-    return Context.training(Seeds.generator(seed, "context", first + index).nextLong());
+    return Context.training(key(index));
+  }
+
+  /** Returns the random key of a task here. */
+  public long key(int index) {
+    return Seeds.generator(seed, "context", first + index).nextLong();
   }
 }

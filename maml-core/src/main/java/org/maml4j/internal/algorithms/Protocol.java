@@ -1,5 +1,6 @@
 package org.maml4j.internal.algorithms;
 
+import java.util.List;
 import org.maml4j.Adaptation;
 import org.maml4j.internal.Require;
 
@@ -23,6 +24,12 @@ public record Protocol(
   public Protocol {
     Require.nonNegative("The number of inner steps", steps);
     Require.fraction("Label smoothing", labelSmoothing);
+  }
+
+  /** Returns this protocol with only some parameters adapting. */
+  public Protocol only(List<String> names) {
+    Adaptation fewer = adaptation.only(names.toArray(String[]::new));
+    return new Protocol(fewer, steps, inductive, labelSmoothing, recompute);
   }
 
   /** Returns this protocol without second order, which testing has no use for. */

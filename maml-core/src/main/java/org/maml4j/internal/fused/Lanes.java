@@ -22,7 +22,9 @@ final class Lanes {
               ? precedesNorm(layers, i)
               : layer == Fixed.MAX_POOL
                   ? isPooledBlock(layers, i - 3)
-                  : layer instanceof Dense || layer instanceof Norm || layer instanceof Fixed;
+                  : layer instanceof Dense
+                      || layer instanceof Norm
+                      || (layer instanceof Fixed && layer != Fixed.LEAKY_RELU);
       if (!known) {
         return false;
       }

@@ -10,6 +10,8 @@ import org.maml4j.internal.torch.Script;
 public enum Fixed implements Layer {
   /** {@code max(x, 0)}. */
   RELU,
+  /** {@code max(x, 0.1 x)}. */
+  LEAKY_RELU,
   /** The largest of each 2 × 2 block; an odd last row or column is dropped. */
   MAX_POOL,
   /** The mean over height and width. */
@@ -22,6 +24,9 @@ public enum Fixed implements Layer {
           """
           def relu(x: Tensor) -> Tensor:
             return torch.relu(x)
+
+          def leaky_relu(x: Tensor) -> Tensor:
+            return torch.leaky_relu(x, 0.1)
 
           def max_pool(x: Tensor) -> Tensor:
             return torch.max_pool2d(x, [2, 2])

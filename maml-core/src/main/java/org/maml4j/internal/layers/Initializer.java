@@ -35,6 +35,14 @@ public interface Initializer {
     };
   }
 
+  /** Normal with the variance 2 / fan out (He et al., 2015). */
+  static Initializer kaimingFanOut() {
+    return (shape, random) -> {
+      double deviation = Math.sqrt(2.0 / (shape.get(0) * shape.slice(2).size()));
+      return normal(deviation, Double.POSITIVE_INFINITY).sampler(shape, random);
+    };
+  }
+
   /** Uniform with the variance 2 / (fan in + fan out) (Glorot and Bengio, 2010). */
   static Initializer xavierUniform() {
     return (shape, random) -> {

@@ -3,6 +3,8 @@ package org.maml4j.internal.layers;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.Shape;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.maml4j.Context;
 import org.maml4j.Parameters;
 
@@ -16,6 +18,28 @@ public interface Layer {
     return List.of();
   }
 
+  /** Returns the simple layers that this one consists of. */
+  default Stream<Layer> parts() {
+    return Stream.of(this);
+  }
+
+  /** Returns this layer with each of its {@link #parts} changed. */
+  default Layer replacing(UnaryOperator<Layer> change) {
+    return change.apply(this);
+  }
+
   /** Returns a new tensor, owned by the manager of {@code x}. */
   NDArray forward(Parameters parameters, NDArray x, Context context);
+
+  /** Runs one or more layers in turn. */
+  static NDArray chain(List<Layer> layers, Parameters parameters, NDArray x, Context context) {
+    NDArray current = layers.get(0).forward(parameters, x, context);
+    for (Layer layer : layers.subList(1, layers.size())) {
+      // The graph keeps those activations that it needs.
+      try (NDArray previous = current) {
+        current = layer.forward(parameters, previous, context);
+      }
+    }
+    return current;
+  }
 }

@@ -6,7 +6,10 @@ import java.util.List;
 import org.maml4j.Context;
 import org.maml4j.Parameters;
 
-/** Batch normalisation with no running statistics. The initializer is the scale's. */
+/**
+ * Batch normalisation, with the statistics that the context chooses. The initializer is the
+ * scale's.
+ */
 public record Norm(String name, int channels, double epsilon, Initializer initializer)
     implements Layer {
   /** Returns the name of the scale, γ. */
@@ -28,6 +31,6 @@ public record Norm(String name, int channels, double epsilon, Initializer initia
 
   @Override
   public NDArray forward(Parameters parameters, NDArray x, Context context) {
-    return context.normalize(x, parameters.get(scale()), parameters.get(shift()), epsilon);
+    return context.normalize(name, x, parameters.get(scale()), parameters.get(shift()), epsilon);
   }
 }

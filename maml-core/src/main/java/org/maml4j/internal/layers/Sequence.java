@@ -1,9 +1,9 @@
 package org.maml4j.internal.layers;
 
 import ai.djl.ndarray.NDArray;
-import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,6 @@ import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.Seeds;
-import org.maml4j.internal.torch.Tensors;
 
 /**
  * A network that is a list of layers and a dense head.
@@ -41,7 +40,7 @@ public record Sequence(
   @Override
   public Map<String, PlainArray> init(long seed) {
     Map<String, PlainArray> values = new LinkedHashMap<>();
-    for (Layer layer : layers()) {
+    for (Layer layer : parts()) {
       for (Layer.Declaration parameter : layer.parameters()) {
         Shape shape = parameter.shape();
         DoubleSupplier sampler =
@@ -73,35 +72,41 @@ public record Sequence(
   @Override
   public NDArray body(Parameters parameters, NDArray x, Context context) {
     checkInput(x.getShape(), x.getDataType());
-    NDArray current = apply(stages.get(0), parameters, x, context);
-    for (Layer layer : stages.subList(1, stages.size())) {
-      // The graph keeps those activations that it needs.
-      try (NDArray previous = current) {
-        current = apply(layer, parameters, previous, context);
-      }
-    }
-    return current;
+    return Layer.chain(stages.stream().map(this::inPrecision).toList(), parameters, x, context);
   }
 
   @Override
   public NDArray head(Parameters parameters, NDArray features, Context context) {
-    return apply(classifier, parameters, features, context);
+    return inPrecision(classifier).forward(parameters, features, context);
   }
 
-  private NDArray apply(Layer layer, Parameters parameters, NDArray x, Context context) {
-    if (!bfloat16 || !(layer instanceof Dense || layer instanceof Convolution)) {
-      return layer.forward(parameters, x, context);
+  private Layer inPrecision(Layer layer) {
+    return bfloat16 ? layer.replacing(Rounded::ifProduct) : layer;
+  }
+
+  @Override
+  public List<String> norms() {
+    return parts().stream()
+        .filter(Norm.class::isInstance)
+        .map(part -> ((Norm) part).name())
+        .toList();
+  }
+
+  private List<Layer> parts() {
+    return layers().stream().flatMap(Layer::parts).toList();
+  }
+
+  /** Returns this network with dropout after each block: its pooling, or else its ReLU. */
+  public Sequence withDropout(double rate) {
+    Layer end = stages.contains(Fixed.MAX_POOL) ? Fixed.MAX_POOL : Fixed.RELU;
+    List<Layer> body = new ArrayList<>();
+    for (Layer layer : stages) {
+      body.add(layer);
+      if (layer.equals(end)) {
+        body.add(new Dropout("dropout." + body.size(), rate));
+      }
     }
-    List<String> names = layer.parameters().stream().map(Layer.Declaration::name).toList();
-    try (NDManager rounded = x.getManager().newSubManager()) {
-      Parameters weights =
-          Parameters.of(
-              names, Tensors.cast(rounded, parameters.select(names).tensors(), DataType.BFLOAT16));
-      NDArray input = Tensors.cast(rounded, List.of(x), DataType.BFLOAT16).head();
-      return Tensors.cast(
-              x.getManager(), List.of(layer.forward(weights, input, context)), x.getDataType())
-          .head();
-    }
+    return new Sequence(input, List.copyOf(body), classifier, frozen, bfloat16);
   }
 
   /** Returns this network with bfloat16 products. Weights and statistics stay in float32. */

@@ -77,6 +77,10 @@ final class Layout {
     return shapes.keySet();
   }
 
+  long size() {
+    return Arrays.stream(sizes).sum();
+  }
+
   Map<String, Shape> shapes() {
     return shapes;
   }

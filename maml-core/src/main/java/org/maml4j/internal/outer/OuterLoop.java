@@ -13,7 +13,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
-import org.maml4j.internal.algorithms.Algorithm;
+import org.maml4j.internal.algorithms.BatchAlgorithm;
 import org.maml4j.internal.algorithms.MicroBatch;
 import org.maml4j.internal.algorithms.Outcome;
 import org.maml4j.internal.algorithms.Update;
@@ -25,7 +25,10 @@ import org.maml4j.optim.Optimizer;
  * worker threads. It knows tasks only by their numbers. Use it from one thread.
  */
 public final class OuterLoop implements AutoCloseable {
-  private final Algorithm algorithm;
+  /** The newest step's share in a running mean, as in PyTorch's batch norm. */
+  private static final double MOMENTUM = 0.1;
+
+  private final BatchAlgorithm algorithm;
   private final Plan plan;
   private final long seed;
   private final Hardware hardware;
@@ -53,14 +56,18 @@ public final class OuterLoop implements AutoCloseable {
 
   /** Starts from the algorithm's initial state for this seed. */
   public OuterLoop(
-      Algorithm algorithm, Optimizer optimizer, Plan plan, Hardware hardware, long seed) {
+      BatchAlgorithm algorithm, Optimizer optimizer, Plan plan, Hardware hardware, long seed) {
     this.algorithm = algorithm;
     this.plan = plan;
     this.seed = seed;
     this.hardware = hardware;
     this.weights =
         new Weights(
-            algorithm.init(seed), algorithm.frozen(), hardware.precision(), hardware.deviceOf(0));
+            algorithm.init(seed),
+            algorithm.frozen(),
+            algorithm.averaged(),
+            hardware.precision(),
+            hardware.deviceOf(0));
     this.workers = new Workers(hardware.workers(), plan.intraOpThreads());
     this.descent = new Descent(weights, optimizer);
   }
@@ -86,14 +93,17 @@ public final class OuterLoop implements AutoCloseable {
             try (NDManager scope = Torch.newManager(hardware.deviceOf(worker))) {
               Update update = algorithm.step(weights.view(scope), batch);
               sum.offer(
-                  part, new Partial(weights.flatten(sums, update.gradient()), update.outcomes()));
+                  part, new Partial(weights.pack(sums, update.gradient()), update.outcomes()));
             }
           });
       Partial total = sum.total();
       if (!total.outcomes().stream().allMatch(outcome -> Double.isFinite(outcome.loss()))) {
         throw Descent.diverged("loss", iteration);
       }
-      double norm = descent.step(total.gradient(), size, iteration, rate, clipping);
+      NDArray gradient = weights.gradientIn(sums, total.gradient());
+      double norm = descent.step(gradient, size, iteration, rate, clipping);
+      // Until there are enough steps, a plain mean forgets the initial values sooner.
+      weights.blend(total.gradient(), size, Math.max(MOMENTUM, 1.0 / (iteration + 1)));
       return new Step(total.outcomes(), norm, sampling.sum() / Math.min(hardware.workers(), parts));
     }
   }

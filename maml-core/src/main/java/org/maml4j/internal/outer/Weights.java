@@ -7,10 +7,12 @@ import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.maml4j.InputException;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
+import org.maml4j.internal.torch.Script;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
 
@@ -19,8 +21,19 @@ import org.maml4j.internal.torch.Torch;
  * replaces the vector, so views that were taken earlier keep their values.
  */
 public final class Weights implements AutoCloseable {
+  private static final Script SCRIPT =
+      Script.of(
+          """
+          def part(packed: Tensor, start: int, length: int) -> Tensor:
+            return packed.narrow(0, start, length)
+
+          def blend(means: Tensor, sums: Tensor, tasks: int, share: float) -> Tensor:
+            return torch.lerp(means, sums / tasks, share)
+          """);
+
   private final Map<String, Shape> shapes;
   private final Layout learned;
+  private final Layout averaged;
   private final DataType type;
   private final NDManager manager;
   private final Map<String, NDArray> fixed = new LinkedHashMap<>();
@@ -28,6 +41,16 @@ public final class Weights implements AutoCloseable {
 
   /** Uploads the initial values. */
   public Weights(Map<String, PlainArray> values, Set<String> frozen, DataType type, Device device) {
+    this(values, frozen, Set.of(), type, device);
+  }
+
+  /** Uploads the initial values, of which some frozen ones are running means. */
+  public Weights(
+      Map<String, PlainArray> values,
+      Set<String> frozen,
+      Set<String> means,
+      DataType type,
+      Device device) {
     if (type != DataType.FLOAT32 && type != DataType.FLOAT64) {
       throw new InputException("Weights must be float32 or float64, not " + type + ".");
     }
@@ -38,7 +61,10 @@ public final class Weights implements AutoCloseable {
       throw new InputException(
           "The network has no parameter that is not frozen, so it cannot learn.");
     }
+    Map<String, Shape> running = new LinkedHashMap<>(shapes);
+    running.keySet().retainAll(means);
     this.learned = new Layout(free);
+    this.averaged = new Layout(running);
     this.type = type;
     this.manager = Torch.newManager(device);
     this.vector = upload(values);
@@ -97,13 +123,45 @@ public final class Weights implements AutoCloseable {
   /** Copies a gradient into the form of the learned vector, leaving out frozen parameters. */
   public NDArray flatten(NDManager owner, Parameters gradient) {
     NDArray flat = learned.join(owner, gradient);
-    long expected = learned.shapes().values().stream().mapToLong(Shape::size).sum();
+    long expected = learned.size();
     if (flat.size() != expected) {
       throw new InputException(
           "The gradient has %d values, but the model learns %d. Is it another model's?"
               .formatted(flat.size(), expected));
     }
     return flat;
+  }
+
+  /** Copies a micro-batch's sums into one vector: the gradient, then what it observed. */
+  NDArray pack(NDManager owner, Parameters sums) {
+    if (averaged.names().isEmpty()) {
+      return flatten(owner, sums);
+    }
+    try (NDArray gradient = flatten(owner, sums);
+        NDArray observed = averaged.join(owner, sums)) {
+      return gradient.concat(observed);
+    }
+  }
+
+  /** Returns the gradient within what {@link #pack} made. */
+  NDArray gradientIn(NDManager owner, NDArray packed) {
+    return SCRIPT.call(owner, "part", packed, 0, learned.size()).head();
+  }
+
+  /** Moves each running mean a share of the way to the mean of what this many tasks observed. */
+  synchronized void blend(NDArray packed, int tasks, double share) {
+    if (averaged.names().isEmpty()) {
+      return;
+    }
+    try (NDManager step = manager.newSubManager()) {
+      NDArray sums = SCRIPT.call(step, "part", packed, learned.size(), averaged.size()).head();
+      NDArray means = averaged.join(step, Parameters.of(fixed));
+      Parameters next =
+          averaged.split(manager, SCRIPT.call(step, "blend", means, sums, tasks, share).head());
+      for (String name : averaged.names()) {
+        Objects.requireNonNull(fixed.put(name, next.get(name))).close();
+      }
+    }
   }
 
   Layout layout() {

@@ -17,7 +17,13 @@ public final class Autograd {
       Script.of(
           """
           def leaves(xs: List[Tensor]) -> List[Tensor]:
-            return [torch.requires_grad_(torch.detach(x), True) for x in xs]
+            out = annotate(List[Tensor], [])
+            for x in xs:
+              if x.requires_grad:
+                out.append(torch.alias(x))
+              else:
+                out.append(torch.requires_grad_(torch.detach(x), True))
+            return out
 
           def constants(xs: List[Tensor]) -> List[Tensor]:
             return [torch.detach(x) for x in xs]
@@ -68,7 +74,7 @@ public final class Autograd {
    */
   public record Gradients(NDList values, List<Integer> unused) {}
 
-  /** Returns views of the tensors at which a new graph starts. */
+  /** Returns views that have gradients of their own. One without a history starts a graph. */
   public static NDList leaves(NDManager owner, Collection<NDArray> tensors) {
     return SCRIPT.call(owner, "leaves", tensors);
   }

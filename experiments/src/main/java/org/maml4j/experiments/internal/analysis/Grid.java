@@ -9,6 +9,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
+import org.maml4j.experiments.internal.plugins.Assignments;
+import org.maml4j.experiments.internal.setup.Options;
+import org.maml4j.experiments.internal.setup.Plugins;
 
 /** Options with several values each, and all their combinations. */
 public final class Grid {
@@ -84,10 +87,23 @@ public final class Grid {
   /** Sets a combination on top of a config. This alone decides what an axis's name may be. */
   static Config apply(Config base, Map<String, Object> point) {
     Config config = base;
+    Map<String, Object> others = new LinkedHashMap<>();
     for (Map.Entry<String, Object> option : point.entrySet()) {
+      if (!Options.has(option.getKey())) {
+        others.put(option.getKey(), option.getValue());
+      } else if (option.getValue().equals(List.of())) {
+        config = config.without(option.getKey());
+      } else {
+        config = config.with(option.getKey(), option.getValue());
+      }
+    }
+    for (Map.Entry<String, Object> option : others.entrySet()) {
+      Object earlier = config.toMap().get(Assignments.OPTION);
       config =
-          option.getValue().equals(List.of())
-              ? config.without(option.getKey())
+          Plugins.declare(config, option.getKey())
+              ? config.with(
+                  Assignments.OPTION,
+                  Assignments.stack(earlier, List.of(option.getKey() + "=" + option.getValue())))
               : config.with(option.getKey(), option.getValue());
     }
     return config;

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Role;
+import org.maml4j.experiments.internal.plugins.Assignments;
 import org.maml4j.experiments.internal.setup.Options;
 import org.maml4j.experiments.internal.setup.Pixels;
 import org.maml4j.experiments.internal.store.RunFolder;
@@ -55,7 +56,12 @@ record StoredRun(
       }
     }
     return new StoredRun(
-        dir, folder.options(), folder.given().keySet(), folder.fingerprints(), status, validation);
+        dir,
+        Assignments.spread(folder.options()),
+        Assignments.spread(folder.given()).keySet(),
+        folder.fingerprints(),
+        status,
+        validation);
   }
 
   /** Reads each folder once, however often and by whatever path it is named. */

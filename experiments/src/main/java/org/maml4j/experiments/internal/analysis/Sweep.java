@@ -61,7 +61,7 @@ public final class Sweep {
           requireNotPast(run.folder(), Course.of(data.settings()).iterations());
         }
         // Naming the data set keeps another from standing in halfway through.
-        return new Trial(label, config.with("dataset", data.tasksets().name()), run.folder().dir());
+        return new Trial(label, config.with("dataset", data.name()), run.folder().dir());
       }
     } catch (InputException e) {
       throw new InputException(

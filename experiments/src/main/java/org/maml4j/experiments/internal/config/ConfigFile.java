@@ -1,6 +1,7 @@
 package org.maml4j.experiments.internal.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -17,7 +18,9 @@ import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
+import org.maml4j.experiments.internal.plugins.Assignments;
 import org.maml4j.experiments.internal.setup.Options;
+import org.maml4j.experiments.internal.store.Json;
 import org.maml4j.tasksets.internal.TextFile;
 
 /** Options from a user's file, a run's {@code config.json}, or the built-in presets. */
@@ -85,6 +88,9 @@ public final class ConfigFile {
     Set<String> seen = new HashSet<>();
     for (Map.Entry<String, JsonNode> entry : mapping.properties()) {
       JsonNode value = entry.getValue();
+      if (value.isObject() && name(entry.getKey()).equals(Assignments.OPTION)) {
+        value = assignments(value);
+      }
       if (value.isObject() || value.valueStream().anyMatch(item -> !item.isTextual())) {
         throw new InputException(
             "\"%s\" holds more than a value or a list. Put every option at the top level."
@@ -93,7 +99,7 @@ public final class ConfigFile {
       Option<?> option = Options.named(name(entry.getKey()));
       if (!seen.add(option.name())) {
         throw new InputException("The option " + option.name() + " is set twice. Keep one.");
-      } else if (value.isArray() && value.size() > 1 && option.kind().arity() != Kind.Arity.MANY) {
+      } else if (value.isArray() && value.size() > 1 && !option.kind().isList()) {
         throw new InputException(
             "The option " + option.name() + " takes one value. To try several, use sweep --grid.");
       } else if (value.isTextual()) {
@@ -103,6 +109,12 @@ public final class ConfigFile {
       }
     }
     return config;
+  }
+
+  private static JsonNode assignments(JsonNode mapping) {
+    ArrayNode items = Json.object().arrayNode();
+    mapping.forEachEntry((name, value) -> items.add(name + "=" + value.asText()));
+    return items;
   }
 
   /**
@@ -122,7 +134,7 @@ public final class ConfigFile {
       case "N", "X" -> typed.replaceAll("(?<=\\d)_(?=\\d)", "");
       case "BOOL" ->
           typed.replaceAll("(?i)^(yes|on)$", "true").replaceAll("(?i)^(no|off)$", "false");
-      case "DIR", "FILE" ->
+      case "DIR", "FILE", "JAR" ->
           typed.matches("~([/\\\\].*)?")
               ? System.getProperty("user.home") + typed.substring(1)
               : typed;

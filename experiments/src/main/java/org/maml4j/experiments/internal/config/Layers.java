@@ -8,6 +8,7 @@ import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.experiments.internal.plugins.Assignments;
 import org.maml4j.experiments.internal.setup.Options;
 
 /** Combines options from several sources. */
@@ -24,7 +25,13 @@ public final class Layers {
     for (Option<?> option : Options.all()) {
       String name = option.name();
       Object value = top.toMap().getOrDefault(name, base.toMap().get(name));
-      if (value != null) {
+      if (name.equals(Assignments.OPTION) && top.toMap().containsKey(name)) {
+        // The base's count too, unless their plugin has been replaced.
+        stacked.put(name, Assignments.stack(base.toMap().get(name), value));
+        if (!resolves(stacked) && sound) {
+          stacked.put(name, top.toMap().get(name));
+        }
+      } else if (value != null) {
         boolean resolvedBefore = resolves(stacked);
         stacked.put(name, value);
         if (sound && resolvedBefore && !top.toMap().containsKey(name) && !resolves(stacked)) {
@@ -52,6 +59,10 @@ public final class Layers {
     Map<String, Object> options = new LinkedHashMap<>(given.toMap());
     options.remove("runs-dir");
     options.remove("fresh");
+    if (!resolves(options)) {
+      // As when its plugin has moved. What is set on top may mend that.
+      return Config.of(options);
+    }
     for (Option<?> option : Options.all()) {
       Object stored = resolved.toMap().get(option.name());
       Object today = Settings.resolve(Options.all(), options).toMap().get(option.name());

@@ -9,6 +9,7 @@ public enum Group {
   OUTER_LOOP("Outer loop"),
   EVALUATION("Validation and testing"),
   COMPUTING("Computing"),
+  PLUGINS("Plugins"),
   RUN("Run folder and log");
 
   private final String title;

@@ -31,7 +31,9 @@ public record Kind<T>(
   public enum Arity {
     FLAG,
     ONE,
-    MANY
+    MANY,
+    /** One, each time that the option is given. */
+    REPEATED
   }
 
   /** Whole numbers within limits, both included. */
@@ -50,6 +52,11 @@ public record Kind<T>(
   /** Any 64-bit number. */
   public static Kind<Long> seed() {
     return one("N", "a whole number that fits 64 bits", Kind::whole);
+  }
+
+  /** Finite numbers. */
+  public static Kind<Double> number() {
+    return real("a number", x -> true);
   }
 
   /** Finite numbers from 0. */
@@ -84,6 +91,14 @@ public record Kind<T>(
     return text(label).where("a path that this system can name", Kind::isPath);
   }
 
+  /** Any name, in lower case however it was written. */
+  public static Kind<String> word() {
+    return one(
+        "NAME",
+        "a name",
+        text -> Optional.of(text.strip().toLowerCase(Locale.ROOT)).filter(t -> !t.isEmpty()));
+  }
+
   /** One of some lower-case words, written in any case. */
   public static Kind<String> oneOf(Collection<String> words) {
     return one(
@@ -105,6 +120,16 @@ public record Kind<T>(
               ? Optional.of(items.stream().map(Optional::orElseThrow).toList())
               : Optional.empty();
         });
+  }
+
+  /** A list whose items each follow the option's name on a command line. */
+  public Kind<List<T>> repeated() {
+    return new Kind<>(label, expected, Arity.REPEATED, list(label).parser());
+  }
+
+  /** Tells whether a value has items. */
+  public boolean isList() {
+    return arity == Arity.MANY || arity == Arity.REPEATED;
   }
 
   /** Those of these values that pass a test. */

@@ -1,9 +1,12 @@
 package org.maml4j.experiments.internal.options;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 
@@ -24,7 +27,8 @@ public final class Option<T> {
   private final Function<Settings, Optional<T>> fallback;
   private final @Nullable T neutral;
   private final @Nullable Condition condition;
-  private final Function<T, Map<String, Object>> brings;
+  private final BiFunction<T, Settings, Map<String, Object>> brings;
+  private final BiFunction<Optional<T>, Settings, Optional<T>> refine;
 
   /**
    * When an option has an effect.
@@ -45,6 +49,7 @@ public final class Option<T> {
     this.neutral = builder.neutral;
     this.condition = builder.condition;
     this.brings = builder.brings;
+    this.refine = builder.refine;
   }
 
   /** Starts a declaration. The name has no leading dashes; the help is whole sentences. */
@@ -93,7 +98,7 @@ public final class Option<T> {
   }
 
   /** Returns the value, given the options before this one; nothing if it has no effect. */
-  Optional<T> resolve(@Nullable Object given, @Nullable Object brought, Settings earlier) {
+  Optional<T> resolve(@Nullable Object given, List<Object> brought, Settings earlier) {
     if (condition != null && !condition.holds().test(earlier)) {
       if (given != null && condition.strict()) {
         throw new InputException(
@@ -102,12 +107,20 @@ public final class Option<T> {
       }
       return Optional.empty();
     }
-    Object value = given != null ? given : brought;
-    return value != null ? Optional.of(parse(value)) : fallback.apply(earlier);
+    Optional<T> value =
+        Stream.concat(Stream.ofNullable(given), brought.stream())
+            .flatMap(
+                each ->
+                    each instanceof Brought rule
+                        ? rule.rule().apply(earlier).stream()
+                        : Stream.of(each))
+            .findFirst()
+            .map(this::parse);
+    return refine.apply(value.or(() -> fallback.apply(earlier)), earlier);
   }
 
-  Map<String, Object> defaultsBroughtBy(T value) {
-    return brings.apply(value);
+  Map<String, Object> defaultsBroughtBy(T value, Settings earlier) {
+    return brings.apply(value, earlier);
   }
 
   /** Completes a declaration. Functions of settings see the options that are listed earlier. */
@@ -119,7 +132,8 @@ public final class Option<T> {
     private Function<Settings, Optional<T>> fallback = settings -> Optional.empty();
     private @Nullable T neutral;
     private @Nullable Condition condition;
-    private Function<T, Map<String, Object>> brings = value -> Map.of();
+    private BiFunction<T, Settings, Map<String, Object>> brings = (value, earlier) -> Map.of();
+    private BiFunction<Optional<T>, Settings, Optional<T>> refine = (value, earlier) -> value;
 
     private Builder(String name, Kind<T> kind, String help) {
       this.name = name;
@@ -168,8 +182,14 @@ public final class Option<T> {
     }
 
     /** Lets a value replace the defaults of later options, by name. The first to do so wins. */
-    public Builder<T> brings(Function<T, Map<String, Object>> defaults) {
+    public Builder<T> brings(BiFunction<T, Settings, Map<String, Object>> defaults) {
       brings = defaults;
+      return this;
+    }
+
+    /** Checks or completes the value, in the light of earlier options. */
+    public Builder<T> refinedBy(BiFunction<Optional<T>, Settings, Optional<T>> rule) {
+      refine = rule;
       return this;
     }
 

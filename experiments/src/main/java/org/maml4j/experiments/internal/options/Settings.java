@@ -1,11 +1,12 @@
 package org.maml4j.experiments.internal.options;
 
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The value of every option that has one: given, or else by default. */
 public final class Settings {
@@ -22,15 +23,21 @@ public final class Settings {
   public static Settings resolve(
       List<Option<?>> options, Map<String, Object> given, Map<String, Object> defaults) {
     Settings settings = new Settings();
-    Map<String, Object> brought = new HashMap<>(defaults);
+    List<Map<String, Object>> brought = new ArrayList<>(List.of(defaults));
     options.forEach(option -> settings.add(option, given, brought));
     return settings;
   }
 
-  private <T> void add(Option<T> option, Map<String, Object> given, Map<String, Object> brought) {
-    Optional<T> value = option.resolve(given.get(option.name()), brought.get(option.name()), this);
+  private <T> void add(
+      Option<T> option, Map<String, Object> given, List<Map<String, Object>> brought) {
+    List<Object> defaults =
+        brought.stream().flatMap(each -> Stream.ofNullable(each.get(option.name()))).toList();
+    Optional<T> value = option.resolve(given.get(option.name()), defaults, this);
     values.put(option, value);
-    value.ifPresent(chosen -> option.defaultsBroughtBy(chosen).forEach(brought::putIfAbsent));
+    value
+        .map(chosen -> option.defaultsBroughtBy(chosen, this))
+        .filter(map -> !map.isEmpty())
+        .ifPresent(brought::add);
   }
 
   /** Returns an option's value, or nothing if it has none or no effect. */

@@ -5,13 +5,16 @@ import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.Shape;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.maml4j.InputException;
+import org.maml4j.Network;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.images.SupportFolder;
 import org.maml4j.experiments.internal.options.Settings;
-import org.maml4j.internal.algorithms.Algorithm;
+import org.maml4j.internal.algorithms.BatchAlgorithm;
 import org.maml4j.internal.algorithms.Classifier;
 import org.maml4j.internal.outer.Hardware;
 import org.maml4j.internal.outer.Weights;
@@ -33,10 +36,13 @@ public record Adapted(Preprocessing preprocessing, Classifier classifier, int th
           "test-adaptation-steps",
           "test-fast-lr",
           "device",
-          "intra-op-threads");
+          "intra-op-threads",
+          "plugin",
+          "set");
 
   /** Adapts with the steps and the rate that the run tests with, unless they are overridden. */
-  public static Adapted on(Path run, String checkpoint, SupportFolder support, Config overrides) {
+  public static Adapted on(
+      Path run, String checkpoint, SupportFolder support, Config overrides, Consumer<String> warn) {
     for (String name : overrides.toMap().keySet()) {
       if (!OVERRIDES.contains(name)) {
         throw new InputException(
@@ -44,7 +50,7 @@ public record Adapted(Preprocessing preprocessing, Classifier classifier, int th
                 .formatted(name, String.join(", --", OVERRIDES)));
       }
     }
-    Saved saved = Saved.read(run, checkpoint, overrides);
+    Saved saved = Saved.read(run, checkpoint, overrides, warn);
     Settings settings = saved.settings();
     if (!DataSets.hasImages(settings)) {
       throw new InputException(
@@ -53,7 +59,7 @@ public record Adapted(Preprocessing preprocessing, Classifier classifier, int th
     }
     int ways = settings.get(DataSets.WAYS);
     int classes = support.labels().size();
-    if (classes > ways) {
+    if (classes > ways && !Algorithms.has(settings, Algorithms.Trait.BODY_ONLY)) {
       throw new InputException(
           "%s has %s classes, but the run has only %s ways. Leave some out, or train with --ways %s."
               .formatted(support.root(), classes, ways, classes));
@@ -68,15 +74,15 @@ public record Adapted(Preprocessing preprocessing, Classifier classifier, int th
   private static Classifier adapt(Saved saved, PlainArray images, PlainArray labels) {
     Settings settings = saved.settings();
     Shape input = images.shape().slice(1);
-    Algorithm algorithm =
-        Algorithms.build(settings, Networks.build(settings, input, settings.get(DataSets.WAYS)))
-            .algorithm();
+    Network network = Networks.build(settings, input, settings.get(DataSets.WAYS));
+    BatchAlgorithm algorithm =
+        Algorithms.build(settings, new Algorithms.Subject(network, input, List.of())).algorithm();
+    Map<String, PlainArray> fresh = algorithm.init(0);
     Hardware hardware = Computing.hardware(settings);
     Device device = hardware.devices().get(0);
-    try (Weights state =
-            new Weights(algorithm.init(0), algorithm.frozen(), hardware.precision(), device);
+    try (Weights state = new Weights(fresh, algorithm.frozen(), hardware.precision(), device);
         NDManager scope = Torch.newManager(device)) {
-      state.load(saved.checkpoint().weights());
+      state.load(OwnState.forTesting(saved.checkpoint().weights(), fresh));
       return algorithm.adapt(state.view(scope), images, labels);
     }
   }

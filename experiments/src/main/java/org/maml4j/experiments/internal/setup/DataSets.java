@@ -15,6 +15,7 @@ import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.experiments.internal.options.Table;
+import org.maml4j.experiments.plugin.DataSetPlugin;
 import org.maml4j.tasksets.DataNotFoundException;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Tasksets;
@@ -85,7 +86,8 @@ public final class DataSets {
           .add(
               "sinusoid",
               new Entry(Content.REGRESSION, Splits.FIXED, s -> Tasksets.sinusoid()),
-              Map.of("model", "mlp", "fast-lr", 0.01, "meta-lr", 0.001, "meta-batch-size", 25));
+              Map.of("model", "mlp", "fast-lr", 0.01, "meta-lr", 0.001, "meta-batch-size", 25))
+          .extendedBy(Plugins.as(DataSetPlugin.class, DataSets::plugin, COLOUR));
 
   static final Option<String> DATASET =
       TABLE
@@ -154,13 +156,24 @@ public final class DataSets {
           .orElse(5)
           .ignoredWithout(IMAGES, DataSets::hasImages)
           .in(Group.TASKS, Role.SIGNATURE);
-  private static final Option<Integer> SHOTS =
+  static final Option<Integer> SHOTS =
       Option.of("shots", EXAMPLES, "Examples of each class to adapt on.")
           .orElse(5)
           .in(Group.TASKS, Role.SIGNATURE);
-  private static final Option<Integer> QUERIES =
+  static final Option<Integer> QUERIES =
       Option.of("queries", EXAMPLES, "Examples of each class to be judged on.")
           .orElse(SHOTS)
+          .in(Group.TASKS, Role.SIGNATURE);
+  private static final Option<Integer> TRAIN_WAYS =
+      Option.of("train-ways", Kind.count(2, 1_000_000), "Classes in a training task.")
+          .defaultText("as --ways")
+          .needs(
+              "--algorithm protonet or pretrain",
+              s -> Algorithms.has(s, Algorithms.Trait.BODY_ONLY))
+          .in(Group.TASKS, Role.SIGNATURE);
+  private static final Option<Integer> TRAIN_QUERIES =
+      Option.of("train-queries", EXAMPLES, "Queries of a training task.")
+          .defaultText("as --queries")
           .in(Group.TASKS, Role.SIGNATURE);
   private static final Option<Integer> TEST_SHOTS =
       Option.of("test-shots", EXAMPLES, "Shots of validation and test tasks.")
@@ -201,6 +214,8 @@ public final class DataSets {
           WAYS,
           SHOTS,
           QUERIES,
+          TRAIN_WAYS,
+          TRAIN_QUERIES,
           TEST_SHOTS,
           TEST_QUERIES,
           NUM_TASKS,
@@ -210,6 +225,11 @@ public final class DataSets {
 
   /** Open data, with settings that name the data set that was really opened. */
   public record Opened(Tasksets tasksets, Settings settings) implements AutoCloseable {
+    /** Returns the data set's name, as {@code --dataset} takes it. */
+    public String name() {
+      return settings.get(DATASET);
+    }
+
     @Override
     public void close() {
       tasksets.close();
@@ -244,12 +264,13 @@ public final class DataSets {
             .source()
             .apply(settings)
             .shots(settings.get(SHOTS))
-            .queries(settings.get(QUERIES))
+            .queries(settings.find(TRAIN_QUERIES).orElse(settings.get(QUERIES)))
             .testShots(settings.get(TEST_SHOTS))
             .testQueries(settings.get(TEST_QUERIES))
             .numTasks(settings.get(NUM_TASKS))
             .seed(settings.get(SEED));
     settings.find(WAYS).ifPresent(builder::ways);
+    settings.find(TRAIN_WAYS).ifPresent(builder::trainWays);
     settings.find(SPLIT_SEED).ifPresent(builder::splitSeed);
     settings.find(IMAGE_SIZE).ifPresent(builder::imageSize);
     settings.find(CHANNELS).ifPresent(builder::channels);
@@ -275,7 +296,25 @@ public final class DataSets {
   }
 
   private static Entry entry(Settings settings) {
-    return TABLE.get(settings.get(DATASET));
+    return TABLE.get(settings, DATASET);
+  }
+
+  private static Entry plugin(DataSetPlugin plugin) {
+    return new Entry(
+        Content.PICTURES,
+        Splits.SEEDED,
+        s -> plugin.create(s.find(DATA_DIR).map(Path::of), Plugins.options(s)));
+  }
+
+  /** Tells whether the data is known to have 60 training classes of 20 images, or more. */
+  static boolean isLarge(Settings settings) {
+    String name = settings.get(DATASET);
+    return TABLE.builtIn(name).isPresent() && hasImages(settings) && !name.equals(FOLDER);
+  }
+
+  /** Tells whether {@code --data-dir} is the only way to find the data. */
+  static boolean hasNoUsualPlace(String dataset) {
+    return dataset.equals(FOLDER) || TABLE.builtIn(dataset).isEmpty();
   }
 
   static boolean hasImages(Settings settings) {

@@ -50,7 +50,9 @@ public record InitialWeights(Path file, Map<String, PlainArray> weights, Trained
           file,
           saved != null
               ? saved.weights()
-              : Networks.stateDict(settings).toWeights(content.tensors()),
+              : Networks.stateDict(settings.toMap())
+                  .toWeights(
+                      content.tensors(), Algorithms.has(settings, Algorithms.Trait.STATISTICS)),
           TrainedClasses.in(content.metadata()));
     } catch (InputException e) {
       throw unfit(file, e);
@@ -66,12 +68,28 @@ public record InitialWeights(Path file, Map<String, PlainArray> weights, Trained
       Map<String, PlainArray> taken =
           trainer.settings().find(PARTIAL).orElse(false)
               ? over(trainer.loop().weights(), warn)
-              : weights;
+              : withOwnState(trainer.loop().weights(), warn);
       taken.forEach(InitialWeights::requireReal);
       trainer.loop().loadWeights(taken);
     } catch (InputException e) {
       throw unfit(file, e);
     }
+  }
+
+  /** Another algorithm's weights serve as a start: only the network's part must fit. */
+  private Map<String, PlainArray> withOwnState(Map<String, PlainArray> own, Consumer<String> warn) {
+    Map<String, PlainArray> state = new LinkedHashMap<>(weights);
+    List<String> foreign =
+        weights.keySet().stream().filter(n -> OwnState.includes(n) && !own.containsKey(n)).toList();
+    foreign.forEach(state::remove);
+    if (!foreign.isEmpty()) {
+      warn.accept(
+          "--init left out %s tensors that belong to another algorithm, such as %s."
+              .formatted(foreign.size(), foreign.get(0)));
+    }
+    own.forEach(
+        (name, value) -> state.computeIfAbsent(name, n -> OwnState.includes(n) ? value : null));
+    return state;
   }
 
   private Map<String, PlainArray> over(Map<String, PlainArray> own, Consumer<String> warn) {

@@ -102,7 +102,7 @@ final class Optimizers {
   private Optimizers() {}
 
   static Optimizer build(Settings settings) {
-    return TABLE.get(settings.get(OPTIMIZER)).apply(settings);
+    return TABLE.get(settings, OPTIMIZER).apply(settings);
   }
 
   /** Returns the outer rate of the step that follows this many others. */

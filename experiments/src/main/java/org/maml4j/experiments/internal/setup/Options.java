@@ -15,12 +15,14 @@ public final class Options {
   /** In the order of resolution: an option's default and condition look only at earlier ones. */
   private static final List<Option<?>> ALL =
       Stream.of(
-              List.<Option<?>>of(Algorithms.ALGORITHM),
+              List.<Option<?>>of(Plugins.JARS, Algorithms.ALGORITHM),
               DataSets.OPTIONS,
               Pixels.OPTIONS,
               Networks.OPTIONS,
               InitialWeights.OPTIONS,
-              Algorithms.OPTIONS,
+              List.<Option<?>>of(Plugins.SET),
+              InnerOptions.OPTIONS,
+              Family.OPTIONS,
               Course.OPTIONS,
               Optimizers.OPTIONS,
               Computing.OPTIONS,
@@ -38,6 +40,11 @@ public final class Options {
   /** Returns the options under a heading. */
   public static List<Option<?>> in(Group group) {
     return ALL.stream().filter(option -> option.group() == group).toList();
+  }
+
+  /** Tells whether a built-in option has this name. */
+  public static boolean has(String name) {
+    return ALL.stream().anyMatch(option -> option.name().equals(name));
   }
 
   /** Returns the option of that name, or suggests the nearest. */

@@ -15,7 +15,19 @@ import org.maml4j.tasksets.Tasksets;
 public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer)
     implements AutoCloseable {
   private static final Set<String> OF_TRAINING =
-      Set.of("augment", "init", "init-partial", "valid-every", "label-smoothing");
+      Set.of(
+          "augment",
+          "init",
+          "init-partial",
+          "valid-every",
+          "label-smoothing",
+          "dropout",
+          "train-ways",
+          "train-queries",
+          "cg-steps",
+          "inner-batch",
+          "multi-step-share",
+          "first-order-share");
 
   /** Tells whether an option can change an evaluation. */
   public static boolean takes(Option<?> option) {
@@ -36,7 +48,7 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
         throw new InputException("--" + name + " concerns only training. Leave it out.");
       }
     }
-    Saved found = Saved.read(run, checkpoint, overrides);
+    Saved found = Saved.read(run, checkpoint, overrides, listener::warn);
     Checkpoint saved = found.checkpoint();
     DataSets.Opened data =
         DataSets.open(Pixels.unaugmented(Config.of(found.settings().toMap())), listener);
@@ -52,7 +64,7 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
             data.tasksets(),
             Trainer.on(new DataSets.Opened(data.tasksets(), found.settings())));
     try {
-      restored.trainer.loop().loadWeights(saved.weights());
+      restored.trainer.loadForTesting(saved.weights());
       return restored;
     } catch (InputException e) {
       restored.close();

@@ -43,15 +43,16 @@ public record Run(
    */
   public static Run open(Config request, DataSets.Opened data, Consumer<String> warn) {
     boolean fresh = data.settings().find(RunOptions.FRESH).orElse(false);
-    Config given = request.without(RunOptions.FRESH.name());
+    Config given = Plugins.absolute(request.without(RunOptions.FRESH.name()));
     Settings wished = data.settings();
     Optional<InitialWeights> init = InitialWeights.of(wished);
     Map<String, String> fingerprints = new TreeMap<>(Map.of("data", data.tasksets().fingerprint()));
     init.ifPresent(found -> fingerprints.put("init", Signature.ofWeights(found.weights())));
+    Plugins.fingerprint(wished).ifPresent(code -> fingerprints.put(Plugins.FINGERPRINT, code));
     Path runsDir = Path.of(wished.get(RunOptions.RUNS_DIR));
     RunFolder folder = new RunFolder(runsDir.resolve(Signature.of(wished, fingerprints)));
-    Config config = given.with("dataset", data.tasksets().name());
-    if (data.tasksets().name().equals(DataSets.FOLDER)) {
+    Config config = given.with("dataset", data.name());
+    if (DataSets.hasNoUsualPlace(data.name()) && wished.find(DataSets.DATA_DIR).isPresent()) {
       // Later commands must find it from any working directory.
       config =
           config.with(
@@ -65,6 +66,7 @@ public record Run(
     TrainedClasses inherited = init.map(InitialWeights::classes).orElse(TrainedClasses.NONE);
     Trainer trainer = Trainer.on(new DataSets.Opened(data.tasksets(), settings));
     try {
+      trainer.warnings().forEach(warn);
       init.ifPresent(found -> found.loadInto(trainer, warn));
       for (Split split : Course.of(settings).judgedSplits()) {
         Unseen.require(inherited, data.tasksets(), split, settings, warn);

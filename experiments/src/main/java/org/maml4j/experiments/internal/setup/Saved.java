@@ -6,17 +6,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.experiments.internal.plugins.Assignments;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
 
 /** A checkpoint, and the options to use it under: its run's, with some replaced. */
 record Saved(Path file, Checkpoint checkpoint, Settings settings) {
   /** With no training to tell apart from testing, an override of either name sets both. */
-  private static final List<String> TWINS =
-      List.of("shots", "queries", "adaptation-steps", "fast-lr");
+  private static final List<String> TWINS = List.of("shots", "queries");
+
+  /** An override of these sets only the test's, because the state may be shaped by training's. */
+  private static final List<String> INNER = List.of("adaptation-steps", "fast-lr");
 
   /**
    * Reads a checkpoint, and opens no data.
@@ -24,14 +30,40 @@ record Saved(Path file, Checkpoint checkpoint, Settings settings) {
    * @param run a run's folder, or a checkpoint's file
    * @param checkpoint {@code last}, {@code previous}, {@code best}, {@code step-N} or a path
    */
-  static Saved read(Path run, String checkpoint, Config overrides) {
+  static Saved read(Path run, String checkpoint, Config overrides, Consumer<String> warn) {
     RunFolder folder = new RunFolder(run);
     Path file = folder.locate(checkpoint);
     Checkpoint saved = Checkpoint.read(file);
     boolean own = folder.exists() && folder.signature().equals(saved.origin().signature());
     Map<String, Object> stored =
         portable(own ? folder.options() : saved.origin().options(), overrides);
-    return new Saved(file, saved, Options.resolve(paired(overrides), Config.of(stored)));
+    if (own) {
+      // A lone checkpoint may be a stranger's, so the code that it names is not run unasked.
+      jars(folder.options()).ifPresent(jars -> stored.put(Plugins.JARS.name(), jars));
+    }
+    Config asked = paired(overrides);
+    if (asked.toMap().containsKey(Assignments.OPTION)) {
+      asked =
+          asked.with(
+              Assignments.OPTION,
+              Assignments.stack(
+                  stored.get(Assignments.OPTION), asked.toMap().get(Assignments.OPTION)));
+    }
+    Settings settings = Options.resolve(asked, Config.of(stored));
+    Object code = saved.origin().fingerprints().get(Plugins.FINGERPRINT);
+    if (code != null && !Plugins.fingerprint(settings).equals(Optional.of(code))) {
+      warn.accept("The plugin's code is not the same as when this run was trained.");
+    }
+    return new Saved(file, saved, settings);
+  }
+
+  private static Optional<Object> jars(Map<String, Object> options) {
+    return Optional.ofNullable(options.get(Plugins.JARS.name()))
+        .filter(
+            jars ->
+                Plugins.JARS.parse(jars).stream()
+                    .map(Path::of)
+                    .allMatch(jar -> jar.isAbsolute() && Files.exists(jar)));
   }
 
   /** Drops what belonged to the machine that trained, and counts that turned an evaluation off. */
@@ -54,6 +86,11 @@ record Saved(Path file, Checkpoint checkpoint, Settings settings) {
         && (isFolder || Files.exists(Path.of(dir)))) {
       kept.put(DataSets.DATA_DIR.name(), dir);
     }
+    if (Stream.of("dataset", "data-dir", "shots", "test-shots")
+        .anyMatch(overrides.toMap()::containsKey)) {
+      // They might not fit, and nothing is trained.
+      kept.keySet().removeAll(List.of("train-ways", "train-queries"));
+    }
     kept.remove("valid-tasks", 0);
     kept.remove("test-tasks", 0);
     return kept;
@@ -67,6 +104,10 @@ record Saved(Path file, Checkpoint checkpoint, Settings settings) {
         options.put(name, value);
         options.put("test-" + name, value);
       }
+    }
+    for (String name : INNER) {
+      Optional.ofNullable(options.remove(name))
+          .ifPresent(v -> options.putIfAbsent("test-" + name, v));
     }
     return Config.of(options);
   }

@@ -48,8 +48,11 @@ final class Schedules {
       Option.of("schedule-horizon", Kind.count(0), "The iteration at which the rate stops falling.")
           .orElse(Course.ITERATIONS)
           .needs(
-              "--schedule cosine, linear, exponential, or step without --decay-every",
-              s -> !is(s, "constant", "inverse-sqrt") && s.find(DECAY_EVERY).isEmpty())
+              "--schedule cosine, linear, exponential, or step without --decay-every; or"
+                  + " --algorithm maml++",
+              s ->
+                  (!is(s, "constant", "inverse-sqrt") && s.find(DECAY_EVERY).isEmpty())
+                      || Algorithms.is(s, "maml++"))
           .in(Group.OUTER_LOOP, Role.SIGNATURE);
 
   static final List<Option<?>> OPTIONS =

@@ -2,14 +2,18 @@ package org.maml4j.experiments.internal.setup;
 
 import ai.djl.ndarray.types.Shape;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import org.maml4j.Network;
+import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.internal.algorithms.Outcome;
 import org.maml4j.internal.outer.OuterLoop;
 import org.maml4j.tasksets.Progress;
+import org.maml4j.tasksets.Taskset;
 import org.maml4j.tasksets.Tasksets;
 
 /** A network, an algorithm and an outer loop, ready to take meta-steps. It touches no file. */
@@ -20,10 +24,12 @@ public final class Trainer implements AutoCloseable {
   private final Settings settings;
   private final LongFunction<Task> tasks;
   private final OuterLoop loop;
+  private final List<String> warnings;
 
-  private Trainer(Settings wished, LongFunction<Task> tasks, Shape input, int outputs) {
-    Algorithms.Built built = Algorithms.build(wished, Networks.build(wished, input, outputs));
-    this.settings = wished.with(Algorithms.INNER_LOOP, built.innerLoop());
+  private Trainer(Settings wished, LongFunction<Task> tasks, Algorithms.Subject subject) {
+    Algorithms.Built built = Algorithms.build(wished, subject);
+    this.settings = wished.with(InnerOptions.INNER_LOOP, built.innerLoop());
+    this.warnings = subject.network().warnings();
     this.tasks = tasks;
     this.loop =
         new OuterLoop(
@@ -37,8 +43,12 @@ public final class Trainer implements AutoCloseable {
   /** Trains on data that is open already. */
   public static Trainer on(DataSets.Opened data) {
     Tasksets tasksets = data.tasksets();
+    Taskset train = tasksets.train();
+    Network network = Networks.build(data.settings(), tasksets.inputShape(), tasksets.outputs());
     return new Trainer(
-        data.settings(), tasksets.train()::task, tasksets.inputShape(), tasksets.outputs());
+        data.settings(),
+        train::task,
+        new Algorithms.Subject(network, tasksets.inputShape(), train.classes()));
   }
 
   /** Trains on the config's data set, which no other stands in for. */
@@ -61,12 +71,23 @@ public final class Trainer implements AutoCloseable {
                     .with(DataSets.CHANNELS.name(), input.head())
                     .with(DataSets.IMAGE_SIZE.name(), input.tail())
                 : config);
-    return new Trainer(settings, tasks, input, settings.find(DataSets.WAYS).orElse(1));
+    Network network = Networks.build(settings, input, settings.find(DataSets.WAYS).orElse(1));
+    return new Trainer(settings, tasks, new Algorithms.Subject(network, input, List.of()));
   }
 
   /** Returns the settings, with the inner loop that was chosen in place of {@code auto}. */
   public Settings settings() {
     return settings;
+  }
+
+  /** Returns what the user should know about the network. */
+  List<String> warnings() {
+    return warnings;
+  }
+
+  /** Replaces the state, less what only training needs and so may be for other classes. */
+  public void loadForTesting(Map<String, PlainArray> state) {
+    loop.loadWeights(OwnState.forTesting(state, loop.weights()));
   }
 
   /** Returns the outer loop, which holds the weights and the optimizer's state. */

@@ -12,7 +12,7 @@ import org.maml4j.PlainArray;
 /**
  * How a model's weights appear in the {@code state_dict} of its learn2learn counterpart.
  *
- * @param buffers whether each norm has running statistics there, which training never reads
+ * @param buffers whether each norm has running statistics there
  * @param aliases prefixes of names that are listed a second time, under another prefix
  */
 public record StateDict(boolean buffers, Map<String, String> aliases) {
@@ -22,16 +22,16 @@ public record StateDict(boolean buffers, Map<String, String> aliases) {
   private static final Pattern BUFFER =
       Pattern.compile(".*\\.normalize\\.(running_mean|running_var|num_batches_tracked)");
 
-  /** Returns every key, with the running statistics of a norm that has seen nothing. */
+  /** Returns every key. Running statistics that were not kept are those of having seen nothing. */
   public Map<String, PlainArray> fromWeights(Map<String, PlainArray> weights) {
     Map<String, PlainArray> state = new LinkedHashMap<>();
     weights.forEach(
         (name, weight) -> {
           state.put(name, weight);
-          if (buffers && name.endsWith(".normalize.bias")) {
+          if (buffers && name.matches("[^/]*\\.normalize\\.bias")) {
             String norm = name.substring(0, name.lastIndexOf('.'));
-            state.put(norm + ".running_mean", filledLike(weight, 0));
-            state.put(norm + ".running_var", filledLike(weight, 1));
+            state.putIfAbsent(norm + ".running_mean", filledLike(weight, 0));
+            state.putIfAbsent(norm + ".running_var", filledLike(weight, 1));
             state.put(norm + ".num_batches_tracked", PlainArray.of(new long[] {0}));
           }
         });
@@ -41,8 +41,12 @@ public record StateDict(boolean buffers, Map<String, String> aliases) {
     return state;
   }
 
-  /** Returns the parameters alone. One that is listed twice may stand under either name. */
-  public Map<String, PlainArray> toWeights(Map<String, PlainArray> state) {
+  /**
+   * Returns the parameters. One that is listed twice may stand under either name.
+   *
+   * @param statistics whether to keep running means and variances too
+   */
+  public Map<String, PlainArray> toWeights(Map<String, PlainArray> state, boolean statistics) {
     Map<String, PlainArray> weights = new LinkedHashMap<>();
     state.forEach(
         (key, tensor) -> {
@@ -50,7 +54,9 @@ public record StateDict(boolean buffers, Map<String, String> aliases) {
           for (Map.Entry<String, String> alias : aliases.entrySet()) {
             name = rename(name, alias.getValue(), alias.getKey());
           }
-          PlainArray twin = BUFFER.matcher(name).matches() ? null : weights.put(name, tensor);
+          boolean unused =
+              BUFFER.matcher(name).matches() && !(statistics && name.contains(".running_"));
+          PlainArray twin = unused ? null : weights.put(name, tensor);
           if (twin != null && !twin.equals(tensor)) {
             throw new InputException(name + " is listed under two names, with different values.");
           }

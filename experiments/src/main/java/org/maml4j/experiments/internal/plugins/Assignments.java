@@ -1,0 +1,86 @@
+package org.maml4j.experiments.internal.plugins;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.InputException;
+import org.maml4j.experiments.internal.options.Kind;
+
+/** The lists of {@code NAME=VALUE} in which plugins' options travel. A later item wins. */
+public final class Assignments {
+  /** The option that holds them. */
+  public static final String OPTION = "set";
+
+  private Assignments() {}
+
+  /** Reads such a list, or nothing. */
+  public static Map<String, String> read(@Nullable Object list) {
+    Map<String, String> values = new TreeMap<>();
+    if (list instanceof Collection<?> items) {
+      for (Object item : items) {
+        String[] parts = item.toString().split("=", 2);
+        values.put(parts[0].strip().replace('_', '-'), parts[parts.length - 1].strip());
+      }
+    }
+    return values;
+  }
+
+  /** Returns one list on top of another, either of which may be absent. */
+  public static List<String> stack(@Nullable Object base, @Nullable Object top) {
+    Map<String, String> values = read(base);
+    values.putAll(read(top));
+    return values.entrySet().stream().map(Object::toString).toList();
+  }
+
+  /** Gives each declared option its value, in one spelling for each value. */
+  public static List<String> complete(Map<String, Object> declared, Map<String, String> given) {
+    for (String name : given.keySet()) {
+      if (!declared.containsKey(name)) {
+        throw new InputException(
+            "--set %s: no plugin of this run has that option. %s"
+                .formatted(
+                    name,
+                    declared.isEmpty()
+                        ? "Leave it out, or choose the plugin with --algorithm, --model or"
+                            + " --dataset."
+                        : "They have: " + String.join(", ", declared.keySet()) + "."));
+      }
+    }
+    return declared.entrySet().stream()
+        .map(o -> o.getKey() + "=" + spell(o.getKey(), o.getValue(), given.get(o.getKey())))
+        .sorted()
+        .toList();
+  }
+
+  private static String spell(String name, Object fallback, @Nullable String given) {
+    Object value = given == null ? fallback : given;
+    String option = OPTION + " " + name;
+    if (fallback instanceof Integer) {
+      return Kind.count(Integer.MIN_VALUE, Integer.MAX_VALUE).parse(option, value).toString();
+    } else if (fallback instanceof Number) {
+      BigDecimal exact = new BigDecimal(Kind.number().parse(option, value));
+      return exact.round(new MathContext(15)).stripTrailingZeros().toPlainString();
+    }
+    return (fallback instanceof Boolean
+            ? Kind.flag()
+            : Kind.text("TEXT").where("text without commas", t -> !t.contains(",")))
+        .parse(option, value)
+        .toString();
+  }
+
+  /** Returns options with each assignment as an option of its own, for tables. */
+  public static Map<String, Object> spread(Map<String, Object> options) {
+    Map<String, Object> spread = new LinkedHashMap<>(options);
+    read(spread.remove(OPTION))
+        .forEach(
+            (name, text) ->
+                spread.put(
+                    name, Kind.number().parser().apply(text).map(Object.class::cast).orElse(text)));
+    return spread;
+  }
+}

@@ -1,0 +1,27 @@
+package org.maml4j.experiments.internal.setup;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.maml4j.PlainArray;
+
+/** Tells by their names which parts of a state belong to the algorithm, and not to the network. */
+final class OwnState {
+  /** Starts the names of what only training reads, such as a classifier of the training classes. */
+  private static final String TRAINING = "training/";
+
+  private OwnState() {}
+
+  static boolean includes(String name) {
+    return name.contains("/") || name.matches(".*\\.running_(mean|var)");
+  }
+
+  /** Returns a stored state, with what only training reads taken from a fresh one. */
+  static Map<String, PlainArray> forTesting(
+      Map<String, PlainArray> stored, Map<String, PlainArray> fresh) {
+    Map<String, PlainArray> state = new LinkedHashMap<>(stored);
+    state.keySet().removeIf(name -> name.startsWith(TRAINING));
+    fresh.forEach(
+        (name, value) -> state.compute(name, (n, own) -> n.startsWith(TRAINING) ? value : own));
+    return state;
+  }
+}

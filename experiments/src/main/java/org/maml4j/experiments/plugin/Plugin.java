@@ -1,0 +1,32 @@
+package org.maml4j.experiments.plugin;
+
+import java.util.Map;
+import org.maml4j.experiments.internal.plugins.Catalog;
+
+/**
+ * Something that {@code --algorithm}, {@code --model} or {@code --dataset} can name. List its class
+ * in {@code META-INF/services/org.maml4j.experiments.plugin.Plugin}, on the class path or in a
+ * {@code --plugin} jar. Its code and its options enter a run's signature.
+ */
+public sealed interface Plugin permits AlgorithmPlugin, NetworkPlugin, DataSetPlugin {
+  /** Returns its name, in lower case. */
+  String name();
+
+  /**
+   * Declares the options that {@code --set} and {@code --grid} can change. Each default is a
+   * Double, Integer, Boolean or String, and so fixes the option's type.
+   */
+  default Map<String, Object> options() {
+    return Map.of();
+  }
+
+  /** Returns other defaults for built-in options, such as {@code fast-lr}. */
+  default Map<String, Object> defaults() {
+    return Map.of();
+  }
+
+  /** Makes a plugin known in this JVM without a jar, in place of any earlier one of its name. */
+  static void register(Plugin plugin) {
+    Catalog.register(plugin);
+  }
+}

@@ -1,0 +1,2 @@
+/** A user's own algorithms, networks and data sets, which runs find by name. */
+package org.maml4j.experiments.plugin;

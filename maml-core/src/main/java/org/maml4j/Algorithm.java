@@ -1,0 +1,43 @@
+package org.maml4j;
+
+import java.util.Map;
+
+/**
+ * A meta-learning method, written for one task. It keeps nothing between calls and is called from
+ * many threads; workers, Spark, checkpoints, testing and prediction are built around it.
+ *
+ * <p>This is MAML:
+ *
+ * <pre>{@code
+ * Algorithm maml = episode -> {
+ *   Learner learner = episode.learner();
+ *   for (int step = 0; step < episode.steps(); step++) {
+ *     learner.adapt(episode.supportLoss(learner));
+ *   }
+ *   return episode.model(learner);
+ * };
+ * }</pre>
+ */
+@FunctionalInterface
+public interface Algorithm {
+  /**
+   * Returns what is meta-learned besides the network's weights: nothing by default. Each name needs
+   * a slash, as in {@code rate/classifier.bias}, which sets it apart in stored files.
+   *
+   * @param adapted the initial values of the parameters that the inner loop adapts
+   */
+  default Map<String, PlainArray> init(Map<String, PlainArray> adapted) {
+    return Map.of();
+  }
+
+  /** Learns from the support set, in training, testing and prediction alike. */
+  TaskModel adapt(Episode episode);
+
+  /**
+   * Returns the direction that the outer optimizer descends, by name; absent names count as zero.
+   * By default it is the gradient of the query loss, through {@link #adapt}.
+   */
+  default Parameters metaGradient(TrainingEpisode episode) {
+    return episode.metaGradient(episode.queryLoss(adapt(episode)));
+  }
+}

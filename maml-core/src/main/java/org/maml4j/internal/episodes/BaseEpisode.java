@@ -1,0 +1,138 @@
+package org.maml4j.internal.episodes;
+
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDManager;
+import ai.djl.ndarray.types.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.maml4j.Adaptation;
+import org.maml4j.Context;
+import org.maml4j.Context.Normalizer;
+import org.maml4j.Episode;
+import org.maml4j.Learner;
+import org.maml4j.Network;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+import org.maml4j.TaskModel;
+import org.maml4j.internal.Rows;
+import org.maml4j.internal.Targets;
+import org.maml4j.internal.layers.BatchNorm;
+import org.maml4j.internal.torch.Tensors;
+import org.maml4j.internal.torch.Torch;
+
+/** What episodes of training and of testing do alike. */
+abstract class BaseEpisode implements Episode, AutoCloseable {
+  final Stage stage;
+  final NDManager manager;
+  private final PlainArray supportX;
+  private final PlainArray supportY;
+  private final List<Learner> learners = new ArrayList<>();
+
+  BaseEpisode(Stage stage, Parameters state, PlainArray supportX, PlainArray supportY) {
+    this.stage = stage;
+    this.manager = Torch.newManager(state.tensors().get(0).getDevice());
+    this.supportX = supportX;
+    this.supportY = supportY;
+  }
+
+  /** Returns the whole state, as tensors of this episode. */
+  abstract Parameters state();
+
+  /** Returns the context of a new learner or pass. */
+  abstract Context nextContext(Normalizer normalizer);
+
+  @Override
+  public NDArray state(String name) {
+    return state().get(name);
+  }
+
+  @Override
+  public PlainArray supportX() {
+    return supportX;
+  }
+
+  @Override
+  public PlainArray supportY() {
+    return supportY;
+  }
+
+  @Override
+  public int steps() {
+    return stage.protocol().steps();
+  }
+
+  @Override
+  public Adaptation adaptation() {
+    return stage.protocol().adaptation();
+  }
+
+  @Override
+  public Network network() {
+    return stage.network();
+  }
+
+  @Override
+  public Learner learner(Adaptation adaptation) {
+    Context context = nextContext(BatchNorm.BY_BATCH);
+    Adaptation how = context.isTraining() ? adaptation : adaptation.firstOrder();
+    Learner learner = Learner.of(network(), state().select(stage.weights()), how, context);
+    learners.add(learner);
+    return learner;
+  }
+
+  @Override
+  public NDArray loss(NDArray outputs, PlainArray targets) {
+    return Targets.loss(outputs, targets, 0);
+  }
+
+  @Override
+  public NDArray supportLoss(Learner learner) {
+    try (NDArray outputs = learner.forward(supportX)) {
+      return loss(outputs, supportY);
+    }
+  }
+
+  @Override
+  public NDArray features(PlainArray x) {
+    Parameters weights = state().select(stage.weights());
+    return pass(x, 0, (input, context) -> network().body(weights, input, context));
+  }
+
+  @Override
+  public TaskModel model(Learner learner) {
+    return x -> {
+      Parameters own = learner.parameters();
+      try (NDManager scope = manager.newSubManager()) {
+        Parameters weights = forQueries(scope, own);
+        own.tensors().forEach(NDArray::close);
+        return pass(x, learner.steps(), (in, context) -> network().forward(weights, in, context));
+      }
+    };
+  }
+
+  /** Returns a learner's weights as a pass over queries needs them. */
+  abstract Parameters forQueries(NDManager owner, Parameters weights);
+
+  /** Runs some part of the network on examples that are normalised as queries. */
+  private NDArray pass(PlainArray x, int step, BiFunction<NDArray, Context, NDArray> part) {
+    boolean behindSupport = stage.protocol().inductive() && !stage.running() && !x.equals(supportX);
+    long rows = supportX.shape().head();
+    Normalizer normalizer =
+        stage.running()
+            ? stage.statistics().in(state())
+            : behindSupport ? BatchNorm.byRows(rows) : BatchNorm.BY_BATCH;
+    DataType type = x.type() == DataType.INT64 ? x.type() : state().tensors().get(0).getDataType();
+    try (NDManager scope = manager.newSubManager()) {
+      NDArray input = Tensors.upload(scope, behindSupport ? Rows.concat(supportX, x) : x, type);
+      NDArray all = part.apply(input, nextContext(normalizer).afterSteps(step));
+      return Tensors.share(manager, behindSupport ? all.split(new long[] {rows}).get(1) : all);
+    }
+  }
+
+  @Override
+  public void close() {
+    learners.forEach(Learner::close);
+    manager.close();
+  }
+}

@@ -1,0 +1,171 @@
+package org.maml4j.internal.episodes;
+
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDList;
+import ai.djl.ndarray.NDManager;
+import ai.djl.ndarray.NDScope;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.maml4j.Algorithm;
+import org.maml4j.InputException;
+import org.maml4j.Network;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+import org.maml4j.Task;
+import org.maml4j.TaskModel;
+import org.maml4j.internal.Targets;
+import org.maml4j.internal.algorithms.BatchAlgorithm;
+import org.maml4j.internal.algorithms.Classifier;
+import org.maml4j.internal.algorithms.FirstOutputs;
+import org.maml4j.internal.algorithms.MicroBatch;
+import org.maml4j.internal.algorithms.Outcome;
+import org.maml4j.internal.algorithms.Protocol;
+import org.maml4j.internal.algorithms.Update;
+import org.maml4j.internal.torch.Tensors;
+
+/** Runs an {@link Algorithm} over a micro-batch, in an episode for each task. */
+public final class TaskByTask implements BatchAlgorithm {
+  private final Algorithm algorithm;
+  private final Stage training;
+  private final Stage testing;
+  private final Set<String> averaged;
+
+  /**
+   * Puts an algorithm to work on a network.
+   *
+   * @param statistics those to keep in training
+   * @param running whether testing normalises queries by them
+   */
+  public TaskByTask(
+      Algorithm algorithm,
+      Network network,
+      Protocol training,
+      Protocol testing,
+      RunningStatistics statistics,
+      boolean running) {
+    Map<String, PlainArray> weights = network.init(0);
+    List<String> names = List.copyOf(weights.keySet());
+    this.algorithm = algorithm;
+    this.training = new Stage(network, names, training, statistics, false);
+    this.testing = new Stage(network, names, testing.firstOrder(), statistics, running);
+    this.averaged = Set.copyOf(statistics.init(weights).keySet());
+  }
+
+  @Override
+  public Map<String, PlainArray> init(long seed) {
+    Network network = training.network();
+    Map<String, PlainArray> state = new LinkedHashMap<>(network.init(seed));
+    Map<String, PlainArray> adapted = new LinkedHashMap<>(state);
+    adapted.keySet().retainAll(training.protocol().adaptation().adapted(network, state.keySet()));
+    state.putAll(training.statistics().init(state));
+    Map<String, PlainArray> own = algorithm.init(adapted);
+    // Sorted, since the order of a user's map may change from one JVM to the next.
+    for (String name : own.keySet().stream().sorted().toList()) {
+      if (!name.contains("/") || state.put(name, own.get(name)) != null) {
+        throw new InputException(
+            "The algorithm's state \"%s\" needs a name of its own with a slash, such as mine/%s."
+                .formatted(name, name));
+      }
+    }
+    return state;
+  }
+
+  @Override
+  public Set<String> frozen() {
+    Set<String> frozen = new HashSet<>(training.network().frozen());
+    frozen.addAll(averaged);
+    return frozen;
+  }
+
+  @Override
+  public Set<String> averaged() {
+    return averaged;
+  }
+
+  @Override
+  public Update step(Parameters state, MicroBatch batch) {
+    NDManager owner = state.tensors().get(0).getManager();
+    Set<String> frozen = frozen();
+    List<String> learned = state.names().stream().filter(n -> !frozen.contains(n)).toList();
+    List<String> summed =
+        state.names().stream().filter(n -> !frozen.contains(n) || averaged.contains(n)).toList();
+    List<Outcome> outcomes = new ArrayList<>();
+    NDList sum = new NDList();
+    for (Task task : batch.tasks()) {
+      long seed = batch.key(outcomes.size());
+      try (Training episode =
+              new Training(training, state, learned, task, batch.iteration(), seed);
+          NDList earlier = sum) {
+        NDList terms = episode.terms(algorithm.metaGradient(episode), summed);
+        sum = Tensors.accumulate(owner, earlier, terms);
+        outcomes.add(episode.outcome());
+      }
+    }
+    return new Update(Parameters.of(summed, sum), outcomes);
+  }
+
+  @Override
+  public List<List<Outcome>> evaluate(Parameters state, MicroBatch batch, boolean everyStep) {
+    List<List<Outcome>> results = new ArrayList<>();
+    for (Task task : batch.tasks()) {
+      List<Outcome> outcomes = new ArrayList<>();
+      Consumer<TaskModel> judge = model -> outcomes.add(judge(model, task));
+      try (Testing episode =
+          new Testing(
+              testing, state, task.supportX(), task.supportY(), everyStep ? judge : model -> {})) {
+        judge.accept(algorithm.adapt(episode));
+      }
+      results.add(outcomes);
+    }
+    return results;
+  }
+
+  private static Outcome judge(TaskModel model, Task task) {
+    NDArray outputs = model.outputs(task.queryX());
+    try (NDArray loss = Targets.loss(outputs, task.queryY(), 0)) {
+      return new Outcome(Tensors.scalar(loss), PlainArray.of(outputs), task.queryY());
+    }
+  }
+
+  @Override
+  public Classifier adapt(Parameters state, PlainArray supportX, PlainArray labels) {
+    Protocol protocol = testing.protocol();
+    Stage alone =
+        new Stage(
+            new FirstOutputs(testing.network(), Targets.classes(labels)),
+            testing.weights(),
+            new Protocol(protocol.adaptation(), protocol.steps(), true, 0),
+            testing.statistics(),
+            testing.running());
+    Testing episode = new Testing(alone, state, supportX, labels, model -> {});
+    try {
+      return new Adapted(episode, algorithm.adapt(episode));
+    } catch (RuntimeException e) {
+      episode.close();
+      throw e;
+    }
+  }
+
+  private record Adapted(Testing episode, TaskModel model) implements Classifier {
+    @Override
+    public double[] logits(PlainArray example) {
+      // Whoever owns the tensors of this call, they must not pile up over many examples.
+      try (NDScope call = new NDScope()) {
+        call.suppressNotUsedWarning();
+        return PlainArray.of(model.outputs(example)).toDoubles();
+      } finally {
+        episode.forget();
+      }
+    }
+
+    @Override
+    public void close() {
+      episode.close();
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package org.maml4j.internal.family;
+
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.types.Shape;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.maml4j.Adaptation;
+import org.maml4j.Algorithm;
+import org.maml4j.Episode;
+import org.maml4j.Learner;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+import org.maml4j.TaskModel;
+import org.maml4j.TrainingEpisode;
+import org.maml4j.internal.Rows;
+
+/**
+ * MAML++ (Antoniou, Edwards and Storkey, 2019): a learned rate for each tensor and step, norm
+ * parameters for each step, a loss on every step's queries at first, and first order at first. The
+ * run adds running statistics for each step, and the cosine schedule.
+ *
+ * @param norms the network's norm layers
+ * @param steps inner steps in training; further ones repeat the last
+ * @param multiStepUntil the iteration by which only the last step's loss counts
+ * @param firstOrderUntil the iteration from which the gradient is second order
+ */
+public record MamlPlusPlus(
+    List<String> norms, int steps, double initialRate, long multiStepUntil, long firstOrderUntil)
+    implements Algorithm {
+  /** The least share of its initial weight that an earlier step's loss keeps while it counts. */
+  private static final double FLOOR = 0.03;
+
+  @Override
+  public Map<String, PlainArray> init(Map<String, PlainArray> adapted) {
+    Map<String, PlainArray> state = new HashMap<>();
+    for (int step = 0; step < steps; step++) {
+      for (Map.Entry<String, PlainArray> weight : adapted.entrySet()) {
+        String name = weight.getKey();
+        state.put(
+            own(name, step),
+            isNorm(name) ? weight.getValue() : Rows.filled(initialRate, new Shape(1)));
+      }
+    }
+    return state;
+  }
+
+  @Override
+  public TaskModel adapt(Episode episode) {
+    Learner learner = episode.learner();
+    while (learner.steps() < episode.steps()) {
+      episode.report(episode.model(learner));
+      step(episode, learner);
+    }
+    return episode.model(learner);
+  }
+
+  @Override
+  public Parameters metaGradient(TrainingEpisode episode) {
+    long iteration = episode.iteration();
+    Adaptation adaptation = episode.adaptation();
+    Learner learner =
+        episode.learner(iteration < firstOrderUntil ? adaptation.firstOrder() : adaptation);
+    double earlier =
+        iteration < multiStepUntil
+            ? Math.max(1 - (double) iteration / multiStepUntil, FLOOR) / steps
+            : 0;
+    List<NDArray> losses = new ArrayList<>();
+    while (learner.steps() < steps) {
+      step(episode, learner);
+      double weight = learner.steps() < steps ? earlier : 1 - earlier * (steps - 1);
+      if (weight > 0) {
+        losses.add(episode.queryLoss(episode.model(learner)).mul(weight));
+      }
+    }
+    return episode.metaGradient(losses.stream().reduce(NDArray::add).orElseThrow());
+  }
+
+  /** Norm parameters take no gradient step: the next step's own take their place. */
+  private void step(Episode episode, Learner learner) {
+    int step = Math.min(learner.steps(), steps - 1);
+    learner.adapt(
+        episode.supportLoss(learner),
+        (name, weight, gradient) -> {
+          NDArray own = episode.state(own(name, step));
+          return isNorm(name) ? own : weight.sub(gradient.mul(own));
+        });
+  }
+
+  private String own(String name, int step) {
+    return isNorm(name) ? "step-" + (step + 1) + "/" + name : "rate-" + step + "/" + name;
+  }
+
+  private boolean isNorm(String name) {
+    return norms.contains(name.substring(0, Math.max(0, name.lastIndexOf('.'))));
+  }
+}

@@ -1,0 +1,75 @@
+package org.maml4j.internal.layers;
+
+import ai.djl.ndarray.NDList;
+import java.util.function.BiFunction;
+import org.maml4j.Context.Normalizer;
+import org.maml4j.internal.torch.Script;
+
+/** The ways to normalise {@code [example, channel, …]}, which differ in whose statistics count. */
+public final class BatchNorm {
+  private static final Script SCRIPT =
+      Script.of(
+          """
+          def by_batch(x: Tensor, scale: Tensor, shift: Tensor, eps: float) -> Tensor:
+            return torch.batch_norm(x, scale, shift, None, None, True, 0.0, eps, True)
+
+          def by_rows(x: Tensor, scale: Tensor, shift: Tensor, eps: float, rows: int) -> Tensor:
+            z = x.reshape([x.size(0), x.size(1), -1])
+            variance, mean = torch.var_mean(z[:rows], [0, 2], False, True)
+            gain = scale.unsqueeze(1) * torch.rsqrt(variance + eps)
+            return ((z - mean) * gain + shift.unsqueeze(1)).view_as(x)
+
+          def by_given(x: Tensor, scale: Tensor, shift: Tensor, eps: float,
+                       moments: List[Tensor]) -> Tensor:
+            return torch.batch_norm(x, scale, shift, moments[0], moments[1], False, 0.0, eps, True)
+
+          def measured(x: Tensor, scale: Tensor, shift: Tensor, eps: float) -> List[Tensor]:
+            mean = torch.zeros_like(scale)
+            variance = torch.zeros_like(scale)
+            y = torch.batch_norm(x, scale, shift, mean, variance, True, 1.0, eps, True)
+            # One value has no unbiased variance.
+            return [y, mean, variance if x.numel() > x.size(1) else torch.ones_like(mean)]
+          """);
+
+  /** By the batch's own statistics. */
+  public static final Normalizer BY_BATCH =
+      (layer, step, x, scale, shift, epsilon) ->
+          SCRIPT.call(x.getManager(), "by_batch", x, scale, shift, epsilon).head();
+
+  private BatchNorm() {}
+
+  /** Hears of a batch's statistics. */
+  public interface Observer {
+    /** Takes the mean and the unbiased variance of each channel, which are closed afterwards. */
+    void observe(String layer, int step, NDList moments);
+  }
+
+  /** By the statistics of the leading examples, through which the gradient flows too. */
+  public static Normalizer byRows(long rows) {
+    return (layer, step, x, scale, shift, epsilon) ->
+        SCRIPT.call(x.getManager(), "by_rows", x, scale, shift, epsilon, rows).head();
+  }
+
+  /** By a constant mean and variance for each layer and step. */
+  public static Normalizer byGiven(BiFunction<String, Integer, NDList> moments) {
+    return (layer, step, x, scale, shift, epsilon) ->
+        SCRIPT
+            .call(x.getManager(), "by_given", x, scale, shift, epsilon, moments.apply(layer, step))
+            .head();
+  }
+
+  /** As another normalizer, while the whole batch's statistics go to an observer. */
+  public static Normalizer observed(Normalizer normalizer, Observer observer) {
+    return (layer, step, x, scale, shift, epsilon) -> {
+      NDList result = SCRIPT.call(x.getManager(), "measured", x, scale, shift, epsilon);
+      try (NDList moments = result.subNDList(1)) {
+        observer.observe(layer, step, moments);
+      }
+      if (normalizer.equals(BY_BATCH)) {
+        return result.head();
+      }
+      result.head().close();
+      return normalizer.normalize(layer, step, x, scale, shift, epsilon);
+    };
+  }
+}
