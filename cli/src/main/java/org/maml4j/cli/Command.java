@@ -12,4 +12,9 @@ interface Command {
   void declare(CommandSpec spec);
 
   Output run(Arguments arguments, Listener listener);
+
+  /** Returns who puts this command's events into words. */
+  default Listener narrator(Display display, Signals signals) {
+    return new Narrator(display, signals);
+  }
 }

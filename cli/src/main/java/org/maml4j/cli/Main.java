@@ -48,6 +48,8 @@ public final class Main {
     commands.put("episodes", new EpisodesCommand());
     commands.put("export", new ExportCommand());
     commands.put("average", new AverageCommand());
+    commands.put("extract", new ExtractCommand());
+    commands.put("probe", new ProbeCommand());
     commands.put("runs", new RunsCommand());
     commands.put("compare", new CompareCommand());
     commands.put("sweep", new SweepCommand());
@@ -141,9 +143,8 @@ public final class Main {
       }
     } else {
       Arguments arguments = new Arguments(parsed);
-      Command.Output output =
-          Objects.requireNonNull(commands.get(line.getCommandName()))
-              .run(arguments, new Narrator(display, signals));
+      Command command = Objects.requireNonNull(commands.get(line.getCommandName()));
+      Command.Output output = command.run(arguments, command.narrator(display, signals));
       display.finish();
       out.println(arguments.wantsJson() ? Json.line(output.json()) : output.text());
     }

@@ -8,7 +8,7 @@ import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Score;
 
 /** Puts a run's events into words. */
-final class Narrator implements Listener {
+class Narrator implements Listener {
   private final Display display;
   private final Signals signals;
   private Map<String, Object> options = Map.of();
@@ -32,6 +32,13 @@ final class Narrator implements Listener {
   public void started(Path dir, Config config) {
     signals.defer();
     options = config.toMap();
+    introduce();
+    say("Plan   micro-batch {micro-batch}, intra-op threads {intra-op-threads}, workers {workers}");
+    display.line("Run    " + dir);
+  }
+
+  /** Says what is trained, on what, and how. */
+  void introduce() {
     String ways = options.containsKey("ways") ? "{ways}-way " : "";
     String norm = options.containsKey("norm") ? ", {norm}" : "";
     say("Data   {dataset}, " + ways + "{shots}-shot, queries {queries}");
@@ -46,8 +53,6 @@ final class Narrator implements Listener {
     say(
         "Outer  {optimizer}, rate {meta-lr}, meta-batch {meta-batch-size}, iterations"
             + " {iterations}");
-    say("Plan   micro-batch {micro-batch}, intra-op threads {intra-op-threads}, workers {workers}");
-    display.line("Run    " + dir);
   }
 
   @Override
@@ -61,7 +66,7 @@ final class Narrator implements Listener {
   }
 
   /** Prints a line in which each name in braces stands for that option's value. */
-  private void say(String template) {
+  final void say(String template) {
     String line = template;
     for (Map.Entry<String, Object> option : options.entrySet()) {
       line = line.replace("{" + option.getKey() + "}", option.getValue().toString());

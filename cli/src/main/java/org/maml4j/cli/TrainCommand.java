@@ -32,9 +32,13 @@ final class TrainCommand implements Command {
     return new Output(text(result), json(result));
   }
 
-  /** Returns the options to train with. A job that is requeued must not lose what it has saved. */
+  /** Returns the options to train with. */
   static Config config(Arguments arguments, Listener listener) {
-    Config config = arguments.config(Group.values());
+    return resumable(arguments.config(Group.values()), listener);
+  }
+
+  /** A job that is requeued must not lose what it has saved. */
+  static Config resumable(Config config, Listener listener) {
     String fresh = RunOptions.FRESH.name();
     if (Boolean.TRUE.equals(config.toMap().get(fresh)) && Signals.isRequeued()) {
       listener.warn("SLURM has restarted this job, so it resumes in spite of --fresh.");
@@ -66,7 +70,7 @@ final class TrainCommand implements Command {
                     .formatted(which, weights.iteration(), score.tasks(), split, dataset, score));
   }
 
-  private static Map<String, @Nullable Object> json(Result result) {
+  static Map<String, @Nullable Object> json(Result result) {
     Map<String, @Nullable Object> json =
         Results.head(result.signature(), result.dir(), result.config(), result.last().iteration());
     json.put("steps_trained", result.stepsTrained());

@@ -11,11 +11,14 @@ import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.experiments.internal.setup.Adapted;
 import org.maml4j.experiments.internal.setup.Course;
 import org.maml4j.experiments.internal.setup.DataSets;
+import org.maml4j.experiments.internal.setup.Extraction;
 import org.maml4j.experiments.internal.setup.Pixels;
+import org.maml4j.experiments.internal.setup.Probes;
 import org.maml4j.experiments.internal.setup.Restored;
 import org.maml4j.experiments.internal.setup.Unseen;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.experiments.internal.transfer.Album;
 import org.maml4j.tasksets.Split;
 
 /**
@@ -141,6 +144,48 @@ public final class Experiments {
       Episodes.write(data.tasksets().split(split), count, out);
       return data.name();
     }
+  }
+
+  /** Extracts with the last weights, holds out a fifth, and prints only warnings. */
+  public static Path extract(Path run, Split split, Path out) {
+    return extract(run, RunFolder.LAST, split, Album.USUAL_SHARE, out, Config.defaults(), WARNINGS);
+  }
+
+  /**
+   * Writes what a checkpoint's body makes of every image of a split, with labels.
+   *
+   * @param checkpoint as for {@link #evaluate(Path, String, Split, Config, Listener)}
+   * @param heldOut the share of each class's images that a probe is to be tested on
+   * @param out a folder
+   * @param overrides of the data, the precision, the device and plugins; {@code seed} picks the
+   *     held-out images
+   * @return the file that was written
+   */
+  public static Path extract(
+      Path run,
+      String checkpoint,
+      Split split,
+      double heldOut,
+      Path out,
+      Config overrides,
+      Listener listener) {
+    return Extraction.write(run, checkpoint, split, heldOut, out, overrides, listener);
+  }
+
+  /** Probes for 100 epochs, and prints only warnings. */
+  public static Result probe(Path features) {
+    return probe(features, Probes.USUAL_EPOCHS, Config.defaults(), WARNINGS);
+  }
+
+  /**
+   * Trains or resumes a linear classifier on features, as a run in which each task is one example.
+   * It is validated after every epoch.
+   *
+   * @param features a folder of {@code .npy}, {@code .npz} or safetensors files, or one such file
+   * @param options such as {@code meta-batch-size} for the batch, and {@code meta-lr} for the rate
+   */
+  public static Result probe(Path features, int epochs, Config options, Listener listener) {
+    return train(Probes.config(features, epochs, options), listener);
   }
 
   /** Returns a run's folder, given that folder or the start of its signature. */

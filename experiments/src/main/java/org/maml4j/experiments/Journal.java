@@ -3,6 +3,8 @@ package org.maml4j.experiments;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.internal.store.History;
 import org.maml4j.experiments.internal.store.Json;
 
@@ -37,10 +39,16 @@ record Journal(History history, Listener listener) implements Listener {
     history.log(iteration + " train " + score);
   }
 
-  @Override
-  public void validated(long iteration, Score score, boolean best) {
-    listener.validated(iteration, score, best);
-    history.log(iteration + " validation " + score + (best ? ", best so far" : ""));
+  /** Reports a validation, and the earlier one that is still the best, if any. */
+  void ranked(long iteration, Score score, @Nullable Score unbeaten) {
+    listener.validated(iteration, score, unbeaten == null);
+    double top5 = 100 * score.figure("top5");
+    history.log(
+        iteration
+            + " validation "
+            + score
+            + (Double.isNaN(top5) ? "" : String.format(Locale.ROOT, ", top-5 %.2f %%", top5))
+            + (unbeaten == null ? ", best so far" : "; the best has " + unbeaten));
   }
 
   @Override

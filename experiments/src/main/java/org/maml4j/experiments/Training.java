@@ -197,13 +197,14 @@ final class Training {
 
   /** Notes a validation of the current weights, and tells whether they are now the best. */
   private boolean rank(Evaluation by, Score score) {
-    boolean improved = best == null || score.beats(new Score(best.validation()));
+    Score earlier = best == null ? null : new Score(best.validation());
+    boolean improved = earlier == null || score.beats(earlier);
     if (improved) {
       best = new Checkpoint.Best(done, score.toJson(), by.criteria(), trainer.loop().weights());
     }
     latest = score;
     line.set(VALIDATION, score.toJson());
-    journal.validated(done, score, improved);
+    journal.ranked(done, score, improved ? null : earlier);
     return improved;
   }
 

@@ -3,15 +3,22 @@ package org.maml4j.tasksets;
 import ai.djl.ndarray.types.Shape;
 import java.util.List;
 import org.apache.commons.rng.UniformRandomProvider;
+import org.maml4j.InputException;
 import org.maml4j.Task;
+import org.maml4j.tasksets.internal.Gallery;
 import org.maml4j.tasksets.internal.Inventory;
 
 /** Open data, ready to have tasks drawn from it. */
 interface DataSet {
   Description description();
 
-  /** Returns a split's sampler, or says why the split cannot give the tasks that were asked for. */
-  Sampler sampler(Split split);
+  /** Returns a split's tasks, or says why it cannot give those that were asked for. */
+  Taskset tasks(Split split);
+
+  /** Hands out the images one by one. */
+  default Gallery gallery() {
+    throw new InputException(description().name() + " has no images. Choose another data set.");
+  }
 
   /** Lists the classes, of which regression has none. */
   default Inventory inventory() {

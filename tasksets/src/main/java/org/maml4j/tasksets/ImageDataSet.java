@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.maml4j.InputException;
 import org.maml4j.tasksets.ImageIndex.ImageClass;
+import org.maml4j.tasksets.internal.Gallery;
 import org.maml4j.tasksets.internal.Inventory;
 
 /** Classification of images, whatever their source. */
@@ -85,7 +86,12 @@ record ImageDataSet(
   }
 
   @Override
-  public Sampler sampler(Split split) {
+  public Gallery gallery() {
+    return new ImageGallery(store, classes, treatment);
+  }
+
+  @Override
+  public Taskset tasks(Split split) {
     List<Integer> members = classes.of(split);
     int ways = sampling.ways(split);
     if (members.size() < ways) {
@@ -113,6 +119,7 @@ record ImageDataSet(
               + (bytes >> 20)
               + " MB, and the limit is 2048. Lower --ways, --shots or --image-size.");
     }
-    return new ImageSampler(store, members, ways, examples, treatment, split);
+    return new SeededTaskset(
+        new ImageSampler(store, members, ways, examples, treatment, split), split, sampling);
   }
 }

@@ -30,8 +30,8 @@ record Sinusoid(Sampling sampling) implements DataSet {
   }
 
   @Override
-  public Sampler sampler(Split split) {
-    return new Waves(sampling.examples(split));
+  public Taskset tasks(Split split) {
+    return new SeededTaskset(new Waves(sampling.examples(split)), split, sampling);
   }
 
   private record Waves(Sampling.Examples examples) implements Sampler {

@@ -11,6 +11,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
+import org.maml4j.tasksets.internal.Features;
+import org.maml4j.tasksets.internal.Gallery;
 import org.maml4j.tasksets.internal.Inventory;
 
 /**
@@ -25,12 +27,10 @@ import org.maml4j.tasksets.internal.Inventory;
  */
 public final class Tasksets implements AutoCloseable {
   private final DataSet.Description description;
-  private final Sampling sampling;
   private volatile @Nullable DataSet data;
 
-  private Tasksets(DataSet data, Sampling sampling) {
+  private Tasksets(DataSet data) {
     this.description = data.description();
-    this.sampling = sampling;
     this.data = data;
   }
 
@@ -101,6 +101,11 @@ public final class Tasksets implements AutoCloseable {
     return new Builder(new DjlImages(dataset, List.copyOf(classNames)));
   }
 
+  /** Starts on single examples, in epochs of batches. It serves {@code probe}, and may change. */
+  public static Builder of(Features features, int batchSize) {
+    return new Builder((loading, tasks) -> new FeatureDataSet(features, batchSize, tasks.seed()));
+  }
+
   /** Starts on generated pen-stroke characters: as many as Omniglot has, with no download. */
   public static Builder glyphs() {
     return new Builder(Glyphs::open);
@@ -136,7 +141,7 @@ public final class Tasksets implements AutoCloseable {
     if (open == null) {
       throw new IllegalStateException("These " + name() + " tasksets are closed.");
     }
-    return new SeededTaskset(open.sampler(split), split, sampling);
+    return open.tasks(split);
   }
 
   /** Returns the data set's name, such as {@code omniglot}. */
@@ -350,13 +355,22 @@ public final class Tasksets implements AutoCloseable {
               seed,
               splitSeed,
               numTasks);
-      return new Tasksets(opener.open(loading(), sampling), sampling);
+      return new Tasksets(opener.open(loading(), sampling));
     }
 
     /** Lists the data, however small its classes. It serves {@code data}, and may change. */
     public Inventory inventory() {
+      return withoutTasks().inventory();
+    }
+
+    /** Opens the images, however small the classes. It serves {@code extract}, and may change. */
+    public Gallery gallery() {
+      return withoutTasks().gallery();
+    }
+
+    private DataSet withoutTasks() {
       Sampling.Examples none = new Sampling.Examples(0, 0);
-      return opener.open(loading(), new Sampling(2, 2, none, none, seed, splitSeed, 0)).inventory();
+      return opener.open(loading(), new Sampling(2, 2, none, none, seed, splitSeed, 0));
     }
 
     Loading loading() {

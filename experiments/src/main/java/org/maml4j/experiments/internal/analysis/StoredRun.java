@@ -16,6 +16,7 @@ import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.plugins.Assignments;
 import org.maml4j.experiments.internal.setup.Options;
 import org.maml4j.experiments.internal.setup.Pixels;
+import org.maml4j.experiments.internal.setup.Probes;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.tasksets.Split;
 
@@ -94,7 +95,9 @@ record StoredRun(
   }
 
   Criterion metric() {
-    return options.containsKey("ways") ? Criterion.ACCURACY : Criterion.LOSS;
+    boolean classifies =
+        options.containsKey("ways") || Probes.DATASET.equals(options.get("dataset"));
+    return classifies ? Criterion.ACCURACY : Criterion.LOSS;
   }
 
   /** Returns the last weights' figure, with its interval over tasks. */

@@ -82,6 +82,7 @@ final class Algorithms {
               "pretrain",
               new Entry(Family::pretrain, BODY_ONLY, STATISTICS, TESTING_STEPS),
               AlgorithmDefaults.PRETRAIN)
+          .add(Probes.ALGORITHM, new Entry(Family::probe), Probes.DEFAULTS)
           .extendedBy(
               Plugins.as(
                   AlgorithmPlugin.class,

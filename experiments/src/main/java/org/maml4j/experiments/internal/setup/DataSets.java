@@ -19,6 +19,7 @@ import org.maml4j.experiments.plugin.DataSetPlugin;
 import org.maml4j.tasksets.DataNotFoundException;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Tasksets;
+import org.maml4j.tasksets.internal.Gallery;
 import org.maml4j.tasksets.internal.Inventory;
 
 /** The data sets by name, and the options that say what a task is. */
@@ -28,7 +29,8 @@ public final class DataSets {
     /** Pen strokes, which a network gets light on dark. */
     DRAWINGS,
     PICTURES,
-    REGRESSION
+    REGRESSION,
+    FEATURES
   }
 
   /** Where a data set's splits come from. */
@@ -87,6 +89,7 @@ public final class DataSets {
               "sinusoid",
               new Entry(Content.REGRESSION, Splits.FIXED, s -> Tasksets.sinusoid()),
               Map.of("model", "mlp", "fast-lr", 0.01, "meta-lr", 0.001, "meta-batch-size", 25))
+          .add(Probes.DATASET, new Entry(Content.FEATURES, Splits.FIXED, Probes::data), Map.of())
           .extendedBy(Plugins.as(DataSetPlugin.class, DataSets::plugin, COLOUR));
 
   static final Option<String> DATASET =
@@ -258,7 +261,12 @@ public final class DataSets {
     return builder(Options.resolve(config)).progress(progress).inventory();
   }
 
+  static Gallery gallery(Settings settings, Progress progress) {
+    return builder(settings).progress(progress).gallery();
+  }
+
   private static Tasksets.Builder builder(Settings settings) {
+    Probes.requireAllOrNone(settings);
     Tasksets.Builder builder =
         entry(settings)
             .source()
@@ -314,11 +322,13 @@ public final class DataSets {
 
   /** Tells whether {@code --data-dir} is the only way to find the data. */
   static boolean hasNoUsualPlace(String dataset) {
-    return dataset.equals(FOLDER) || TABLE.builtIn(dataset).isEmpty();
+    return dataset.equals(FOLDER)
+        || dataset.equals(Probes.DATASET)
+        || TABLE.builtIn(dataset).isEmpty();
   }
 
   static boolean hasImages(Settings settings) {
-    return entry(settings).content() != Content.REGRESSION;
+    return hasDrawings(settings) || entry(settings).content() == Content.PICTURES;
   }
 
   static boolean hasDrawings(Settings settings) {

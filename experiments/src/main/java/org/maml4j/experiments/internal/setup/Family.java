@@ -30,6 +30,7 @@ import org.maml4j.internal.family.Pretrain;
 import org.maml4j.internal.family.ProtoNet;
 import org.maml4j.internal.family.Reptile;
 import org.maml4j.internal.fused.FusedLoop;
+import org.maml4j.internal.transfer.Probe;
 
 /** Builds each algorithm from the settings, and declares the options that only one of them has. */
 final class Family {
@@ -164,6 +165,11 @@ final class Family {
     return taskByTask(new Pretrain(subject.classes(), body.features()), body);
   }
 
+  Built probe() {
+    requireUnfused();
+    return new Built(new Probe(network), "autograd");
+  }
+
   Built plugin(AlgorithmPlugin plugin) {
     return taskByTask(plugin.create(Plugins.options(settings)), network);
   }
@@ -206,9 +212,7 @@ final class Family {
   }
 
   private Built taskByTask(Algorithm algorithm, Network on) {
-    if (settings.get(InnerOptions.INNER_LOOP).equals("fused")) {
-      throw unfused("it serves only maml, fomaml and anil");
-    }
+    requireUnfused();
     RunningStatistics statistics =
         Algorithms.has(settings, Trait.STATISTICS)
             ? new RunningStatistics(on.norms(), training.steps())
@@ -216,6 +220,12 @@ final class Family {
     boolean running = Networks.normalizes(settings, "running");
     return new Built(
         new TaskByTask(algorithm, on, training, testing, statistics, running), "autograd");
+  }
+
+  private void requireUnfused() {
+    if (settings.get(InnerOptions.INNER_LOOP).equals("fused")) {
+      throw unfused("it serves only maml, fomaml and anil");
+    }
   }
 
   private static InputException unfused(String obstacle) {

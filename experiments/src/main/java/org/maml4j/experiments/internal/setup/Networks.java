@@ -55,6 +55,11 @@ public final class Networks {
               new Entry(sized(Models::resnet12), true, new StateDict(true, Map.of())),
               Map.of("width", 64, "fast-lr", 0.01, "meta-lr", 0.001))
           .add("mlp", new Entry(sized(Models::mlp), false, StateDict.PLAIN), Map.of("width", 40))
+          .add(
+              Probes.MODEL,
+              new Entry(
+                  (input, classes, s) -> Probes.network(input, classes), false, StateDict.PLAIN),
+              Map.of())
           .extendedBy(Plugins.as(NetworkPlugin.class, Networks::plugin, Map.of()));
 
   static final Option<String> MODEL =

@@ -52,12 +52,7 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
     Checkpoint saved = found.checkpoint();
     DataSets.Opened data =
         DataSets.open(Pixels.unaugmented(Config.of(found.settings().toMap())), listener);
-    Object trainedOn = saved.origin().fingerprints().get("data");
-    if (!data.tasksets().fingerprint().equals(trainedOn)
-        && Stream.of("dataset", "image-size", "channels")
-            .noneMatch(overrides.toMap()::containsKey)) {
-      listener.warn("These images of " + data.tasksets().name() + " differ from the run's.");
-    }
+    compareData(saved, data.tasksets().fingerprint(), overrides, listener);
     Restored restored =
         new Restored(
             saved,
@@ -72,6 +67,17 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
           "%s: %s\nLeave out the options that change the network."
               .formatted(found.file(), e.getMessage()),
           e);
+    }
+  }
+
+  /** Warns if the data is not what the weights were trained on, and no other was asked for. */
+  static void compareData(
+      Checkpoint saved, String fingerprint, Config overrides, Listener listener) {
+    if (!fingerprint.equals(saved.origin().fingerprints().get("data"))
+        && Stream.of("dataset", "image-size", "channels")
+            .noneMatch(overrides.toMap()::containsKey)) {
+      Object name = saved.origin().options().get(DataSets.DATASET.name());
+      listener.warn("These images of " + name + " differ from the run's.");
     }
   }
 

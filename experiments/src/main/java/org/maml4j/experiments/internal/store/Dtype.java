@@ -14,7 +14,14 @@ enum Dtype {
   F16(DataType.FLOAT16),
   BF16(DataType.BFLOAT16),
   I64(DataType.INT64),
-  U8(DataType.UINT8);
+  I32(DataType.INT32),
+  I16(DataType.INT16),
+  I8(DataType.INT8),
+  U64(DataType.UINT64),
+  U32(DataType.UINT32),
+  U16(DataType.UINT16),
+  U8(DataType.UINT8),
+  BOOL(DataType.BOOLEAN);
 
   private final DataType type;
 
@@ -34,10 +41,39 @@ enum Dtype {
     return type.getNumOfBytes();
   }
 
+  int decodedWidth() {
+    return switch (this) {
+      case F32, F16, BF16 -> Float.BYTES;
+      case U8 -> 1;
+      default -> Long.BYTES;
+    };
+  }
+
+  /** Takes little-endian elements. Types that an array cannot hold become float32 or int64. */
   PlainArray decode(byte[] bytes, long[] shape) {
-    if (width() != Short.BYTES) {
-      return PlainArray.wrap(bytes, type, shape);
+    return switch (this) {
+      case F64, F32, I64, U8 -> PlainArray.wrap(bytes, type, shape);
+      case F16, BF16 -> floats(bytes, shape);
+      default -> integers(bytes, shape);
+    };
+  }
+
+  private PlainArray integers(byte[] bytes, long[] shape) {
+    int width = width();
+    boolean signed = name().startsWith("I");
+    long[] values = new long[bytes.length / width];
+    for (int i = 0; i < values.length; i++) {
+      long bits = 0;
+      for (int place = 0; place < width; place++) {
+        bits = bits >>> Byte.SIZE | (long) bytes[i * width + place] << (Long.SIZE - Byte.SIZE);
+      }
+      int spare = Long.SIZE - Byte.SIZE * width;
+      values[i] = signed ? bits >> spare : bits >>> spare;
     }
+    return PlainArray.of(values, shape);
+  }
+
+  private PlainArray floats(byte[] bytes, long[] shape) {
     ByteBuffer halves = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     float[] values = new float[bytes.length / Short.BYTES];
     for (int i = 0; i < values.length; i++) {

@@ -25,7 +25,7 @@ import org.maml4j.PlainArray;
 public record Safetensors(Map<String, PlainArray> tensors, Map<String, String> metadata) {
   static final String METADATA = "__metadata__";
 
-  /** Reads a file. F16 and BF16 become float32, exactly. */
+  /** Reads a file. F16 and BF16 become float32, exactly, and integers other than U8 int64. */
   public static Safetensors read(Path file) {
     List<Safetensors> read = new ArrayList<>();
     try {

@@ -96,7 +96,7 @@ final class SafetensorsReader {
     if (offsets.length != 2 || (double) (offsets[1] - offsets[0]) != bytes) {
       throw damaged("the offsets of " + name + " do not fit its shape");
     }
-    if (bytes > LARGEST_TENSOR) {
+    if (bytes > LARGEST_TENSOR || bytes / type.width() * type.decodedWidth() > Integer.MAX_VALUE) {
       throw new InputException(
           "The tensor %s in %s takes more than 1 GiB, which is the limit. Split it."
               .formatted(name, file));

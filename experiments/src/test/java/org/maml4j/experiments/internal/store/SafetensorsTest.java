@@ -107,7 +107,7 @@ class SafetensorsTest {
       textBlock =
           """
           [] | not a JSON object
-          {'a':{'dtype':'I8','shape':[2],'data_offsets':[0,2]}} | has the type
+          {'a':{'dtype':'F8_E5M2','shape':[2],'data_offsets':[0,2]}} | has the type
           {'a':{'dtype':'U8','shape':[-2,-1],'data_offsets':[0,2]}} | no valid shape
           {'a':{'dtype':'U8','shape':[4294967296,4294967296],'data_offsets':[0,0]}} | do not fit
           {'a':{'dtype':'U8','shape':[1],'data_offsets':[1,2]}} | gap
