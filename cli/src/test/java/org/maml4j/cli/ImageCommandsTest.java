@@ -63,10 +63,10 @@ class ImageCommandsTest {
     birds("train/tern", 0x00ff00, 4);
     String runs = " --runs-dir DIR/runs";
     String untrained = " --ways 2 --shots 1 --iterations 0 --valid-every 0 --test-tasks 0";
-    String run = json("train --width 4" + FOLDER + untrained + runs).get("dir").asText();
+    String run = json("train" + FOLDER + untrained + runs).get("dir").asText();
     text("extract " + run + " --split train --held-out 0.5 --out DIR/features");
-    JsonNode probe = json("probe DIR/features --epochs 5 --batch-size 2 --lr 0.1" + runs);
-    assertThat(log).contains("rate 0.1", "Epoch 5/5  top-1 100.00 %, top-5 100.00 %, best so far");
+    JsonNode probe = json("probe DIR/features --epochs 5 --batch-size 2 --lr 0.5" + runs);
+    assertThat(log).contains("rate 0.5", "Epoch 5/5  top-1 100.00 %, top-5 100.00 %, best so far");
     assertThat(probe.get("iterations").asInt()).isEqualTo(10);
     assertThat(probe.at("/test/tasks").asInt()).isEqualTo(4);
     assertThat(probe.get("top1").asDouble()).isEqualTo(1);
