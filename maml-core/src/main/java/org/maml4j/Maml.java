@@ -39,6 +39,7 @@ public final class Maml implements AutoCloseable {
     // A mistyped pattern is reported here, and not at the first clone.
     adaptation.adapted(network, initial.keySet());
     weights = new Weights(initial, network.frozen(), builder.type, builder.device);
+    network.warnings().forEach(warning -> System.err.println("Warning: " + warning));
   }
 
   /** Second-order MAML in float32 on the CPU, in which every parameter adapts at the inner rate. */
@@ -121,7 +122,7 @@ public final class Maml implements AutoCloseable {
       return this;
     }
 
-    /** Creates the meta-model, which the caller closes. */
+    /** Creates the meta-model, which the caller closes, and prints the network's warnings. */
     public Maml build() {
       return new Maml(this);
     }

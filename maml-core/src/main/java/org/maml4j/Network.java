@@ -1,9 +1,12 @@
 package org.maml4j;
 
 import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.types.Shape;
+import ai.djl.nn.Block;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.maml4j.internal.blocks.BlockNetwork;
 
 /**
  * A function of named parameters, in two parts: a body that makes features and a head that makes
@@ -11,6 +14,28 @@ import java.util.Set;
  * and many threads can use one network.
  */
 public interface Network {
+  /**
+   * Returns a DJL block as a network. If it is a {@code SequentialBlock} that ends in a {@code
+   * Linear}, that is the head; otherwise there is none.
+   *
+   * @param input the shape of one example
+   * @see #of(Block, Block, Shape)
+   */
+  static Network of(Block block, Shape input) {
+    return BlockNetwork.of(block, input);
+  }
+
+  /**
+   * Returns two DJL blocks as a network, whose parameters have names such as {@code body.0.weight}
+   * and {@code head.bias}. Those that are initialised start from a copy of their values, and the
+   * others from their initializers and the seed. Training never changes the blocks.
+   *
+   * @param input the shape of one example
+   */
+  static Network of(Block body, Block head, Shape input) {
+    return BlockNetwork.of(body, head, input);
+  }
+
   /** Returns the initial value of every parameter, in a fixed order, from the seed alone. */
   Map<String, PlainArray> init(long seed);
 

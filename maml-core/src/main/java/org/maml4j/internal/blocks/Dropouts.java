@@ -1,0 +1,60 @@
+package org.maml4j.internal.blocks;
+
+import ai.djl.nn.Block;
+import ai.djl.nn.norm.Dropout;
+import ai.djl.nn.recurrent.RecurrentBlock;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** The dropout rates within a block, which can be set to zero while its training flag is on. */
+final class Dropouts {
+  private final List<Rate> rates = new ArrayList<>();
+
+  private record Rate(Block block, Field field) {
+    Object replace(Object value) {
+      try {
+        Object previous = field.get(block);
+        field.set(block, value);
+        return previous;
+      } catch (IllegalAccessException e) {
+        throw Internals.mismatch(e);
+      }
+    }
+  }
+
+  Dropouts(Block block) {
+    collect(block, Collections.newSetFromMap(new IdentityHashMap<>()));
+  }
+
+  private void collect(Block block, Set<Block> seen) {
+    if (!seen.add(block)) {
+      return;
+    }
+    if (block instanceof Dropout) {
+      rates.add(new Rate(block, Internals.declared(Dropout.class, "rate")));
+    } else if (block instanceof RecurrentBlock) {
+      rates.add(new Rate(block, Internals.declared(RecurrentBlock.class, "dropRate")));
+    }
+    block.getChildren().values().forEach(child -> collect(child, seen));
+    // A Dropout has no parameters, so even DJL's own blocks do not always list it as a child.
+    Internals.blocksInFields(block).forEach(child -> collect(child, seen));
+  }
+
+  /** Does some work without dropout. The caller holds the global generator, as all passes do. */
+  <T> T without(Supplier<T> work) {
+    List<Object> previous = new ArrayList<>();
+    rates.forEach(rate -> previous.add(rate.replace(0f)));
+    try {
+      return work.get();
+    } finally {
+      for (int i = 0; i < previous.size(); i++) {
+        rates.get(i).replace(previous.get(i));
+      }
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package org.maml4j.internal.blocks;
+
+import ai.djl.nn.Block;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** What DJL's blocks know of themselves, but have no method for. */
+final class Internals {
+  private Internals() {}
+
+  /** Tells whether a block is of a class, or of a subclass that computes the same. */
+  static boolean computesAs(Class<? extends Block> type, Block block) {
+    if (!type.isInstance(block)) {
+      return false;
+    }
+    for (Class<?> own = block.getClass(); !own.equals(type); own = own.getSuperclass()) {
+      if (Arrays.stream(own.getDeclaredMethods())
+          .anyMatch(method -> method.getName().matches("forward(Internal)?"))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Reads a setting that one of DJL's classes declares. */
+  static <T> T field(Block block, Class<? extends Block> declarer, String name, Class<T> type) {
+    return type.cast(read(block, declared(declarer, name)));
+  }
+
+  /** Returns a field of one of DJL's classes, made accessible. */
+  static Field declared(Class<? extends Block> declarer, String name) {
+    try {
+      Field field = declarer.getDeclaredField(name);
+      field.setAccessible(true);
+      return field;
+    } catch (NoSuchFieldException e) {
+      throw mismatch(e);
+    }
+  }
+
+  /** Returns the blocks that a block's fields refer to. */
+  static List<Block> blocksInFields(Block block) {
+    List<Block> found = new ArrayList<>();
+    for (Class<?> type = block.getClass(); type != null; type = type.getSuperclass()) {
+      for (Field field : type.getDeclaredFields()) {
+        if (Block.class.isAssignableFrom(field.getType())
+            && field.trySetAccessible()
+            && read(block, field) instanceof Block held) {
+          found.add(held);
+        }
+      }
+    }
+    return found;
+  }
+
+  private static Object read(Block block, Field field) {
+    try {
+      return field.get(block);
+    } catch (IllegalAccessException e) {
+      throw mismatch(e);
+    }
+  }
+
+  static LinkageError mismatch(ReflectiveOperationException cause) {
+    return new LinkageError(
+        "The class path holds another version of DJL than maml4j was built for. Remove your own"
+            + " dependency on ai.djl, or match its version to maml4j's.",
+        cause);
+  }
+}

@@ -1,0 +1,119 @@
+package org.maml4j.internal.blocks;
+
+import ai.djl.ndarray.NDList;
+import ai.djl.nn.Block;
+import ai.djl.nn.ParallelBlock;
+import ai.djl.nn.SequentialBlock;
+import ai.djl.nn.norm.BatchNorm;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.maml4j.internal.layers.Dropout;
+import org.maml4j.internal.torch.Script;
+
+/**
+ * Turns blocks into stages. It looks into DJL's containers, so that batch norm and dropout in them
+ * follow the context as a built-in network's do. Each stage is tried on sample inputs.
+ */
+final class Translator {
+  private static final Script SCRIPT =
+      Script.of(
+          """
+          def cut(inputs: List[Tensor], outputs: List[Tensor]) -> Tensor:
+            xs = annotate(List[Tensor], [])
+            for x in inputs:
+              if x.requires_grad:
+                xs.append(x)
+            lost = len(xs) > 0
+            for y in outputs:
+              if lost and y.requires_grad:
+                for g in torch.autograd.grad([y.sum()], xs, None, True, False, True):
+                  lost = lost and g is None
+            return torch.tensor(lost)
+          """);
+
+  private final Inventory inventory;
+  private final Pass trial;
+  private final Set<String> norms = new LinkedHashSet<>();
+  private final List<String> warnings = new ArrayList<>();
+
+  Translator(Inventory inventory, Pass trial) {
+    this.inventory = inventory;
+    this.trial = trial;
+  }
+
+  Stage chain(List<Part> parts, NDList inputs) {
+    return Stage.chain(inTurn(parts, inputs));
+  }
+
+  private List<Stage> inTurn(List<Part> parts, NDList inputs) {
+    List<Stage> stages = new ArrayList<>();
+    NDList current = inputs;
+    for (Part part : parts) {
+      Stage stage = translate(part, current);
+      current = stage.forward(trial, current);
+      stages.add(stage);
+    }
+    return stages;
+  }
+
+  private Stage translate(Part part, NDList inputs) {
+    Block block = part.block();
+    if (Internals.computesAs(SequentialBlock.class, block)) {
+      List<Stage> stages = inTurn(part.children(), inputs);
+      return ((SequentialBlock) block).isReturnIntermediate()
+          ? Stage.trace(stages)
+          : Stage.chain(stages);
+    } else if (Internals.computesAs(ParallelBlock.class, block)) {
+      return checked(part, branches(part, inputs), inputs);
+    } else if (Internals.computesAs(BatchNorm.class, block)) {
+      Normalization norm = Normalization.of(block, inventory);
+      norms.add(norm.name());
+      return norm;
+    } else if (Internals.computesAs(ai.djl.nn.norm.Dropout.class, block)) {
+      return dropout(part);
+    } else if (Recurrence.computes(block)) {
+      return new Recurrence(part, inventory);
+    }
+    Opaque opaque = new Opaque(part, inventory, trial, inputs);
+    warnings.addAll(opaque.warnings());
+    return checked(part, opaque, inputs);
+  }
+
+  @SuppressWarnings("unchecked") // As DJL declares the field.
+  private Stage branches(Part part, NDList inputs) {
+    Function<List<NDList>, NDList> join =
+        Internals.field(part.block(), ParallelBlock.class, "function", Function.class);
+    return Stage.branches(
+        part.children().stream().map(child -> translate(child, inputs)).toList(), join);
+  }
+
+  private static Stage dropout(Part part) {
+    float rate = Internals.field(part.block(), ai.djl.nn.norm.Dropout.class, "rate", Float.class);
+    Dropout layer = new Dropout(part.path(), rate);
+    return (pass, inputs) ->
+        new NDList(layer.forward(pass.parameters(), inputs.singletonOrThrow(), pass.context()));
+  }
+
+  /** Warns of a stage through which no gradient reaches the parameters before it. */
+  private Stage checked(Part part, Stage stage, NDList inputs) {
+    NDList outputs = stage.forward(trial, inputs);
+    if (SCRIPT.call(trial.manager(), "cut", inputs, outputs).head().getBoolean()) {
+      warnings.add(
+          ("The block %s passes no gradient back to its input. Unless you mean that, avoid"
+                  + " duplicate() and NDArrays.concat of one array, which detach.")
+              .formatted(part));
+    }
+    return stage;
+  }
+
+  List<String> norms() {
+    return List.copyOf(norms);
+  }
+
+  List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+}

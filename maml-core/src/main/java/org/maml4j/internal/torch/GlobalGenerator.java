@@ -1,0 +1,35 @@
+package org.maml4j.internal.torch;
+
+import ai.djl.Device;
+import ai.djl.ndarray.NDManager;
+import ai.djl.ndarray.types.Shape;
+import ai.djl.pytorch.jni.JniUtils;
+import java.util.Arrays;
+import java.util.function.Supplier;
+
+/** The one random generator that libtorch keeps for all threads, lent to one of them at a time. */
+public final class GlobalGenerator {
+  private GlobalGenerator() {}
+
+  /** Does some work whose random numbers follow from the seed. The engine must be loaded. */
+  public static synchronized <T> T seeded(long seed, Supplier<T> work) {
+    JniUtils.setSeed(seed);
+    return work.get();
+  }
+
+  /** Does some work on the CPU, and tells whether it drew a random number. */
+  public static boolean isUsedBy(Runnable work) {
+    return !Arrays.equals(nextAfter(() -> {}), nextAfter(work));
+  }
+
+  private static float[] nextAfter(Runnable work) {
+    try (NDManager manager = Torch.newManager(Device.cpu())) {
+      return seeded(
+          0,
+          () -> {
+            work.run();
+            return manager.randomUniform(0, 1, new Shape(4)).toFloatArray();
+          });
+    }
+  }
+}
