@@ -113,6 +113,8 @@ record ImageDataSet(
               + (bytes >> 20)
               + " MB, and the limit is 2048. Lower --ways, --shots or --image-size.");
     }
-    return new ImageSampler(store, members, ways, examples, treatment, split);
+    boolean upright = split == Split.TRAIN && sampling.upright();
+    return new ImageSampler(
+        store, members, ways, examples, upright ? treatment.unturned() : treatment, split);
   }
 }

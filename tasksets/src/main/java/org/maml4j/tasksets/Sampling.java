@@ -6,6 +6,7 @@ import org.maml4j.InputException;
  * How tasks are drawn.
  *
  * @param testing holds for validation too
+ * @param upright whether training tasks go without quarter turns
  * @param poolSize how many different training tasks there are; 0 for no limit
  */
 record Sampling(
@@ -15,7 +16,8 @@ record Sampling(
     Examples testing,
     long seed,
     long splitSeed,
-    long poolSize) {
+    long poolSize,
+    boolean upright) {
 
   /** The examples that a task takes from each of its classes. */
   record Examples(int shots, int queries) {

@@ -192,6 +192,7 @@ public final class Tasksets implements AutoCloseable {
     private Progress progress = Progress.SILENT;
     private boolean skipBadImages;
     private boolean vinyalsSplit;
+    private boolean upright;
     private Set<Augmentation> augment = Set.of();
     private List<Double> mean = List.of();
     private List<Double> deviation = List.of();
@@ -291,6 +292,12 @@ public final class Tasksets implements AutoCloseable {
       return this;
     }
 
+    /** Leaves the characters of training tasks unturned, so that a class always looks the same. */
+    public Builder trainUpright(boolean upright) {
+      this.upright = upright;
+      return this;
+    }
+
     /** Gives {@code (x - mean) / deviation} for each channel's x from 0 to 1, in every split. */
     public Builder normalize(List<Double> mean, List<Double> deviation) {
       this.mean = List.copyOf(mean);
@@ -349,14 +356,17 @@ public final class Tasksets implements AutoCloseable {
               testing,
               seed,
               splitSeed,
-              numTasks);
+              numTasks,
+              upright);
       return new Tasksets(opener.open(loading(), sampling), sampling);
     }
 
     /** Lists the data, however small its classes. It serves {@code data}, and may change. */
     public Inventory inventory() {
       Sampling.Examples none = new Sampling.Examples(0, 0);
-      return opener.open(loading(), new Sampling(2, 2, none, none, seed, splitSeed, 0)).inventory();
+      return opener
+          .open(loading(), new Sampling(2, 2, none, none, seed, splitSeed, 0, false))
+          .inventory();
     }
 
     Loading loading() {

@@ -26,6 +26,10 @@ record Treatment(
     return split == Split.TRAIN ? this : new Treatment(turns, Set.of(), mean, deviation);
   }
 
+  Treatment unturned() {
+    return new Treatment(false, augment, mean, deviation);
+  }
+
   /** Returns the normalisation, or refuses numbers that do not suit the channels. */
   Normalization normalization(int channels) {
     return new Normalization(channels, mean, deviation);

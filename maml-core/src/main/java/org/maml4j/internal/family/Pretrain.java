@@ -17,6 +17,7 @@ import org.maml4j.TaskModel;
 import org.maml4j.TrainingEpisode;
 import org.maml4j.internal.Rows;
 import org.maml4j.internal.Targets;
+import org.maml4j.internal.layers.Initializer;
 import org.maml4j.internal.torch.Tensors;
 
 /**
@@ -28,17 +29,19 @@ import org.maml4j.internal.torch.Tensors;
  *
  * @param classes the training classes, as rising indices into the data set
  */
-public record Pretrain(List<Integer> classes, long features) implements Algorithm {
+public record Pretrain(List<Integer> classes, long features, long seed) implements Algorithm {
   private static final String WEIGHT = "training/classifier.weight";
   private static final String BIAS = "training/classifier.bias";
 
-  /** The length to which features are scaled, so that one rate suits every network. */
+  /** The length to which centred features are scaled, so that one rate suits every network. */
   private static final double LENGTH = 4;
 
   @Override
   public Map<String, PlainArray> init(Map<String, PlainArray> adapted) {
+    // A head of zeros would give the body no direction, and its features would collapse.
+    Initializer random = Initializer.normal(1 / Math.sqrt((double) features), 2);
     Map<String, PlainArray> head = new LinkedHashMap<>();
-    head.put(WEIGHT, Rows.filled(0, new Shape(classes.size(), features)));
+    head.put(WEIGHT, random.draw(new Shape(classes.size(), features), seed, WEIGHT));
     head.put(BIAS, Rows.filled(0, new Shape(classes.size())));
     return head;
   }
@@ -57,11 +60,13 @@ public record Pretrain(List<Integer> classes, long features) implements Algorith
 
   @Override
   public TaskModel adapt(Episode episode) {
-    NDArray support = scaled(episode.features(episode.supportX())); // [example, feature]
+    NDArray raw = episode.features(episode.supportX()); // [example, feature]
+    NDArray centre = raw.mean(new int[] {0});
+    NDArray support = scaled(raw.sub(centre));
     NDArray targets = oneHot(support, episode.supportY()); // [example, way]
     double rate = episode.adaptation().optimizer().rate() / support.getShape().head();
     NDArray head = support.transpose().matMul(targets).zerosLike(); // [feature, way]
-    TaskModel model = queries -> scaled(episode.features(queries)).matMul(head);
+    TaskModel model = queries -> scaled(episode.features(queries).sub(centre)).matMul(head);
     for (int step = 0; step < episode.steps(); step++) {
       episode.report(model);
       NDArray error = support.matMul(head).softmax(1).sub(targets);

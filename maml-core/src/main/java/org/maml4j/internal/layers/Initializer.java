@@ -2,14 +2,24 @@ package org.maml4j.internal.layers;
 
 import ai.djl.ndarray.types.Shape;
 import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.distribution.ZigguratSampler;
+import org.maml4j.PlainArray;
+import org.maml4j.internal.Seeds;
 
 /** The distribution of a parameter's initial elements. Weights are {@code [out, in, …]}. */
 @FunctionalInterface
 public interface Initializer {
   /** Returns a source of elements for a parameter of this shape. */
   DoubleSupplier sampler(Shape shape, UniformRandomProvider random);
+
+  /** Returns a parameter's initial values, which follow from the seed and its name. */
+  default PlainArray draw(Shape shape, long seed, String name) {
+    DoubleSupplier sampler = sampler(shape, Seeds.generator(seed, "init/" + name));
+    return PlainArray.of(
+        DoubleStream.generate(sampler).limit(shape.size()).toArray(), shape.getShape());
+  }
 
   /** The same value everywhere. */
   static Initializer constant(double value) {

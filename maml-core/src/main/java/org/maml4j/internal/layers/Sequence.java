@@ -8,15 +8,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.DoubleSupplier;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.maml4j.Context;
 import org.maml4j.InputException;
 import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
-import org.maml4j.internal.Seeds;
 
 /**
  * A network that is a list of layers and a dense head.
@@ -42,13 +39,8 @@ public record Sequence(
     Map<String, PlainArray> values = new LinkedHashMap<>();
     for (Layer layer : parts()) {
       for (Layer.Declaration parameter : layer.parameters()) {
-        Shape shape = parameter.shape();
-        DoubleSupplier sampler =
-            parameter
-                .initializer()
-                .sampler(shape, Seeds.generator(seed, "init/" + parameter.name()));
-        double[] elements = DoubleStream.generate(sampler).limit(shape.size()).toArray();
-        values.put(parameter.name(), PlainArray.of(elements, shape.getShape()));
+        String name = parameter.name();
+        values.put(name, parameter.initializer().draw(parameter.shape(), seed, name));
       }
     }
     return values;

@@ -96,13 +96,17 @@ class ClosedFormTest {
 
   @Test
   void pretrainFitsALogisticRegressionOnFeaturesOfOneLength() {
-    // The features 2 and −4 are scaled to 4 and −4, so a step at the rate 1/4 gives w = ±1/2.
+    // The features 2 and −4 are centred and scaled to 4 and −4, so a step at the rate 1/4 gives w =
+    // ±1/2.
     PlainArray x = PlainArray.of(new double[] {1, 0, 0, -1}, 2, 2);
     PlainArray labels = PlainArray.of(new long[] {0, 1}, 2);
     Protocol protocol = new Protocol(Adaptation.of(0.25), 1, false, 0);
     Bench bench =
         Bench.of(
-            new Pretrain(List.of(0, 1), 1), new Plane(), protocol, Task.of(x, labels, x, labels));
+            new Pretrain(List.of(0, 1), 1, 0),
+            new Plane(),
+            protocol,
+            Task.of(x, labels, x, labels));
 
     assertThat(bench.tested(bench.algorithm().init(0)).get(1).outputs().toDoubles())
         .containsExactly(new double[] {2, -2, -2, 2}, within(1e-12));

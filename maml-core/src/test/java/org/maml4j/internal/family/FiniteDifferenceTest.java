@@ -85,7 +85,7 @@ class FiniteDifferenceTest {
     Shape input = ((Sequence) example.network()).input();
     Body body = Body.of(example.network(), input);
     Algorithm algorithm =
-        prototypes ? new ProtoNet() : new Pretrain(List.of(2, 3, 5, 8), body.features());
+        prototypes ? new ProtoNet() : new Pretrain(List.of(2, 3, 5, 8), body.features(), 0);
     Bench bench =
         Bench.of(
             algorithm,

@@ -267,6 +267,7 @@ public final class DataSets {
             .queries(settings.find(TRAIN_QUERIES).orElse(settings.get(QUERIES)))
             .testShots(settings.get(TEST_SHOTS))
             .testQueries(settings.get(TEST_QUERIES))
+            .trainUpright(Algorithms.is(settings, "pretrain"))
             .numTasks(settings.get(NUM_TASKS))
             .seed(settings.get(SEED));
     settings.find(WAYS).ifPresent(builder::ways);

@@ -161,7 +161,8 @@ final class Family {
 
   Built pretrain() {
     Body body = body();
-    return taskByTask(new Pretrain(subject.classes(), body.features()), body);
+    return taskByTask(
+        new Pretrain(subject.classes(), body.features(), settings.get(DataSets.SEED)), body);
   }
 
   Built plugin(AlgorithmPlugin plugin) {
