@@ -119,7 +119,9 @@ record ImageDataSet(
               + (bytes >> 20)
               + " MB, and the limit is 2048. Lower --ways, --shots or --image-size.");
     }
+    boolean upright = split == Split.TRAIN && sampling.upright();
+    Treatment applied = upright ? treatment.unturned() : treatment;
     return new SeededTaskset(
-        new ImageSampler(store, members, ways, examples, treatment, split), split, sampling);
+        new ImageSampler(store, members, ways, examples, applied, split), split, sampling);
   }
 }
