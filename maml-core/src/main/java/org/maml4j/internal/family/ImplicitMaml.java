@@ -20,8 +20,11 @@ import org.maml4j.internal.torch.Tensors;
  * Implicit MAML (Rajeswaran et al., 2019). The inner loop minimises {@code L(φ) + λ/2 ‖φ − θ‖²}. At
  * the minimum the meta-gradient is {@code (I + H/λ)⁻¹ ∇L_query(φ)}, with H the Hessian of the
  * support loss, whatever path led there. So no step is kept.
+ *
+ * @param damping added to λ there, since a few steps do not reach a minimum, and H has negative
+ *     directions
  */
-public record ImplicitMaml(double lambda, int conjugateSteps) implements Algorithm {
+public record ImplicitMaml(double lambda, int conjugateSteps, double damping) implements Algorithm {
   private static final Script SCRIPT =
       Script.of(
           """
@@ -68,7 +71,7 @@ public record ImplicitMaml(double lambda, int conjugateSteps) implements Algorit
     NDArray slope = flat(gradient(episode.supportLoss(learner), phi, Graph.EXTEND));
     NDArray x =
         solve(
-            p -> p.add(flat(gradient(slope.dot(p), phi, Graph.KEEP)).div(lambda)),
+            p -> p.add(flat(gradient(slope.dot(p), phi, Graph.KEEP)).div(lambda + damping)),
             flat(v.select(phi.names())));
 
     // A parameter ψ that does not adapt moves the minimum too: by −(∂²L/∂ψ∂φ) x / λ.
@@ -78,7 +81,9 @@ public record ImplicitMaml(double lambda, int conjugateSteps) implements Algorit
       v =
           Parameters.of(
               learned,
-              learned.stream().map(n -> direct.get(n).sub(mixed.get(n).div(lambda))).toList());
+              learned.stream()
+                  .map(n -> direct.get(n).sub(mixed.get(n).div(lambda + damping)))
+                  .toList());
     }
     return v.with(shapedLike(phi, x));
   }

@@ -60,7 +60,7 @@ class ClosedFormTest {
   @Test
   void implicitMamlGivesTheGradientThroughTheMinimum() {
     Protocol protocol = new Protocol(Adaptation.of(0.25), 60, false, 0);
-    Bench bench = Bench.of(new ImplicitMaml(2, 5), new Plane(), protocol, TASK);
+    Bench bench = Bench.of(new ImplicitMaml(2, 5, 0), new Plane(), protocol, TASK);
 
     // M = (I + H/2)⁻¹ = [6 −2; −2 8] / 11, so φ = (1, 2) + M (1, 2) = (13, 36) / 11.
     // The query gradient there is 170/11 · (1, 2), and M (1, 2) = (2, 14) / 11.
@@ -69,9 +69,19 @@ class ClosedFormTest {
   }
 
   @Test
+  void dampingChangesTheSystemButNotTheMinimum() {
+    Protocol protocol = new Protocol(Adaptation.of(0.25), 60, false, 0);
+    Bench bench = Bench.of(new ImplicitMaml(2, 5, 1), new Plane(), protocol, TASK);
+
+    // (I + H/3)⁻¹ = [12 −3; −3 15] / 19, which takes (1, 2) to (6, 27) / 19.
+    assertThat(gradient(bench))
+        .containsExactly(new double[] {170 * 6 / 209.0, 170 * 27 / 209.0}, within(1e-9));
+  }
+
+  @Test
   void implicitMamlCountsHowAParameterThatDoesNotAdaptMovesTheMinimum() {
     Protocol protocol = new Protocol(Adaptation.of(0.2).except("b"), 60, false, 0);
-    Bench bench = Bench.of(new ImplicitMaml(2, 5), new Plane(), protocol, TASK);
+    Bench bench = Bench.of(new ImplicitMaml(2, 5, 0), new Plane(), protocol, TASK);
 
     // φ = (2θ + 4 − b) / 4 = 1, and the query loss (φ + 2b)² has the slope 18.
     assertThat(gradient(bench))

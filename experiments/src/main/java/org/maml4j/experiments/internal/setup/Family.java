@@ -51,6 +51,14 @@ final class Family {
           Kind.count(1, 10_000),
           5,
           "Conjugate-gradient steps towards the meta-gradient.");
+  private static final Option<Double> DAMPING =
+      own(
+          "imaml",
+          "cg-damping",
+          Kind.nonNegative(),
+          10.0,
+          "Added to the lambda that divides the Hessian. With 0 the gradient is exact at a minimum,"
+              + " but unsteady away from one.");
   private static final Option<Integer> INNER_BATCH =
       own("reptile", "inner-batch", Kind.count(1), 10, "Examples in each inner step of training.");
   private static final Option<Double> MULTI_STEP =
@@ -69,7 +77,7 @@ final class Family {
           "The share of the schedule's horizon that is trained first order.");
 
   static final List<Option<?>> OPTIONS =
-      List.of(LAMBDA, CONJUGATE_STEPS, INNER_BATCH, MULTI_STEP, FIRST_ORDER);
+      List.of(LAMBDA, CONJUGATE_STEPS, DAMPING, INNER_BATCH, MULTI_STEP, FIRST_ORDER);
 
   private final Settings settings;
   private final Subject subject;
@@ -153,7 +161,9 @@ final class Family {
 
   Built implicitMaml() {
     return taskByTask(
-        new ImplicitMaml(settings.get(LAMBDA), settings.get(CONJUGATE_STEPS)), network);
+        new ImplicitMaml(
+            settings.get(LAMBDA), settings.get(CONJUGATE_STEPS), settings.get(DAMPING)),
+        network);
   }
 
   Built protoNet() {

@@ -25,6 +25,7 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
           "train-ways",
           "train-queries",
           "cg-steps",
+          "cg-damping",
           "inner-batch",
           "multi-step-share",
           "first-order-share");
