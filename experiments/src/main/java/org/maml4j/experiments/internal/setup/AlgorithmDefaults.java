@@ -1,5 +1,7 @@
 package org.maml4j.experiments.internal.setup;
 
+import static java.util.Map.entry;
+
 import java.util.Map;
 import java.util.Optional;
 import org.maml4j.experiments.internal.options.Brought;
@@ -9,71 +11,55 @@ import org.maml4j.experiments.internal.options.Settings;
 final class AlgorithmDefaults {
   private static final int DRAWINGS_OF_A_CLASS = 20;
 
-  static final Map<String, Object> FOMAML = Map.of("meta-batch-size", onImages(8));
+  static final Map<String, Object> FOMAML =
+      Map.ofEntries(
+          entry("adaptation-steps", onImages(3)),
+          entry("fast-lr", onImages(0.05)),
+          entry("meta-batch-size", onImages(4)));
   static final Map<String, Object> ANIL =
-      Map.of("adaptation-steps", onImages(5), "meta-batch-size", onImages(8));
+      Map.ofEntries(entry("adaptation-steps", onImages(5)), entry("meta-batch-size", onImages(8)));
   static final Map<String, Object> META_SGD = Map.of("meta-batch-size", onImages(8));
-  static final Map<String, Object> META_CURVATURE = Map.of("meta-batch-size", onImages(8));
+  static final Map<String, Object> META_CURVATURE = META_SGD;
   static final Map<String, Object> MAML_PLUS_PLUS =
-      Map.of(
-          "adaptation-steps",
-          3,
-          "fast-lr",
-          onImages(0.1),
-          "meta-batch-size",
-          onImages(4),
-          "schedule",
-          "cosine");
+      Map.ofEntries(
+          entry("adaptation-steps", 3),
+          entry("fast-lr", onImages(0.1)),
+          entry("meta-batch-size", onImages(4)),
+          entry("schedule", "cosine"));
   static final Map<String, Object> REPTILE =
-      Map.of(
-          "inner-optimizer",
-          onImages("adam"),
-          "inner-momentum",
-          0.0,
-          "fast-lr",
-          onImages(0.002),
-          "adaptation-steps",
-          5,
-          "test-adaptation-steps",
-          20,
-          "train-queries",
-          queries(9),
-          "meta-batch-size",
-          2,
-          "optimizer",
-          "sgd",
-          "meta-lr",
-          1.0,
-          "schedule",
-          "linear");
+      Map.ofEntries(
+          entry("inner-optimizer", onImages("adam")),
+          entry("inner-momentum", 0.0),
+          entry("fast-lr", onImages(0.008)),
+          entry("adaptation-steps", 5),
+          entry("test-adaptation-steps", 10),
+          entry("train-queries", queries(9)),
+          entry("meta-batch-size", 2),
+          entry("optimizer", "sgd"),
+          entry("meta-lr", 1.0),
+          entry("schedule", "linear"));
   static final Map<String, Object> IMAML =
-      Map.of("adaptation-steps", 5, "fast-lr", onImages(0.1), "meta-batch-size", onImages(4));
+      Map.ofEntries(
+          entry("adaptation-steps", 4),
+          entry("fast-lr", onImages(0.1)),
+          entry("meta-batch-size", onImages(2)));
   static final Map<String, Object> PROTONET =
-      Map.of(
-          "train-ways",
-          ways(30),
-          "train-queries",
-          queries(3),
-          "norm",
-          "running",
-          "meta-batch-size",
-          2,
-          "schedule",
-          "cosine");
+      Map.ofEntries(
+          entry("train-ways", ways(30)),
+          entry("train-queries", queries(3)),
+          entry("norm", "running"),
+          entry("meta-batch-size", 2),
+          entry("meta-lr", 0.005),
+          entry("schedule", "cosine"));
   static final Map<String, Object> PRETRAIN =
-      Map.of(
-          "train-ways",
-          ways(32),
-          "norm",
-          "running",
-          "test-adaptation-steps",
-          20,
-          "test-fast-lr",
-          1.0,
-          "meta-batch-size",
-          2,
-          "schedule",
-          "cosine");
+      Map.ofEntries(
+          entry("train-ways", ways(32)),
+          entry("norm", "running"),
+          entry("test-adaptation-steps", 20),
+          entry("test-fast-lr", 1.0),
+          entry("meta-batch-size", 2),
+          entry("meta-lr", 0.01),
+          entry("schedule", "cosine"));
 
   private AlgorithmDefaults() {}
 

@@ -49,7 +49,7 @@ final class Family {
           "imaml",
           "cg-steps",
           Kind.count(1, 10_000),
-          5,
+          2,
           "Conjugate-gradient steps towards the meta-gradient.");
   private static final Option<Double> DAMPING =
       own(
