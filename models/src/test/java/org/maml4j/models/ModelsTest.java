@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -16,8 +20,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.maml4j.Adaptation;
 import org.maml4j.InputException;
 import org.maml4j.Learner;
+import org.maml4j.Losses;
 import org.maml4j.Maml;
 import org.maml4j.Network;
 import org.maml4j.PlainArray;
@@ -33,6 +39,7 @@ class ModelsTest {
             787 * 256 + 259 * 128 + 131 * 64 + 67 * 64 + 65 * 5),
         Arguments.of(Models.omniglotCnn(5), new Shape(1, 28, 28), 5, 112_261),
         Arguments.of(Models.cnn4(5), new Shape(3, 84, 84), 5, 32_901),
+        Arguments.of(Models.resnet12(5), new Shape(3, 84, 84), 5, 12_424_320 + 641 * 5),
         Arguments.of(Models.mlp(), new Shape(1), 1, 2 * 40 + 41 * 40 + 41));
   }
 
@@ -49,6 +56,39 @@ class ModelsTest {
                   .getShape())
           .isEqualTo(new Shape(2, outputs));
     }
+  }
+
+  @Test
+  void finiteDifferencesAgreeWithTheMetaGradientOfAResidualNetwork() {
+    Network network = Models.resnet12(new Shape(1, 16, 16), 2, 2);
+    String name = "features.1.shortcut.conv.weight";
+    try (Maml maml =
+        Maml.builder(network, Adaptation.of(0.1)).precision(DataType.FLOAT64).build()) {
+      Map<String, PlainArray> start = maml.weights();
+      double[] losses = new double[2];
+      double claimed = 0;
+      for (int side = 0; side < 2; side++) {
+        double[] values = start.get(name).toDoubles();
+        values[0] += side == 0 ? -1e-7 : 1e-7;
+        Map<String, PlainArray> moved = new HashMap<>(start);
+        moved.put(name, PlainArray.of(values, start.get(name).shape().getShape()));
+        maml.load(moved);
+        try (Learner learner = maml.clone()) {
+          learner.adapt(noiseLoss(learner, 1));
+          NDArray loss = noiseLoss(learner, 2);
+          losses[side] = loss.getDouble();
+          claimed += learner.metaGradient(loss).get(name).toDoubleArray()[0] / 2;
+        }
+      }
+
+      assertThat(Math.abs(claimed)).isGreaterThan(1e-3);
+      assertThat(claimed).isCloseTo((losses[1] - losses[0]) / 2e-7, within(1e-6));
+    }
+  }
+
+  private static NDArray noiseLoss(Learner learner, long seed) {
+    PlainArray x = PlainArray.of(new Random(seed).doubles(4 * 256).toArray(), 4, 1, 16, 16);
+    return Losses.crossEntropy(learner.forward(x), PlainArray.of(new long[] {0, 1, 0, 1}, 4));
   }
 
   @ParameterizedTest
