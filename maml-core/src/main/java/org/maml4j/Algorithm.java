@@ -20,13 +20,30 @@ import java.util.Map;
  */
 @FunctionalInterface
 public interface Algorithm {
+  /** What a run is about to train with. */
+  interface Setup {
+    /** Returns the initial values of the parameters that the inner loop adapts. */
+    Map<String, PlainArray> adapted();
+
+    /** Returns the run's network. */
+    Network network();
+
+    /** Returns the inner steps of training. */
+    int steps();
+
+    /** Returns the inner optimizer of training, with its rate. */
+    Adaptation adaptation();
+
+    /** Returns the run's seed. */
+    long seed();
+  }
+
   /**
    * Returns what is meta-learned besides the network's weights: nothing by default. Each name needs
-   * a slash, as in {@code rate/classifier.bias}, which sets it apart in stored files.
-   *
-   * @param adapted the initial values of the parameters that the inner loop adapts
+   * a slash, as in {@code rate/classifier.bias}, which sets it apart in stored files. What is named
+   * {@code training/…} is not restored for testing, so {@link #adapt} must not read it.
    */
-  default Map<String, PlainArray> init(Map<String, PlainArray> adapted) {
+  default Map<String, PlainArray> init(Setup setup) {
     return Map.of();
   }
 

@@ -42,7 +42,10 @@ public interface Episode {
   /** Runs the body at the meta-parameters, normalising as for queries. */
   NDArray features(PlainArray x);
 
-  /** Returns a learner as a model that follows its steps, and normalises as the run asks. */
+  /**
+   * Returns a learner as a model that follows its steps, and normalises as the run asks. Its own
+   * {@code forward} is always transductive, and so is refused on queries in the other modes.
+   */
   TaskModel model(Learner learner);
 
   /** Offers the model as it is before an inner step, for the scores after each step. Optional. */

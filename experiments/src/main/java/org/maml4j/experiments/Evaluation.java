@@ -18,6 +18,7 @@ import org.maml4j.DivergedException;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.setup.Options;
+import org.maml4j.experiments.internal.setup.Plugins;
 import org.maml4j.experiments.internal.setup.Trainer;
 import org.maml4j.experiments.internal.store.Disk;
 import org.maml4j.experiments.internal.store.Json;
@@ -85,6 +86,7 @@ final class Evaluation {
     request.put("iteration", iteration);
     request.put("weights", Signature.ofWeights(weights));
     request.put("data", data.fingerprint());
+    Plugins.fingerprint(trainer.settings()).ifPresent(code -> request.put("plugin", code));
     request.put("maml4j", Versions.current().get("maml4j"));
     request.put("metrics", new TreeSet<>(metrics.keySet()));
     request.put("options", options(role -> role != Role.ENVIRONMENT && role != Role.LENGTH));
@@ -112,7 +114,9 @@ final class Evaluation {
   }
 
   private Map<String, Object> measure(long iteration, Listener listener) {
+    // An algorithm may take more steps on some tasks than on others.
     List<Tally> byStep = new ArrayList<>();
+    Tally finals = new Tally(metrics);
     ArrayNode accuracies = Json.object().arrayNode();
     ArrayNode losses = Json.object().arrayNode();
     trainer.evaluate(
@@ -123,18 +127,20 @@ final class Evaluation {
           if (StoppedException.isDue(listener)) {
             throw new StoppedException("Stopped while testing iteration " + iteration + ".");
           }
-          for (int step = 0; step < steps.size(); step++) {
+          for (int step = 0; step < steps.size() - 1; step++) {
             if (step == byStep.size()) {
               byStep.add(new Tally(metrics));
             }
             byStep.get(step).add(steps.get(step));
           }
           Outcome last = steps.get(steps.size() - 1);
+          finals.add(last);
           accuracies.add(last.hasLabels() ? Double.valueOf(last.accuracy(1)) : null);
           losses.add(Double.isFinite(last.loss()) ? Double.valueOf(last.loss()) : null);
           listener.update(
               split == Split.VALIDATION ? "Validating" : "Testing", losses.size(), count);
         });
+    byStep.add(finals);
     List<JsonNode> scores = byStep.stream().map(tally -> tally.score().toJson()).toList();
     return new TreeMap<>(
         Map.of(

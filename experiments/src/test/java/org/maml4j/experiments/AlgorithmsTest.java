@@ -19,7 +19,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
-import org.maml4j.experiments.internal.store.Safetensors;
 import org.maml4j.tasksets.Split;
 
 /** What every algorithm gets from the code around it. */
@@ -125,6 +124,8 @@ class AlgorithmsTest {
 
     assertThat(Experiments.evaluate(run, "last", Split.TEST, wider).score().figure("top5"))
         .isPositive();
+    Config seen = Config.defaults().with("allow-trained-classes", true);
+    assertThat(Experiments.evaluate(run, "last", Split.TRAIN, seen).score().figure("top5")).isNaN();
     try (Predictor predictor = Experiments.adapt(run, dir.resolve("support"))) {
       assertThat(predictor.predict(images))
           .extracting(Prediction::label)
@@ -161,8 +162,10 @@ class AlgorithmsTest {
     Path started = Experiments.train(next, heard).dir();
 
     assertThat(heard.warnings).anyMatch(text -> text.contains("another algorithm, such as rate/"));
-    assertThat(Safetensors.read(Runs.file(started, "last")).tensors().values())
-        .contains(Runs.read(run, "last").weights().get("classifier.weight"));
+    Map<String, PlainArray> trained = Runs.read(run, "last").weights();
+    assertThat(Runs.read(started, "last").weights())
+        .containsEntry("classifier.weight", trained.get("classifier.weight"))
+        .containsEntry("step-2/base.0.normalize.weight", trained.get("base.0.normalize.weight"));
   }
 
   @Test
@@ -185,6 +188,7 @@ class AlgorithmsTest {
     "meta-sgd, test-fast-lr, 0.1, not learned",
     "anil, no-adapt, classifier.*, no parameter of a head adapts",
     "reptile, adaptation-steps, 0, learns nothing without inner steps",
+    "reptile, no-adapt, *.normalize.*, would freeze the rest",
     "reptiles, seed, 1, come from a --plugin"
   })
   void whatCannotWorkIsRefused(String algorithm, String option, String value, String cause) {

@@ -2,6 +2,7 @@ package org.maml4j.experiments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import ai.djl.ndarray.types.Shape;
 import ai.djl.nn.Activation;
@@ -22,11 +23,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.maml4j.Algorithm;
 import org.maml4j.InputException;
 import org.maml4j.Network;
 import org.maml4j.PlainArray;
+import org.maml4j.TaskModel;
 import org.maml4j.experiments.analysis.Analysis;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.experiments.plugin.AlgorithmPlugin;
 import org.maml4j.experiments.plugin.DataSetPlugin;
 import org.maml4j.experiments.plugin.NetworkPlugin;
 import org.maml4j.experiments.plugin.Plugin;
@@ -75,13 +79,18 @@ class PluginTest {
     String table =
         Analysis.sweep(config, Map.of("softness", List.of(0.1, 3)), new Runs.Heard()).toString();
     List<RunFolder> swept = RunFolder.all(dir.resolve("runs"));
-    assertThat(table).contains("softness").containsPattern("(?m)^[12] +3 ").containsPattern("(?m)^[12] +0.1 ");
+    assertThat(table)
+        .contains("softness")
+        .containsPattern("(?m)^[12] +3 ")
+        .containsPattern("(?m)^[12] +0.1 ");
     assertThat(swept).hasSize(2);
     assertThat(Runs.read(swept.get(0).dir(), "last").weights())
         .isNotEqualTo(Runs.read(swept.get(1).dir(), "last").weights());
 
     pack(source);
-    Path first = Runs.train(config.with("set", "softness=1e-1")).dir();
+    Result trained = Runs.train(config.with("set", "softness=1e-1"));
+    Path first = trained.dir();
+    double before = trained.last().test().orElseThrow().loss();
     assertThat(first).isIn(swept.get(0).dir(), swept.get(1).dir());
 
     pack(source.replace("mul(rate)", "mul(2 * rate)"));
@@ -93,9 +102,16 @@ class PluginTest {
     Runs.Heard heard = new Runs.Heard();
     Experiments.evaluate(edited, "last", Split.TEST, Config.defaults(), heard);
     assertThat(heard.warnings).isEmpty();
-    Experiments.evaluate(first, "last", Split.TEST, Config.defaults(), heard);
+    assertThat(
+            Experiments.evaluate(first, "last", Split.TEST, Config.defaults(), heard)
+                .score()
+                .loss())
+        .isNotEqualTo(before);
     assertThat(heard.warnings).singleElement().asString().contains("code is not the same");
 
+    Config plain = Config.defaults().with("algorithm", "maml");
+    assertThat(Experiments.evaluate(first, "last", Split.TEST, plain, heard).score().loss())
+        .isPositive();
     assertRefused(config.with("set", "softnes=1"), "They have: softness");
     assertRefused(config.with("set", "softness=soft"), "must be a number");
     Path lone = Runs.file(edited, "last");
@@ -116,6 +132,34 @@ class PluginTest {
     Files.writeString(dir.resolve("notes.txt"), "");
     tool("jar", "cf", jar.toString(), "-C", dir.toString(), "notes.txt");
     assertRefused(using(jar), "mine.jar lists no plugin");
+  }
+
+  private record Restless() implements AlgorithmPlugin {
+    @Override
+    public String name() {
+      return "restless";
+    }
+
+    @Override
+    public Algorithm create(PluginOptions options) {
+      return episode -> {
+        TaskModel model = episode.model(episode.learner());
+        if (episode.supportX().toDoubles()[0] > 0) {
+          episode.report(model);
+        }
+        return model;
+      };
+    }
+  }
+
+  @Test
+  void theScoreCoversEveryTaskHoweverManyStepsEachTook() {
+    Plugin.register(new Restless());
+    Config config = Runs.waves(dir).with("iterations", 0).with("test-tasks", 20);
+    Score restless = Runs.train(config.with("algorithm", "restless")).last().test().orElseThrow();
+    Score still = Runs.train(config.with("adaptation-steps", 0)).last().test().orElseThrow();
+
+    assertThat(restless.loss()).isCloseTo(still.loss(), within(1e-5));
   }
 
   private static void assertRefused(Config config, String cause) {

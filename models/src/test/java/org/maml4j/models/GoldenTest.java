@@ -103,7 +103,7 @@ class GoldenTest {
   @ParameterizedTest
   @EnumSource(names = {"OMNIGLOT_FC", "CNN4"})
   void metaSgdMatchesLearn2learn(Golden golden) {
-    Result result = resultOf(golden, new MetaSgd(0.125), 2);
+    Result result = resultOf(golden, new MetaSgd(), 2);
     golden
         .under("meta-sgd-2/rate-grad/")
         .forEach(

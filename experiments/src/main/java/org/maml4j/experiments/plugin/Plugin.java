@@ -20,12 +20,18 @@ public sealed interface Plugin permits AlgorithmPlugin, NetworkPlugin, DataSetPl
     return Map.of();
   }
 
-  /** Returns other defaults for built-in options, such as {@code fast-lr}. */
+  /**
+   * Returns other defaults for built-in options, such as {@code fast-lr}. A network's come too late
+   * for those of the data and the tasks.
+   */
   default Map<String, Object> defaults() {
     return Map.of();
   }
 
-  /** Makes a plugin known in this JVM without a jar, in place of any earlier one of its name. */
+  /**
+   * Makes a plugin known in this JVM without a jar, in place of any earlier one of its name. Its
+   * fields enter the signature only if it is a record, so declare settings as {@link #options}.
+   */
   static void register(Plugin plugin) {
     Catalog.register(plugin);
   }

@@ -10,6 +10,7 @@ import org.maml4j.Adaptation;
 import org.maml4j.Context;
 import org.maml4j.Context.Normalizer;
 import org.maml4j.Episode;
+import org.maml4j.InputException;
 import org.maml4j.Learner;
 import org.maml4j.Network;
 import org.maml4j.Parameters;
@@ -28,6 +29,7 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
   private final PlainArray supportX;
   private final PlainArray supportY;
   private final List<Learner> learners = new ArrayList<>();
+  private boolean answering;
 
   BaseEpisode(Stage stage, Parameters state, PlainArray supportX, PlainArray supportY) {
     this.stage = stage;
@@ -40,7 +42,35 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
   abstract Parameters state();
 
   /** Returns the context of a new learner or pass. */
-  abstract Context nextContext(Normalizer normalizer);
+  abstract Context nextContext();
+
+  /** Lets an episode note the statistics that a normalizer sees. */
+  Normalizer noting(Normalizer normalizer) {
+    return normalizer;
+  }
+
+  /** Returns a model's outputs, which must not come from a transductive pass unless allowed. */
+  NDArray answer(TaskModel model, PlainArray queries) {
+    answering = true;
+    try {
+      return model.outputs(queries);
+    } finally {
+      answering = false;
+    }
+  }
+
+  /** How a learner's own passes normalise. */
+  private Normalizer ofLearners() {
+    Normalizer byBatch = noting(BatchNorm.BY_BATCH);
+    return (layer, step, x, scale, shift, epsilon) -> {
+      if (answering && (stage.protocol().inductive() || stage.running())) {
+        throw new InputException(
+            "The algorithm normalises queries in %s with their own statistics, which only --norm transductive allows, and predict does not. Use episode.model(learner) or episode.features(queries)."
+                .formatted(layer));
+      }
+      return byBatch.normalize(layer, step, x, scale, shift, epsilon);
+    };
+  }
 
   @Override
   public NDArray state(String name) {
@@ -74,7 +104,7 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
 
   @Override
   public Learner learner(Adaptation adaptation) {
-    Context context = nextContext(BatchNorm.BY_BATCH);
+    Context context = nextContext().with(ofLearners());
     Adaptation how = context.isTraining() ? adaptation : adaptation.firstOrder();
     Learner learner = Learner.of(network(), state().select(stage.weights()), how, context);
     learners.add(learner);
@@ -125,7 +155,7 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
     DataType type = x.type() == DataType.INT64 ? x.type() : state().tensors().get(0).getDataType();
     try (NDManager scope = manager.newSubManager()) {
       NDArray input = Tensors.upload(scope, behindSupport ? Rows.concat(supportX, x) : x, type);
-      NDArray all = part.apply(input, nextContext(normalizer).afterSteps(step));
+      NDArray all = part.apply(input, nextContext().with(noting(normalizer)).afterSteps(step));
       return Tensors.share(manager, behindSupport ? all.split(new long[] {rows}).get(1) : all);
     }
   }

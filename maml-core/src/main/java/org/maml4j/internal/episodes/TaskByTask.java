@@ -10,7 +10,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
+import org.maml4j.Adaptation;
 import org.maml4j.Algorithm;
 import org.maml4j.InputException;
 import org.maml4j.Network;
@@ -63,7 +64,14 @@ public final class TaskByTask implements BatchAlgorithm {
     Map<String, PlainArray> adapted = new LinkedHashMap<>(state);
     adapted.keySet().retainAll(training.protocol().adaptation().adapted(network, state.keySet()));
     state.putAll(training.statistics().init(state));
-    Map<String, PlainArray> own = algorithm.init(adapted);
+    Map<String, PlainArray> own =
+        algorithm.init(
+            new Start(
+                adapted,
+                network,
+                training.protocol().steps(),
+                training.protocol().adaptation(),
+                seed));
     // Sorted, since the order of a user's map may change from one JVM to the next.
     for (String name : own.keySet().stream().sorted().toList()) {
       if (!name.contains("/") || state.put(name, own.get(name)) != null) {
@@ -74,6 +82,10 @@ public final class TaskByTask implements BatchAlgorithm {
     }
     return state;
   }
+
+  private record Start(
+      Map<String, PlainArray> adapted, Network network, int steps, Adaptation adaptation, long seed)
+      implements Algorithm.Setup {}
 
   @Override
   public Set<String> frozen() {
@@ -114,19 +126,23 @@ public final class TaskByTask implements BatchAlgorithm {
     List<List<Outcome>> results = new ArrayList<>();
     for (Task task : batch.tasks()) {
       List<Outcome> outcomes = new ArrayList<>();
-      Consumer<TaskModel> judge = model -> outcomes.add(judge(model, task));
+      BiConsumer<Testing, TaskModel> judge =
+          (episode, model) -> outcomes.add(judge(episode.answer(model, task.queryX()), task));
       try (Testing episode =
           new Testing(
-              testing, state, task.supportX(), task.supportY(), everyStep ? judge : model -> {})) {
-        judge.accept(algorithm.adapt(episode));
+              testing,
+              state,
+              task.supportX(),
+              task.supportY(),
+              everyStep ? judge : (unused, model) -> {})) {
+        judge.accept(episode, algorithm.adapt(episode));
       }
       results.add(outcomes);
     }
     return results;
   }
 
-  private static Outcome judge(TaskModel model, Task task) {
-    NDArray outputs = model.outputs(task.queryX());
+  private static Outcome judge(NDArray outputs, Task task) {
     try (NDArray loss = Targets.loss(outputs, task.queryY(), 0)) {
       return new Outcome(Tensors.scalar(loss), PlainArray.of(outputs), task.queryY());
     }
@@ -142,7 +158,7 @@ public final class TaskByTask implements BatchAlgorithm {
             new Protocol(protocol.adaptation(), protocol.steps(), true, 0),
             testing.statistics(),
             testing.running());
-    Testing episode = new Testing(alone, state, supportX, labels, model -> {});
+    Testing episode = new Testing(alone, state, supportX, labels, (unused, model) -> {});
     try {
       return new Adapted(episode, algorithm.adapt(episode));
     } catch (RuntimeException e) {
@@ -157,7 +173,7 @@ public final class TaskByTask implements BatchAlgorithm {
       // Whoever owns the tensors of this call, they must not pile up over many examples.
       try (NDScope call = new NDScope()) {
         call.suppressNotUsedWarning();
-        return PlainArray.of(model.outputs(example)).toDoubles();
+        return PlainArray.of(episode.answer(model, example)).toDoubles();
       } finally {
         episode.forget();
       }

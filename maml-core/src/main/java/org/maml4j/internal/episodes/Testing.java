@@ -2,10 +2,9 @@ package org.maml4j.internal.episodes;
 
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.Context;
-import org.maml4j.Context.Normalizer;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.TaskModel;
@@ -15,7 +14,7 @@ import org.maml4j.internal.torch.Tensors;
 /** An episode in which the state is constant, and which knows nothing of the queries. */
 final class Testing extends BaseEpisode {
   private final Parameters state;
-  private final Consumer<TaskModel> reports;
+  private final BiConsumer<Testing, TaskModel> reports;
   private @Nullable Features latest;
 
   /** The same queries come back after each inner step. */
@@ -26,7 +25,7 @@ final class Testing extends BaseEpisode {
       Parameters state,
       PlainArray supportX,
       PlainArray supportY,
-      Consumer<TaskModel> reports) {
+      BiConsumer<Testing, TaskModel> reports) {
     super(stage, state, supportX, supportY);
     this.state = Parameters.of(state.names(), Autograd.constants(manager, state.tensors()));
     this.reports = reports;
@@ -38,8 +37,8 @@ final class Testing extends BaseEpisode {
   }
 
   @Override
-  Context nextContext(Normalizer normalizer) {
-    return Context.testing().with(normalizer);
+  Context nextContext() {
+    return Context.testing();
   }
 
   @Override
@@ -62,6 +61,6 @@ final class Testing extends BaseEpisode {
 
   @Override
   public void report(TaskModel model) {
-    reports.accept(model);
+    reports.accept(this, model);
   }
 }

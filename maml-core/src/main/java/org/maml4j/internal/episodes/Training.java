@@ -51,10 +51,15 @@ final class Training extends BaseEpisode implements TrainingEpisode {
   }
 
   @Override
-  Context nextContext(Normalizer normalizer) {
-    boolean keeps = !stage.statistics().layers().isEmpty();
-    return Context.training(Seeds.generator(seed, "episode", contexts++).nextLong())
-        .with(keeps ? BatchNorm.observed(normalizer, recording) : normalizer);
+  Context nextContext() {
+    return Context.training(Seeds.generator(seed, "episode", contexts++).nextLong());
+  }
+
+  @Override
+  Normalizer noting(Normalizer normalizer) {
+    return stage.statistics().layers().isEmpty()
+        ? normalizer
+        : BatchNorm.observed(normalizer, recording);
   }
 
   @Override
@@ -85,6 +90,11 @@ final class Training extends BaseEpisode implements TrainingEpisode {
     NDArray loss = Targets.loss(outputs, targets, stage.protocol().labelSmoothing());
     outcome = new Outcome(Tensors.scalar(loss), PlainArray.of(outputs), targets);
     return loss;
+  }
+
+  @Override
+  public NDArray queryLoss(TaskModel model) {
+    return metaLoss(answer(model, task.queryX()), task.queryY());
   }
 
   @Override

@@ -26,21 +26,19 @@ import org.maml4j.internal.Rows;
  * @param multiStepUntil the iteration by which only the last step's loss counts
  * @param firstOrderUntil the iteration from which the gradient is second order
  */
-public record MamlPlusPlus(
-    List<String> norms, int steps, double initialRate, long multiStepUntil, long firstOrderUntil)
+public record MamlPlusPlus(List<String> norms, int steps, long multiStepUntil, long firstOrderUntil)
     implements Algorithm {
   /** The least share of its initial weight that an earlier step's loss keeps while it counts. */
   private static final double FLOOR = 0.03;
 
   @Override
-  public Map<String, PlainArray> init(Map<String, PlainArray> adapted) {
+  public Map<String, PlainArray> init(Setup setup) {
+    PlainArray rate = Rows.filled(setup.adaptation().optimizer().rate(), new Shape(1));
     Map<String, PlainArray> state = new HashMap<>();
     for (int step = 0; step < steps; step++) {
-      for (Map.Entry<String, PlainArray> weight : adapted.entrySet()) {
+      for (Map.Entry<String, PlainArray> weight : setup.adapted().entrySet()) {
         String name = weight.getKey();
-        state.put(
-            own(name, step),
-            isNorm(name) ? weight.getValue() : Rows.filled(initialRate, new Shape(1)));
+        state.put(own(name, step), isNorm(name) ? weight.getValue() : rate);
       }
     }
     return state;

@@ -18,21 +18,23 @@ import org.maml4j.internal.Rows;
  */
 public record MetaCurvature() implements Algorithm {
   @Override
-  public Map<String, PlainArray> init(Map<String, PlainArray> adapted) {
+  public Map<String, PlainArray> init(Setup setup) {
     Map<String, PlainArray> curvature = new HashMap<>();
-    adapted.forEach(
-        (name, weight) -> {
-          Shape shape = weight.shape();
-          if (shape.dimension() < 2) {
-            curvature.put("scale/" + name, Rows.filled(1, shape));
-          } else {
-            curvature.put("out/" + name, identity(shape.get(0)));
-            curvature.put("in/" + name, identity(shape.get(1)));
-          }
-          if (shape.dimension() > 2) {
-            curvature.put("filter/" + name, identity(shape.slice(2).size()));
-          }
-        });
+    setup
+        .adapted()
+        .forEach(
+            (name, weight) -> {
+              Shape shape = weight.shape();
+              if (shape.dimension() < 2) {
+                curvature.put("scale/" + name, Rows.filled(1, shape));
+              } else {
+                curvature.put("out/" + name, identity(shape.get(0)));
+                curvature.put("in/" + name, identity(shape.get(1)));
+              }
+              if (shape.dimension() > 2) {
+                curvature.put("filter/" + name, identity(shape.slice(2).size()));
+              }
+            });
     return curvature;
   }
 

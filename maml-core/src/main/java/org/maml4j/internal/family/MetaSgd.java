@@ -10,11 +10,12 @@ import org.maml4j.TaskModel;
 import org.maml4j.internal.Rows;
 
 /** Meta-SGD (Li et al., 2017): MAML with a learned inner rate for each element of each weight. */
-public record MetaSgd(double initialRate) implements Algorithm {
+public record MetaSgd() implements Algorithm {
   @Override
-  public Map<String, PlainArray> init(Map<String, PlainArray> adapted) {
+  public Map<String, PlainArray> init(Setup setup) {
+    double rate = setup.adaptation().optimizer().rate();
     Map<String, PlainArray> rates = new HashMap<>();
-    adapted.forEach((name, w) -> rates.put("rate/" + name, Rows.filled(initialRate, w.shape())));
+    setup.adapted().forEach((name, w) -> rates.put("rate/" + name, Rows.filled(rate, w.shape())));
     return rates;
   }
 

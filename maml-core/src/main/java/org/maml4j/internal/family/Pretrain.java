@@ -29,7 +29,7 @@ import org.maml4j.internal.torch.Tensors;
  *
  * @param classes the training classes, as rising indices into the data set
  */
-public record Pretrain(List<Integer> classes, long features, long seed) implements Algorithm {
+public record Pretrain(List<Integer> classes, long features) implements Algorithm {
   private static final String WEIGHT = "training/classifier.weight";
   private static final String BIAS = "training/classifier.bias";
 
@@ -37,11 +37,11 @@ public record Pretrain(List<Integer> classes, long features, long seed) implemen
   private static final double LENGTH = 4;
 
   @Override
-  public Map<String, PlainArray> init(Map<String, PlainArray> adapted) {
+  public Map<String, PlainArray> init(Setup setup) {
     // A head of zeros would give the body no direction, and its features would collapse.
     Initializer random = Initializer.normal(1 / Math.sqrt((double) features), 2);
     Map<String, PlainArray> head = new LinkedHashMap<>();
-    head.put(WEIGHT, random.draw(new Shape(classes.size(), features), seed, WEIGHT));
+    head.put(WEIGHT, random.draw(new Shape(classes.size(), features), setup.seed(), WEIGHT));
     head.put(BIAS, Rows.filled(0, new Shape(classes.size())));
     return head;
   }

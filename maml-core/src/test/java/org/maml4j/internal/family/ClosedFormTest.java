@@ -113,10 +113,7 @@ class ClosedFormTest {
     Protocol protocol = new Protocol(Adaptation.of(0.25), 1, false, 0);
     Bench bench =
         Bench.of(
-            new Pretrain(List.of(0, 1), 1, 0),
-            new Plane(),
-            protocol,
-            Task.of(x, labels, x, labels));
+            new Pretrain(List.of(0, 1), 1), new Plane(), protocol, Task.of(x, labels, x, labels));
 
     assertThat(bench.tested(bench.algorithm().init(0)).get(1).outputs().toDoubles())
         .containsExactly(new double[] {2, -2, -2, 2}, within(1e-12));

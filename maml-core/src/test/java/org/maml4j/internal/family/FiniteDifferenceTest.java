@@ -1,6 +1,7 @@
 package org.maml4j.internal.family;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import ai.djl.ndarray.types.Shape;
 import java.util.List;
@@ -42,9 +43,9 @@ class FiniteDifferenceTest {
 
   enum SecondOrder {
     ANIL(network -> new Anil(), Sgd.of(RATE)),
-    META_SGD(network -> new MetaSgd(RATE), Sgd.of(RATE)),
+    META_SGD(network -> new MetaSgd(), Sgd.of(RATE)),
     META_CURVATURE(network -> new MetaCurvature(), Sgd.of(RATE)),
-    MAML_PLUS_PLUS(network -> new MamlPlusPlus(network.norms(), STEPS, RATE, 0, 0), Sgd.of(RATE)),
+    MAML_PLUS_PLUS(network -> new MamlPlusPlus(network.norms(), STEPS, 0, 0), Sgd.of(RATE)),
     MOMENTUM(network -> MAML, Sgd.of(RATE).withMomentum(0.9)),
     ADAM(network -> MAML, Adam.of(0.02).withEpsilon(0.01));
 
@@ -85,7 +86,7 @@ class FiniteDifferenceTest {
     Shape input = ((Sequence) example.network()).input();
     Body body = Body.of(example.network(), input);
     Algorithm algorithm =
-        prototypes ? new ProtoNet() : new Pretrain(List.of(2, 3, 5, 8), body.features(), 0);
+        prototypes ? new ProtoNet() : new Pretrain(List.of(2, 3, 5, 8), body.features());
     Bench bench =
         Bench.of(
             algorithm,
@@ -98,11 +99,21 @@ class FiniteDifferenceTest {
   }
 
   @Example
+  void aModelThatWouldLetQueriesSeeEachOtherIsRefusedInInductiveMode() {
+    Algorithm careless = episode -> episode.learner()::forward;
+    Protocol inductive = new Protocol(Adaptation.of(RATE), 0, true, 0);
+    Bench bench = Bench.of(careless, Examples.DENSE.network(), inductive, Examples.DENSE.task(0));
+
+    assertThatThrownBy(() -> bench.tested(bench.state(0)))
+        .hasMessageContaining("episode.model(learner)");
+  }
+
+  @Example
   void mamlPlusPlusAnnealsItsLossesAndItsOrder() {
     Network network = Examples.DENSE.network();
     Bench bench =
         Bench.of(
-            new MamlPlusPlus(network.norms(), STEPS, RATE, 100, 20),
+            new MamlPlusPlus(network.norms(), STEPS, 100, 20),
             network,
             new Protocol(Adaptation.of(RATE), STEPS, false, 0),
             Examples.DENSE.task(0));

@@ -80,7 +80,7 @@ class RunningStatisticsTest {
   @Test
   void mamlPlusPlusKeepsThemForEachStep() {
     Protocol one = new Protocol(Adaptation.of(0.1), 1, false, 0);
-    MamlPlusPlus algorithm = new MamlPlusPlus(NORM.norms(), 1, 0.1, 0, 0);
+    MamlPlusPlus algorithm = new MamlPlusPlus(NORM.norms(), 1, 0, 0);
     RunningStatistics statistics = new RunningStatistics(NORM.norms(), 1);
     try (OuterLoop loop = loop(new TaskByTask(algorithm, NORM, one, one, statistics, true))) {
       loop.step(0, RunningStatisticsTest::task, 1, 0, Clipping.NONE);

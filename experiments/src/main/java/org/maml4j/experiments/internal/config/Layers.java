@@ -1,6 +1,7 @@
 package org.maml4j.experiments.internal.config;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.maml4j.InputException;
@@ -10,6 +11,7 @@ import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.experiments.internal.plugins.Assignments;
 import org.maml4j.experiments.internal.setup.Options;
+import org.maml4j.experiments.internal.setup.Plugins;
 
 /** Combines options from several sources. */
 public final class Layers {
@@ -25,12 +27,13 @@ public final class Layers {
     for (Option<?> option : Options.all()) {
       String name = option.name();
       Object value = top.toMap().getOrDefault(name, base.toMap().get(name));
-      if (name.equals(Assignments.OPTION) && top.toMap().containsKey(name)) {
-        // The base's count too, unless their plugin has been replaced.
-        stacked.put(name, Assignments.stack(base.toMap().get(name), value));
-        if (!resolves(stacked) && sound) {
-          stacked.put(name, top.toMap().get(name));
-        }
+      if (name.equals(Assignments.OPTION) && sound && resolves(stacked)) {
+        // Each of the base's counts, unless its plugin has been replaced.
+        List<String> kept =
+            Plugins.known(base.toMap().get(name), Settings.resolve(Options.all(), stacked));
+        put(stacked, name, Assignments.stack(kept, top.toMap().get(name)));
+      } else if (name.equals(Assignments.OPTION)) {
+        put(stacked, name, Assignments.stack(base.toMap().get(name), top.toMap().get(name)));
       } else if (value != null) {
         boolean resolvedBefore = resolves(stacked);
         stacked.put(name, value);
@@ -40,6 +43,12 @@ public final class Layers {
       }
     }
     return Config.of(stacked);
+  }
+
+  private static void put(Map<String, Object> options, String name, List<String> items) {
+    if (!items.isEmpty()) {
+      options.put(name, items);
+    }
   }
 
   private static boolean resolves(Map<String, Object> given) {

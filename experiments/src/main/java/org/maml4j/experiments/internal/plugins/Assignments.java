@@ -66,11 +66,13 @@ public final class Assignments {
       BigDecimal exact = new BigDecimal(Kind.number().parse(option, value));
       return exact.round(new MathContext(15)).stripTrailingZeros().toPlainString();
     }
-    return (fallback instanceof Boolean
-            ? Kind.flag()
-            : Kind.text("TEXT").where("text without commas", t -> !t.contains(",")))
-        .parse(option, value)
-        .toString();
+    if (fallback instanceof Boolean) {
+      return Kind.flag().parse(option, value).toString();
+    } else if (value.toString().contains(",")) {
+      throw new InputException(
+          "The option %s is \"%s\", but cannot hold a comma.".formatted(name, value));
+    }
+    return value.toString();
   }
 
   /** Returns options with each assignment as an option of its own, for tables. */

@@ -15,6 +15,7 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 import org.maml4j.InputException;
+import org.maml4j.experiments.internal.store.Signature;
 import org.maml4j.experiments.plugin.Plugin;
 
 /** Finds plugins: in jars, on the class path, and those that were registered. */
@@ -30,7 +31,11 @@ public final class Catalog {
 
   /** Adds a plugin for good. */
   public static void register(Plugin plugin) {
-    REGISTERED.put(key(plugin), new Found(plugin, Code.of(plugin.getClass())));
+    String code = Code.of(plugin.getClass());
+    if (plugin.getClass().isRecord()) {
+      code = Signature.ofRequest(Map.of(code, plugin.toString()));
+    }
+    REGISTERED.put(key(plugin), new Found(plugin, code));
   }
 
   /** Returns all that can be had with these jars. They are loaded again once they change. */

@@ -22,7 +22,8 @@ final class Code {
     Map<String, Object> files = new TreeMap<>();
     if (Files.isDirectory(source)) {
       try (Stream<Path> all = Files.walk(source)) {
-        for (Path file : all.filter(Files::isRegularFile).toList()) {
+        // The folder may be the working directory, with runs and logs in it.
+        for (Path file : all.filter(path -> path.toString().endsWith(".class")).toList()) {
           CRC32 checksum = new CRC32();
           checksum.update(Files.readAllBytes(file));
           files.put(source.relativize(file).toString().replace('\\', '/'), checksum.getValue());

@@ -14,7 +14,7 @@ final class AlgorithmDefaults {
   static final Map<String, Object> FOMAML =
       Map.ofEntries(
           entry("adaptation-steps", onImages(3)),
-          entry("fast-lr", onImages(0.05)),
+          entry("fast-lr", rate(0.05)),
           entry("meta-batch-size", onImages(4)));
   static final Map<String, Object> ANIL =
       Map.ofEntries(entry("adaptation-steps", onImages(5)), entry("meta-batch-size", onImages(8)));
@@ -23,25 +23,25 @@ final class AlgorithmDefaults {
   static final Map<String, Object> MAML_PLUS_PLUS =
       Map.ofEntries(
           entry("adaptation-steps", 3),
-          entry("fast-lr", onImages(0.1)),
+          entry("fast-lr", rate(0.1)),
           entry("meta-batch-size", onImages(4)),
           entry("schedule", "cosine"));
   static final Map<String, Object> REPTILE =
       Map.ofEntries(
           entry("inner-optimizer", onImages("adam")),
           entry("inner-momentum", 0.0),
-          entry("fast-lr", onImages(0.008)),
+          entry("fast-lr", Brought.when(InnerOptions::isAdam, 0.008)),
           entry("adaptation-steps", 5),
           entry("test-adaptation-steps", 10),
           entry("train-queries", queries(9)),
           entry("meta-batch-size", 2),
           entry("optimizer", "sgd"),
-          entry("meta-lr", 1.0),
+          entry("meta-lr", Brought.when(Optimizers::isSgd, 1.0)),
           entry("schedule", "linear"));
   static final Map<String, Object> IMAML =
       Map.ofEntries(
           entry("adaptation-steps", 4),
-          entry("fast-lr", onImages(0.1)),
+          entry("fast-lr", rate(0.1)),
           entry("meta-batch-size", onImages(2)));
   static final Map<String, Object> PROTONET =
       Map.ofEntries(
@@ -49,7 +49,7 @@ final class AlgorithmDefaults {
           entry("train-queries", queries(3)),
           entry("norm", "running"),
           entry("meta-batch-size", 2),
-          entry("meta-lr", 0.005),
+          entry("meta-lr", rate(0.005)),
           entry("schedule", "cosine"));
   static final Map<String, Object> PRETRAIN =
       Map.ofEntries(
@@ -58,13 +58,19 @@ final class AlgorithmDefaults {
           entry("test-adaptation-steps", 20),
           entry("test-fast-lr", 1.0),
           entry("meta-batch-size", 2),
-          entry("meta-lr", 0.01),
+          entry("meta-lr", rate(0.01)),
           entry("schedule", "cosine"));
 
   private AlgorithmDefaults() {}
 
   private static Brought onImages(Object value) {
     return Brought.when(DataSets::hasImages, value);
+  }
+
+  /** A rate for the small networks on images. The sinusoid and resnet12 bring lower ones. */
+  private static Brought rate(double rate) {
+    return Brought.when(
+        s -> DataSets.hasImages(s) && !s.get(Networks.MODEL).equals("resnet12"), rate);
   }
 
   /** More ways than in testing, where the data is known to have that many classes. */

@@ -315,6 +315,17 @@ public final class DataSets {
         s -> plugin.create(s.find(DATA_DIR).map(Path::of), Plugins.options(s)));
   }
 
+  /** Returns settings under which the training split's tasks are like those of the others. */
+  static Settings testingOnly(Settings settings) {
+    Settings same =
+        settings.find(TRAIN_WAYS).isPresent() && hasImages(settings)
+            ? settings.with(TRAIN_WAYS, settings.get(WAYS))
+            : settings;
+    return same.find(TRAIN_QUERIES).isPresent()
+        ? same.with(TRAIN_QUERIES, same.get(QUERIES))
+        : same;
+  }
+
   /** Tells whether the data is known to have 60 training classes of 20 images, or more. */
   static boolean isLarge(Settings settings) {
     String name = settings.get(DATASET);

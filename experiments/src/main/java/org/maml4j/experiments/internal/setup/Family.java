@@ -135,7 +135,7 @@ final class Family {
   }
 
   Built metaSgd() {
-    return taskByTask(new MetaSgd(settings.get(InnerOptions.FAST_LR)), network);
+    return taskByTask(new MetaSgd(), network);
   }
 
   Built metaCurvature() {
@@ -148,7 +148,6 @@ final class Family {
         new MamlPlusPlus(
             network.norms(),
             someSteps(),
-            settings.get(InnerOptions.FAST_LR),
             Math.round(horizon * settings.get(MULTI_STEP)),
             Math.round(horizon * settings.get(FIRST_ORDER))),
         network);
@@ -156,6 +155,11 @@ final class Family {
 
   Built reptile() {
     someSteps();
+    if (adapted().size() + network.frozen().size() < network.init(0).size()) {
+      throw new InputException(
+          "reptile learns only what adapts, so --adapt and --no-adapt would freeze the rest. Leave"
+              + " them out.");
+    }
     return taskByTask(new Reptile(settings.get(INNER_BATCH)), network);
   }
 
@@ -172,8 +176,7 @@ final class Family {
 
   Built pretrain() {
     Body body = body();
-    return taskByTask(
-        new Pretrain(subject.classes(), body.features(), settings.get(DataSets.SEED)), body);
+    return taskByTask(new Pretrain(subject.classes(), body.features()), body);
   }
 
   Built probe() {

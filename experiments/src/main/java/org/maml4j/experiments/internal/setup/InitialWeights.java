@@ -87,8 +87,9 @@ public record InitialWeights(Path file, Map<String, PlainArray> weights, Trained
           "--init left out %s tensors that belong to another algorithm, such as %s."
               .formatted(foreign.size(), foreign.get(0)));
     }
-    own.forEach(
-        (name, value) -> state.computeIfAbsent(name, n -> OwnState.includes(n) ? value : null));
+    own.keySet().stream()
+        .filter(OwnState::includes)
+        .forEach(name -> state.putIfAbsent(name, OwnState.startOf(name, own, weights)));
     return state;
   }
 
@@ -99,6 +100,7 @@ public record InitialWeights(Path file, Map<String, PlainArray> weights, Trained
         (name, initial) -> {
           PlainArray found = weights.get(name);
           if (found == null) {
+            merged.put(name, OwnState.startOf(name, own, weights));
             rest.add(name + " is missing");
           } else if (!found.shape().equals(initial.shape())) {
             rest.add(

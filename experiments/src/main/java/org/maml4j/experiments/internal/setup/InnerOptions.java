@@ -107,10 +107,10 @@ final class InnerOptions {
 
   static final List<Option<?>> OPTIONS =
       List.of(
-          FAST_LR,
-          STEPS,
           OPTIMIZER,
           MOMENTUM,
+          FAST_LR,
+          STEPS,
           ADAPT,
           NO_ADAPT,
           TEST_STEPS,
@@ -153,7 +153,7 @@ final class InnerOptions {
         : Sgd.of(rate).withMomentum(momentum);
   }
 
-  private static boolean isAdam(Settings settings) {
+  static boolean isAdam(Settings settings) {
     return settings.find(OPTIMIZER).filter("adam"::equals).isPresent();
   }
 }

@@ -88,8 +88,8 @@ final class Optimizers {
   static final List<Option<?>> OPTIONS =
       Stream.concat(
               Stream.of(
-                  META_LR,
                   OPTIMIZER,
+                  META_LR,
                   MOMENTUM,
                   BETAS,
                   EPSILON,
@@ -131,7 +131,7 @@ final class Optimizers {
     return settings.get(WEIGHT_DECAY);
   }
 
-  private static boolean isSgd(Settings settings) {
+  static boolean isSgd(Settings settings) {
     return settings.get(OPTIMIZER).equals("sgd");
   }
 }

@@ -9,6 +9,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.options.Group;
@@ -44,7 +45,7 @@ public final class Plugins {
       Option.of(
               Assignments.OPTION,
               Kind.text("NAME=VALUE")
-                  .where("like softness=0.1", t -> t.matches("[^=]+=.+"))
+                  .where("like softness=0.1", t -> t.matches("[^=]+=.*"))
                   .repeated(),
               "Sets an option that a plugin declares.")
           .refinedBy(
@@ -65,9 +66,7 @@ public final class Plugins {
             .forEach(
                 plugin -> {
                   Map<String, Object> defaults = new TreeMap<>(usualDefaults);
-                  plugin
-                      .defaults()
-                      .forEach((name, v) -> defaults.put(name, Options.named(name).parse(v)));
+                  defaults.putAll(plugin.defaults());
                   table.add(plugin.name(), entry.apply(plugin), defaults);
                 });
   }
@@ -90,13 +89,33 @@ public final class Plugins {
       Settings settings, Class<?> kind, Table<?> table, Option<String> choice) {
     String name = settings.get(choice);
     if (table.builtIn(name).isEmpty()) {
-      return available(settings, kind).filter(found -> found.plugin().name().equals(name));
+      return available(settings, kind)
+          .filter(found -> found.plugin().name().equals(name))
+          .map(found -> checked(found, choice));
     } else if (settings.find(JARS).isPresent()
         && available(settings, kind).anyMatch(found -> found.plugin().name().equals(name))) {
       throw new InputException(
           "A plugin is named %s, as a built-in --%s is. Rename it.".formatted(name, choice.name()));
     }
     return Stream.empty();
+  }
+
+  private static Found checked(Found found, Option<String> choice) {
+    for (String name : found.plugin().defaults().keySet()) {
+      if (Options.all().indexOf(Options.named(name)) <= Options.all().indexOf(choice)) {
+        throw new InputException(
+            "The plugin %s cannot change the default of --%s, which is settled before --%s. Give that option to the run."
+                .formatted(found.plugin().name(), name, choice.name()));
+      }
+    }
+    return found;
+  }
+
+  /** Returns those of some assignments that the plugins in these settings have options for. */
+  public static List<String> known(@Nullable Object assignments, Settings settings) {
+    Map<String, String> values = Assignments.read(assignments);
+    values.keySet().retainAll(declared(settings).keySet());
+    return values.entrySet().stream().map(Object::toString).toList();
   }
 
   private static Map<String, Object> declared(Settings settings) {

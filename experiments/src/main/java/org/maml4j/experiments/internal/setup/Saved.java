@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
@@ -42,14 +41,16 @@ record Saved(Path file, Checkpoint checkpoint, Settings settings) {
       jars(folder.options()).ifPresent(jars -> stored.put(Plugins.JARS.name(), jars));
     }
     Config asked = paired(overrides);
-    if (asked.toMap().containsKey(Assignments.OPTION)) {
-      asked =
-          asked.with(
-              Assignments.OPTION,
-              Assignments.stack(
-                  stored.get(Assignments.OPTION), asked.toMap().get(Assignments.OPTION)));
-    }
-    Settings settings = Options.resolve(asked, Config.of(stored));
+    Object assigned = stored.remove(Assignments.OPTION);
+    Settings unassigned = Options.resolve(asked.without(Assignments.OPTION), Config.of(stored));
+    List<String> set =
+        Assignments.stack(
+            Plugins.known(assigned, unassigned), asked.toMap().get(Assignments.OPTION));
+    Settings settings =
+        DataSets.testingOnly(
+            set.isEmpty()
+                ? unassigned
+                : Options.resolve(asked.with(Assignments.OPTION, set), Config.of(stored)));
     Object code = saved.origin().fingerprints().get(Plugins.FINGERPRINT);
     if (code != null && !Plugins.fingerprint(settings).equals(Optional.of(code))) {
       warn.accept("The plugin's code is not the same as when this run was trained.");
@@ -85,11 +86,6 @@ record Saved(Path file, Checkpoint checkpoint, Settings settings) {
         && wasFolder == isFolder
         && (isFolder || Files.exists(Path.of(dir)))) {
       kept.put(DataSets.DATA_DIR.name(), dir);
-    }
-    if (Stream.of("dataset", "data-dir", "shots", "test-shots")
-        .anyMatch(overrides.toMap()::containsKey)) {
-      // They might not fit, and nothing is trained.
-      kept.keySet().removeAll(List.of("train-ways", "train-queries"));
     }
     kept.remove("valid-tasks", 0);
     kept.remove("test-tasks", 0);
