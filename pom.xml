@@ -20,6 +20,7 @@
     <module>tasksets</module>
     <module>models</module>
     <module>experiments</module>
+    <module>spark</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>

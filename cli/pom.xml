@@ -17,6 +17,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.maml4j</groupId>
+      <artifactId>spark</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

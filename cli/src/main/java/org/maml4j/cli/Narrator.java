@@ -46,7 +46,8 @@ final class Narrator implements Listener {
     say(
         "Outer  {optimizer}, rate {meta-lr}, meta-batch {meta-batch-size}, iterations"
             + " {iterations}");
-    say("Plan   micro-batch {micro-batch}, intra-op threads {intra-op-threads}, workers {workers}");
+    String crew = options.containsKey("workers") ? "workers {workers}" : "on {backend}";
+    say("Plan   micro-batch {micro-batch}, intra-op threads {intra-op-threads}, " + crew);
     display.line("Run    " + dir);
   }
 

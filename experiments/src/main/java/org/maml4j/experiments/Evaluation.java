@@ -16,6 +16,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.DivergedException;
 import org.maml4j.PlainArray;
+import org.maml4j.experiments.internal.cluster.SplitTasks;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.setup.Options;
 import org.maml4j.experiments.internal.setup.Trainer;
@@ -25,7 +26,6 @@ import org.maml4j.experiments.internal.store.Signature;
 import org.maml4j.experiments.internal.store.Versions;
 import org.maml4j.internal.algorithms.Outcome;
 import org.maml4j.tasksets.Split;
-import org.maml4j.tasksets.Taskset;
 import org.maml4j.tasksets.Tasksets;
 
 /** The fixed tasks of a split that a trainer's weights are judged on. */
@@ -37,7 +37,7 @@ final class Evaluation {
   private final Trainer trainer;
   private final Tasksets data;
   private final Split split;
-  private final Taskset tasks;
+  private final SplitTasks tasks;
   private final int count;
   private final Map<String, Metric> metrics;
 
@@ -45,7 +45,7 @@ final class Evaluation {
     this.trainer = trainer;
     this.data = data;
     this.split = split;
-    this.tasks = data.split(split);
+    this.tasks = new SplitTasks(data, split);
     this.count = count;
     this.metrics = metrics;
   }
@@ -66,7 +66,7 @@ final class Evaluation {
   /** Judges the trainer's current weights, as a part of the step that led to them. */
   Score score(long iteration, Listener listener) {
     Tally tally = new Tally(metrics);
-    trainer.evaluate(tasks::task, count, false, steps -> tally.add(steps.get(0)));
+    trainer.evaluate(tasks, count, false, steps -> tally.add(steps.get(0)));
     return checked(tally.score(), iteration, listener);
   }
 
@@ -116,7 +116,7 @@ final class Evaluation {
     ArrayNode accuracies = Json.object().arrayNode();
     ArrayNode losses = Json.object().arrayNode();
     trainer.evaluate(
-        tasks::task,
+        tasks,
         count,
         true,
         steps -> {

@@ -7,7 +7,8 @@ package org.maml4j.experiments;
 public final class StoppedException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  StoppedException(String message) {
+  /** Creates the exception from a message that says how to resume. */
+  public StoppedException(String message) {
     super(message);
   }
 

@@ -1,6 +1,7 @@
 package org.maml4j.internal.outer;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
@@ -23,6 +24,15 @@ public final class PairwiseSum<T> {
   public PairwiseSum(int count, BinaryOperator<T> add) {
     this.count = count;
     this.add = add;
+  }
+
+  /** Adds terms that are all there. */
+  public static <T> T of(List<T> terms, BinaryOperator<T> add) {
+    PairwiseSum<T> sum = new PairwiseSum<>(terms.size(), add);
+    for (int i = 0; i < terms.size(); i++) {
+      sum.offer(i, terms.get(i));
+    }
+    return sum.total();
   }
 
   /** Contributes one term, from any thread. */

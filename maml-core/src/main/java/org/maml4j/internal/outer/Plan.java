@@ -1,5 +1,6 @@
 package org.maml4j.internal.outer;
 
+import java.util.List;
 import org.maml4j.internal.Require;
 
 /**
@@ -33,7 +34,23 @@ public record Plan(int microBatch, int intraOpThreads) {
     return divideUp(tasks, microBatch);
   }
 
-  private static int divideUp(int total, int part) {
-    return (int) (((long) total + part - 1) / part);
+  /**
+   * Cuts tasks into shares for workers that are far away. Each share is a power of two of
+   * micro-batches, and so a whole subtree of {@link PairwiseSum}: the pairwise sum of the shares'
+   * sums is that of the micro-batches. Shares are as few as can be, while the busiest worker has at
+   * most an eighth more to do than it must.
+   */
+  public List<Span> shares(Span tasks, int workers) {
+    int parts = microBatches(tasks.count());
+    int least = divideUp(parts, workers);
+    long size = 2L * Integer.highestOneBit(least);
+    while (size > 1 && size * divideUp(divideUp(parts, size), workers) > least * 1.125) {
+      size /= 2;
+    }
+    return tasks.cut(size * microBatch);
+  }
+
+  private static int divideUp(int total, long part) {
+    return (int) ((total + part - 1) / part);
   }
 }

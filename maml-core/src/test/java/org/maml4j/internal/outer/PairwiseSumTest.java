@@ -45,6 +45,44 @@ class PairwiseSumTest {
     assertThat(sum.total()).isEqualTo(tree(0, count));
   }
 
+  @Property(tries = 300, seed = "1")
+  void sharesThatAreAddedInGroupsGiveTheSameTree(
+      @ForAll @IntRange(min = 1, max = 300) int tasks,
+      @ForAll @IntRange(min = 1, max = 5) int microBatch,
+      @ForAll @IntRange(min = 1, max = 70) int workers,
+      @ForAll @IntRange(min = 1, max = 4) int levels) {
+    List<String> sums =
+        new Plan(microBatch, 1)
+            .shares(new Span(0, 0, tasks), workers).stream()
+                .map(share -> share.cut(microBatch).stream())
+                .map(parts -> added(parts.map(part -> "" + part.first() / microBatch).toList()))
+                .toList();
+    int fanIn = 1 << levels;
+    while (sums.size() > fanIn) {
+      List<String> groups = new ArrayList<>();
+      for (int i = 0; i < sums.size(); i += fanIn) {
+        groups.add(added(sums.subList(i, Math.min(i + fanIn, sums.size()))));
+      }
+      sums = groups;
+    }
+
+    assertThat(added(sums)).isEqualTo(tree(0, (tasks + microBatch - 1) / microBatch));
+  }
+
+  private static String added(List<String> terms) {
+    return PairwiseSum.of(terms, (left, right) -> "(" + left + " " + right + ")");
+  }
+
+  @Test
+  void sharesAreFewButKeepEveryWorkerBusy() {
+    Plan plan = new Plan(2, 1);
+    Span tasks = new Span(3, 96, 32);
+
+    assertThat(plan.shares(tasks, 2)).containsExactly(new Span(3, 96, 16), new Span(3, 112, 16));
+    assertThat(plan.shares(tasks, 3)).hasSize(8);
+    assertThat(plan.shares(tasks, 64)).hasSize(16);
+  }
+
   @Test
   void thereIsNoTotalWhileATermIsMissing() {
     PairwiseSum<String> sum = bracketing(3);

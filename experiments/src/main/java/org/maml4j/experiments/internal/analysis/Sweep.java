@@ -6,15 +6,24 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.DivergedException;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.internal.cluster.Cluster;
+import org.maml4j.experiments.internal.cluster.Clusters;
+import org.maml4j.experiments.internal.cluster.Recipe;
+import org.maml4j.experiments.internal.cluster.RemoteRun;
 import org.maml4j.experiments.internal.setup.Course;
 import org.maml4j.experiments.internal.setup.DataSets;
 import org.maml4j.experiments.internal.setup.Run;
+import org.maml4j.experiments.internal.setup.RunOptions;
+import org.maml4j.experiments.internal.store.Disk;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.experiments.internal.store.RunLock;
 import org.maml4j.tasksets.Progress;
 
 /**
@@ -22,20 +31,25 @@ import org.maml4j.tasksets.Progress;
  * same sweep resumes, and whoever trains the trials, the ranking is read the same way.
  */
 public final class Sweep {
+  private static final String BACKEND = "backend";
+
   private final List<Trial> trials;
   private final List<String> axes;
+  private final @Nullable Cluster cluster;
 
-  /** One combination: all that is needed to train it, and the folder that it will have. */
-  private record Trial(String label, Config config, Path dir) {}
+  /** One combination: all that is needed to train it, here or elsewhere, and its folder. */
+  private record Trial(String label, Config config, Recipe recipe, Path dir, boolean fresh) {}
 
-  private Sweep(List<Trial> trials, List<String> axes) {
+  private Sweep(List<Trial> trials, List<String> axes, @Nullable Cluster cluster) {
     this.trials = trials;
     this.axes = axes;
+    this.cluster = cluster;
   }
 
   /** Checks every combination, down to its data and network, and writes nothing. */
   public static Sweep plan(Config base, Map<String, ? extends List<?>> grid, Listener listener) {
     List<Map<String, Object>> points = Grid.combinations(grid);
+    Cluster cluster = "spark".equals(base.toMap().get(BACKEND)) ? Clusters.require() : null;
     Map<Path, Trial> bySignature = new LinkedHashMap<>();
     Progress progress = warningOnce(listener);
     for (Map<String, Object> point : points) {
@@ -48,20 +62,26 @@ public final class Sweep {
                 .formatted(twin.label(), trial.label()));
       }
     }
-    return new Sweep(List.copyOf(bySignature.values()), List.copyOf(grid.keySet()));
+    return new Sweep(List.copyOf(bySignature.values()), List.copyOf(grid.keySet()), cluster);
   }
 
   private static Trial check(Config base, Map<String, Object> point, Progress progress) {
     String label = Columns.label(point, point.keySet());
     try {
-      Config config = Grid.apply(base, point);
+      Config config = Grid.apply(base, point).without(BACKEND);
       try (DataSets.Opened data = DataSets.open(config, progress);
           Run run = Run.open(config, data, repeatedOnTraining -> {})) {
         if (!run.fresh()) {
           requireNotPast(run.folder(), Course.of(data.settings()).iterations());
         }
         // Naming the data set keeps another from standing in halfway through.
-        return new Trial(label, config.with("dataset", data.name()), run.folder().dir());
+        Config named = config.with("dataset", data.name());
+        Config resuming =
+            named
+                .without(RunOptions.FRESH.name())
+                .with(RunOptions.RUNS_DIR.name(), data.settings().get(RunOptions.RUNS_DIR));
+        return new Trial(
+            label, named, Recipe.of(resuming.toMap(), data), run.folder().dir(), run.fresh());
       }
     } catch (InputException e) {
       throw new InputException(
@@ -101,18 +121,56 @@ public final class Sweep {
     };
   }
 
-  /** Trains or resumes the runs here, one after another. */
+  /** Trains or resumes the runs: here one after another, or side by side on a cluster. */
   public Ranking train(Listener listener) {
+    if (cluster == null) {
+      trainHere(listener);
+    } else {
+      trainOn(cluster, listener);
+    }
+    return new Ranking(trials.stream().map(Trial::dir).toList(), axes);
+  }
+
+  private void trainHere(Listener listener) {
     for (int i = 0; i < trials.size(); i++) {
       Trial trial = trials.get(i);
       listener.update("Run %s of %s: %s".formatted(i + 1, trials.size(), trial.label()), 0, 1);
       try {
         Experiments.train(trial.config(), listener);
       } catch (DivergedException e) {
-        listener.warn(
-            "%s diverged, and the sweep goes on. %s".formatted(trial.label(), e.getMessage()));
+        listener.warn(RemoteRun.diverged(trial.label(), e));
       }
     }
-    return new Ranking(trials.stream().map(Trial::dir).toList(), axes);
+  }
+
+  private void trainOn(Cluster executors, Listener listener) {
+    // Not on the executors, where a task that is tried again must resume.
+    trials.stream().filter(Trial::fresh).forEach(trial -> moveAside(trial, listener));
+    Path witness =
+        trials.get(0).dir().toAbsolutePath().resolveSibling(".sweep-" + UUID.randomUUID());
+    Disk.keepText(witness, "");
+    witness.toFile().deleteOnExit();
+    try {
+      executors.train(trials.stream().map(trial -> remote(trial, witness)).toList(), listener);
+    } finally {
+      witness.toFile().delete();
+    }
+  }
+
+  private static RemoteRun remote(Trial trial, Path witness) {
+    return new RemoteRun(
+        trial.label(), trial.recipe(), trial.dir().toAbsolutePath().toString(), witness.toString());
+  }
+
+  @SuppressWarnings("try") // The lock is only held.
+  private static void moveAside(Trial trial, Listener listener) {
+    try (RunLock lock = RunLock.acquire(trial.dir(), listener::warn)) {
+      new RunFolder(trial.dir())
+          .moveAside()
+          .ifPresent(
+              old ->
+                  listener.warn(
+                      "%s starts again. What it held is now in %s.".formatted(trial.label(), old)));
+    }
   }
 }

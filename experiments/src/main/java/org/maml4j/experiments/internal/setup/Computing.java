@@ -2,21 +2,28 @@ package org.maml4j.experiments.internal.setup;
 
 import ai.djl.Device;
 import ai.djl.ndarray.types.DataType;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
 import org.maml4j.InputException;
 import org.maml4j.Network;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.internal.cluster.Cluster;
+import org.maml4j.experiments.internal.cluster.Clusters;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.outer.Hardware;
 import org.maml4j.internal.outer.Plan;
 import org.maml4j.internal.torch.Torch;
 
 /** The options that say how the work is cut up, and who does it. */
-final class Computing {
+public final class Computing {
   private static final Kind<Integer> THREADS = Kind.count(1, 1024);
   private static final String CHOSEN = "from the model, the meta-batch size and the cores";
 
@@ -34,6 +41,13 @@ final class Computing {
               "cpu, or gpu for all CUDA devices present. gpu is untested.")
           .orElse("cpu")
           .in(Group.COMPUTING, Role.PLAN);
+  private static final Option<String> BACKEND =
+      Option.of(
+              "backend",
+              Kind.oneOf(List.of("threads", "spark")),
+              "threads, or spark under spark-submit. This changes no bit of the result.")
+          .orElse("threads")
+          .in(Group.COMPUTING, Role.ENVIRONMENT);
   private static final Option<Integer> MICRO_BATCH =
       Option.of(
               "micro-batch",
@@ -53,21 +67,48 @@ final class Computing {
           .orElse(
               "cores / intra-op threads, or one for each GPU",
               s -> onGpu(s) ? gpus().size() : Math.max(1, cores() / s.get(INTRA_OP_THREADS)))
+          .ignoredWithout("--backend threads", s -> !onSpark(s))
           .in(Group.COMPUTING, Role.ENVIRONMENT);
 
   static final List<Option<?>> OPTIONS =
-      List.of(PRECISION, DEVICE, MICRO_BATCH, INTRA_OP_THREADS, WORKERS);
+      List.of(PRECISION, DEVICE, BACKEND, MICRO_BATCH, INTRA_OP_THREADS, WORKERS);
 
   private Computing() {}
 
-  static Plan plan(Settings settings) {
+  /** Tells whether the work goes to Spark's executors. */
+  public static boolean onSpark(Settings settings) {
+    return settings.get(BACKEND).equals("spark");
+  }
+
+  /** Returns how the work is cut up. */
+  public static Plan plan(Settings settings) {
     return new Plan(settings.get(MICRO_BATCH), settings.get(INTRA_OP_THREADS));
   }
 
-  static Hardware hardware(Settings settings) {
+  /** Returns what this process computes on. */
+  public static Hardware hardware(Settings settings) {
     DataType type = settings.get(PRECISION).equals("fp64") ? DataType.FLOAT64 : DataType.FLOAT32;
     return new Hardware(
-        onGpu(settings) ? gpus() : List.of(Device.cpu()), type, settings.get(WORKERS));
+        onGpu(settings) ? gpus() : List.of(Device.cpu()), type, settings.find(WORKERS).orElse(1));
+  }
+
+  /** Fits a run's defaults to a part of this machine. The plan that it has stored still holds. */
+  public static Config within(int cores, Config config, RunFolder folder) {
+    Settings settings = Options.resolve(config);
+    if (onGpu(settings)) {
+      return config;
+    }
+    Plan plan = chosen(settings, cores);
+    Map<String, Object> options = new HashMap<>();
+    options.put(MICRO_BATCH.name(), plan.microBatch());
+    options.put(INTRA_OP_THREADS.name(), plan.intraOpThreads());
+    if (folder.exists()) {
+      options.replaceAll(folder.options()::getOrDefault);
+    }
+    options.putAll(config.toMap());
+    int threads = INTRA_OP_THREADS.parse(options.getOrDefault(INTRA_OP_THREADS.name(), 1));
+    options.putIfAbsent(WORKERS.name(), Math.max(1, cores / threads));
+    return Config.of(options);
   }
 
   /** Returns the network with products of the run's precision. */
@@ -99,10 +140,18 @@ final class Computing {
   }
 
   private static Plan chosen(Settings settings) {
+    if (onSpark(settings)) {
+      // An executor's task has one core, unless the user gives it more and says so.
+      OptionalInt slots = Clusters.find().map(Cluster::slots).orElse(OptionalInt.empty());
+      return new Plan(chosen(settings, slots.orElse(cores())).microBatch(), 1);
+    }
+    return chosen(settings, onGpu(settings) ? gpus().size() : cores());
+  }
+
+  private static Plan chosen(Settings settings, int cores) {
     // Dense layers share one product across tasks. Otherwise small parts keep all workers busy.
     int largest = Networks.isDense(settings) ? 16 : 2;
-    return Plan.choose(
-        settings.get(Course.META_BATCH_SIZE), onGpu(settings) ? gpus().size() : cores(), largest);
+    return Plan.choose(settings.get(Course.META_BATCH_SIZE), cores, largest);
   }
 
   private static int cores() {

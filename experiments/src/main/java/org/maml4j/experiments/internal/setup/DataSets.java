@@ -191,7 +191,9 @@ public final class DataSets {
           .orElse(0)
           .neutral(0)
           .in(Group.TASKS, Role.SIGNATURE);
-  static final Option<Long> SEED =
+
+  /** The seed of the initial weights and the training tasks. */
+  public static final Option<Long> SEED =
       Option.of(
               "seed",
               Kind.seed(),

@@ -58,11 +58,7 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
             .noneMatch(overrides.toMap()::containsKey)) {
       listener.warn("These images of " + data.tasksets().name() + " differ from the run's.");
     }
-    Restored restored =
-        new Restored(
-            saved,
-            data.tasksets(),
-            Trainer.on(new DataSets.Opened(data.tasksets(), found.settings())));
+    Restored restored = new Restored(saved, data.tasksets(), Trainer.on(data, found.settings()));
     try {
       restored.trainer.loadForTesting(saved.weights());
       return restored;

@@ -9,11 +9,15 @@ import org.maml4j.Network;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.experiments.Config;
+import org.maml4j.experiments.internal.cluster.Clusters;
+import org.maml4j.experiments.internal.cluster.Recipe;
+import org.maml4j.experiments.internal.cluster.SplitTasks;
 import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.internal.algorithms.BatchAlgorithm;
 import org.maml4j.internal.algorithms.Outcome;
 import org.maml4j.internal.outer.OuterLoop;
 import org.maml4j.tasksets.Progress;
-import org.maml4j.tasksets.Taskset;
+import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
 
 /** A network, an algorithm and an outer loop, ready to take meta-steps. It touches no file. */
@@ -42,13 +46,35 @@ public final class Trainer implements AutoCloseable {
 
   /** Trains on data that is open already. */
   public static Trainer on(DataSets.Opened data) {
+    return on(data, data.settings());
+  }
+
+  /** Trains on open data, under other settings than it was opened with. */
+  static Trainer on(DataSets.Opened data, Settings settings) {
     Tasksets tasksets = data.tasksets();
-    Taskset train = tasksets.train();
-    Network network = Networks.build(data.settings(), tasksets.inputShape(), tasksets.outputs());
-    return new Trainer(
-        data.settings(),
-        train::task,
-        new Algorithms.Subject(network, tasksets.inputShape(), train.classes()));
+    Trainer trainer =
+        new Trainer(settings, new SplitTasks(tasksets, Split.TRAIN), subject(tasksets, settings));
+    try {
+      if (Computing.onSpark(settings)) {
+        Recipe recipe = Recipe.of(trainer.settings.toMap(), data);
+        trainer.loop.delegate(
+            local -> Clusters.require().hire(recipe, Computing.plan(settings), local));
+      }
+      return trainer;
+    } catch (RuntimeException e) {
+      trainer.close();
+      throw e;
+    }
+  }
+
+  /** Builds only the algorithm of a trainer on this data. */
+  public static BatchAlgorithm algorithm(Tasksets data, Settings settings) {
+    return Algorithms.build(settings, subject(data, settings)).algorithm();
+  }
+
+  private static Algorithms.Subject subject(Tasksets data, Settings settings) {
+    Network network = Networks.build(settings, data.inputShape(), data.outputs());
+    return new Algorithms.Subject(network, data.inputShape(), data.train().classes());
   }
 
   /** Trains on the config's data set, which no other stands in for. */
@@ -59,7 +85,8 @@ public final class Trainer implements AutoCloseable {
   }
 
   /**
-   * Trains on the caller's tasks, of as many ways as the config says. No data set is opened.
+   * Trains on the caller's tasks, of as many ways as the config says. No data set is opened, and
+   * threads do the work.
    *
    * @param input the shape of one example; an image's shape decides the default model
    */
@@ -119,14 +146,9 @@ public final class Trainer implements AutoCloseable {
   public void evaluate(
       LongFunction<Task> unseen, int count, boolean everyStep, Consumer<List<Outcome>> sink) {
     // Whole micro-batches, so that they are cut the same way for any number of workers.
-    long round =
-        (long) ROUND
-            * Computing.plan(settings).microBatch()
-            * Computing.hardware(settings).workers();
+    long round = ROUND * loop.capacity();
     for (long done = 0; done < count; done += round) {
-      long first = done;
-      loop.evaluate(n -> unseen.apply(first + n), (int) Math.min(round, count - done), everyStep)
-          .forEach(sink);
+      loop.evaluate(unseen, done, (int) Math.min(round, count - done), everyStep).forEach(sink);
     }
   }
 

@@ -1,0 +1,83 @@
+package org.maml4j.spark.internal;
+
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.internal.cluster.Cluster;
+import org.maml4j.experiments.internal.cluster.Clusters;
+import org.maml4j.experiments.internal.cluster.Recipe;
+import org.maml4j.experiments.internal.cluster.RemoteRun;
+import org.maml4j.internal.outer.Crew;
+import org.maml4j.internal.outer.Plan;
+
+/**
+ * The JVM's running Spark context, or else a new one as {@code spark-submit} describes it. Neither
+ * is stopped here: Spark ends a context with its JVM.
+ */
+public final class SparkCluster implements Cluster {
+  /** For many short jobs that move floats. What the user sets wins. */
+  private static final Map<String, String> DEFAULTS =
+      Map.ofEntries(
+          Map.entry("spark.app.name", "maml4j"),
+          Map.entry("spark.log.level", "WARN"),
+          Map.entry("spark.executor.syncLogLevel.enabled", "true"),
+          Map.entry("spark.ui.enabled", "false"),
+          Map.entry("spark.ui.showConsoleProgress", "false"),
+          // The driver keeps these records even without a UI.
+          Map.entry("spark.ui.retainedJobs", "50"),
+          Map.entry("spark.ui.retainedStages", "50"),
+          Map.entry("spark.broadcast.compress", "false"),
+          Map.entry("spark.shuffle.compress", "false"),
+          Map.entry("spark.locality.wait", "0"),
+          // A larger result takes a second round trip.
+          Map.entry("spark.task.maxDirectResultSize", "64m"),
+          Map.entry("spark.scheduler.minRegisteredResourcesRatio", "1"),
+          Map.entry("spark.executorEnv.OPT_OUT_TRACKING", "true"));
+
+  private final SparkConf conf = isRunning() ? SparkEnv.get().conf() : new SparkConf();
+
+  /** Is called by {@code ServiceLoader}, and fails without Spark. */
+  public SparkCluster() {}
+
+  private static boolean isRunning() {
+    return SparkEnv.get() != null && !SparkEnv.get().isStopped();
+  }
+
+  @Override
+  public OptionalInt slots() {
+    int executors = conf.getInt("spark.executor.instances", 0);
+    int cores = conf.getInt("spark.cores.max", executors * conf.getInt("spark.executor.cores", 1));
+    int slots = slots(cores, conf);
+    return slots > 0 ? OptionalInt.of(slots) : OptionalInt.empty();
+  }
+
+  /** Returns how many tasks run at once on this many cores. */
+  static int slots(int cores, SparkConf conf) {
+    return (int) (cores / conf.getDouble("spark.task.cpus", 1));
+  }
+
+  @Override
+  public Crew hire(Recipe recipe, Plan plan, Crew local) {
+    return SparkCrew.hire(Jobs.on(context()), recipe, plan, local);
+  }
+
+  @Override
+  public void train(List<RemoteRun> runs, Listener listener) {
+    SparkSweep.train(context(), runs, listener);
+  }
+
+  private JavaSparkContext context() {
+    if (isRunning()) {
+      return new JavaSparkContext(SparkContext.getOrCreate());
+    } else if (!conf.contains("spark.master")) {
+      throw Clusters.absent();
+    }
+    DEFAULTS.forEach(conf::setIfMissing);
+    return new JavaSparkContext(conf);
+  }
+}

@@ -1,0 +1,56 @@
+package org.maml4j.spark.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.StoppedException;
+import org.maml4j.experiments.internal.cluster.RemoteRun;
+
+/** Trains each run of a sweep in a job of one task, so that each is reported as it ends. */
+final class SparkSweep {
+  private static final long POLL_MILLIS = 100;
+
+  private SparkSweep() {}
+
+  static void train(JavaSparkContext context, List<RemoteRun> runs, Listener listener) {
+    List<Future<List<byte[]>>> open = new ArrayList<>();
+    try {
+      for (RemoteRun run : runs) {
+        open.add(
+            context.parallelize(List.of(Wire.json(run)), 1).map(SparkSweep::train).collectAsync());
+      }
+      while (!open.isEmpty()) {
+        if (listener.shouldStop()) {
+          throw stopped();
+        }
+        Thread.sleep(POLL_MILLIS);
+        for (Future<List<byte[]>> ended : open.stream().filter(Future::isDone).toList()) {
+          open.remove(ended);
+          List.of(Wire.parse(ended.get().get(0), String[].class)).forEach(listener::warn);
+        }
+        listener.update("Training runs", runs.size() - open.size(), runs.size());
+      }
+    } catch (ExecutionException e) {
+      throw Jobs.failure(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw stopped();
+    } finally {
+      open.forEach(job -> job.cancel(true));
+    }
+  }
+
+  private static StoppedException stopped() {
+    return new StoppedException("The sweep was stopped. The same command resumes each run.");
+  }
+
+  private static byte[] train(byte[] run) {
+    TaskContext task = TaskContext.get();
+    return Resident.answer(
+        () -> Wire.json(Wire.parse(run, RemoteRun.class).train(task.cpus(), task::isInterrupted)));
+  }
+}

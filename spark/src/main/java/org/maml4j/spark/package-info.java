@@ -1,0 +1,2 @@
+/** Training, evaluation and sweeps on Apache Spark. */
+package org.maml4j.spark;
