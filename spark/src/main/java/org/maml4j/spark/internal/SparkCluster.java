@@ -58,7 +58,11 @@ public final class SparkCluster implements Cluster {
 
   /** Returns how many tasks run at once on this many cores. */
   static int slots(int cores, SparkConf conf) {
-    return (int) (cores / conf.getDouble("spark.task.cpus", 1));
+    return (int) (cores / taskCores(conf));
+  }
+
+  static double taskCores(SparkConf conf) {
+    return conf.getDouble("spark.task.cpus", 1);
   }
 
   @Override

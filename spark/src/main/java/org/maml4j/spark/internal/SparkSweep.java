@@ -1,6 +1,7 @@
 package org.maml4j.spark.internal;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -17,20 +18,27 @@ final class SparkSweep {
   private SparkSweep() {}
 
   static void train(JavaSparkContext context, List<RemoteRun> runs, Listener listener) {
+    int cores = (int) Math.ceil(SparkCluster.taskCores(context.getConf()));
     List<Future<List<byte[]>>> open = new ArrayList<>();
     try {
       for (RemoteRun run : runs) {
         open.add(
-            context.parallelize(List.of(Wire.json(run)), 1).map(SparkSweep::train).collectAsync());
+            context
+                .parallelize(List.of(Wire.json(run)), 1)
+                .map(sent -> train(sent, cores))
+                .collectAsync());
       }
       while (!open.isEmpty()) {
         if (listener.shouldStop()) {
           throw stopped();
         }
         Thread.sleep(POLL_MILLIS);
-        for (Future<List<byte[]>> ended : open.stream().filter(Future::isDone).toList()) {
-          open.remove(ended);
-          List.of(Wire.parse(ended.get().get(0), String[].class)).forEach(listener::warn);
+        for (Iterator<Future<List<byte[]>>> jobs = open.iterator(); jobs.hasNext(); ) {
+          Future<List<byte[]>> job = jobs.next();
+          if (job.isDone()) {
+            jobs.remove();
+            List.of(Wire.parse(job.get().get(0), String[].class)).forEach(listener::warn);
+          }
         }
         listener.update("Training runs", runs.size() - open.size(), runs.size());
       }
@@ -40,7 +48,7 @@ final class SparkSweep {
       Thread.currentThread().interrupt();
       throw stopped();
     } finally {
-      open.forEach(job -> job.cancel(true));
+      open.forEach(job -> job.cancel(false));
     }
   }
 
@@ -48,9 +56,9 @@ final class SparkSweep {
     return new StoppedException("The sweep was stopped. The same command resumes each run.");
   }
 
-  private static byte[] train(byte[] run) {
+  private static byte[] train(byte[] run, int cores) {
     TaskContext task = TaskContext.get();
     return Resident.answer(
-        () -> Wire.json(Wire.parse(run, RemoteRun.class).train(task.cpus(), task::isInterrupted)));
+        () -> Wire.json(Wire.parse(run, RemoteRun.class).train(cores, task::isInterrupted)));
   }
 }
