@@ -28,7 +28,9 @@ def step_ms(cluster: Cluster, options: list[str], steps: int) -> tuple[float, fl
         return statistics.median(line["train"]["step_ms"] for line in lines)
 
     threads = median(cluster.local([*options, "--runs-dir", "threads"], flags=[]).result(PATIENCE_S))
-    return threads, median(cluster.submit([*options, "--runs-dir", "spark"], flags=[]).result(PATIENCE_S))
+    # Glyphs at 84 x 84 do not fit Spark's default of 1 GB.
+    driver = cluster.submit([*options, "--runs-dir", "spark"], flags=[], conf=["spark.executor.memory=3g"])
+    return threads, median(driver.result(PATIENCE_S))
 
 
 def overhead(cluster: Cluster, steps: int) -> None:

@@ -30,6 +30,7 @@ import org.maml4j.internal.family.Pretrain;
 import org.maml4j.internal.family.ProtoNet;
 import org.maml4j.internal.family.Reptile;
 import org.maml4j.internal.fused.FusedLoop;
+import org.maml4j.internal.transfer.Probe;
 
 /** Builds each algorithm from the settings, and declares the options that only one of them has. */
 final class Family {
@@ -48,8 +49,16 @@ final class Family {
           "imaml",
           "cg-steps",
           Kind.count(1, 10_000),
-          5,
+          2,
           "Conjugate-gradient steps towards the meta-gradient.");
+  private static final Option<Double> DAMPING =
+      own(
+          "imaml",
+          "cg-damping",
+          Kind.nonNegative(),
+          10.0,
+          "Added to the lambda that divides the Hessian. With 0 the gradient is exact at a minimum,"
+              + " but unsteady away from one.");
   private static final Option<Integer> INNER_BATCH =
       own("reptile", "inner-batch", Kind.count(1), 10, "Examples in each inner step of training.");
   private static final Option<Double> MULTI_STEP =
@@ -68,7 +77,7 @@ final class Family {
           "The share of the schedule's horizon that is trained first order.");
 
   static final List<Option<?>> OPTIONS =
-      List.of(LAMBDA, CONJUGATE_STEPS, INNER_BATCH, MULTI_STEP, FIRST_ORDER);
+      List.of(LAMBDA, CONJUGATE_STEPS, DAMPING, INNER_BATCH, MULTI_STEP, FIRST_ORDER);
 
   private final Settings settings;
   private final Subject subject;
@@ -152,7 +161,9 @@ final class Family {
 
   Built implicitMaml() {
     return taskByTask(
-        new ImplicitMaml(settings.get(LAMBDA), settings.get(CONJUGATE_STEPS)), network);
+        new ImplicitMaml(
+            settings.get(LAMBDA), settings.get(CONJUGATE_STEPS), settings.get(DAMPING)),
+        network);
   }
 
   Built protoNet() {
@@ -161,7 +172,13 @@ final class Family {
 
   Built pretrain() {
     Body body = body();
-    return taskByTask(new Pretrain(subject.classes(), body.features()), body);
+    return taskByTask(
+        new Pretrain(subject.classes(), body.features(), settings.get(DataSets.SEED)), body);
+  }
+
+  Built probe() {
+    requireUnfused();
+    return new Built(new Probe(network), "autograd");
   }
 
   Built plugin(AlgorithmPlugin plugin) {
@@ -206,9 +223,7 @@ final class Family {
   }
 
   private Built taskByTask(Algorithm algorithm, Network on) {
-    if (settings.get(InnerOptions.INNER_LOOP).equals("fused")) {
-      throw unfused("it serves only maml, fomaml and anil");
-    }
+    requireUnfused();
     RunningStatistics statistics =
         Algorithms.has(settings, Trait.STATISTICS)
             ? new RunningStatistics(on.norms(), training.steps())
@@ -216,6 +231,12 @@ final class Family {
     boolean running = Networks.normalizes(settings, "running");
     return new Built(
         new TaskByTask(algorithm, on, training, testing, statistics, running), "autograd");
+  }
+
+  private void requireUnfused() {
+    if (settings.get(InnerOptions.INNER_LOOP).equals("fused")) {
+      throw unfused("it serves only maml, fomaml and anil");
+    }
   }
 
   private static InputException unfused(String obstacle) {
