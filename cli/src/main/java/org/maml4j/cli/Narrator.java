@@ -33,7 +33,8 @@ class Narrator implements Listener {
     signals.defer();
     options = config.toMap();
     introduce();
-    say("Plan   micro-batch {micro-batch}, intra-op threads {intra-op-threads}, workers {workers}");
+    String crew = options.containsKey("workers") ? "workers {workers}" : "on {backend}";
+    say("Plan   micro-batch {micro-batch}, intra-op threads {intra-op-threads}, " + crew);
     display.line("Run    " + dir);
   }
 

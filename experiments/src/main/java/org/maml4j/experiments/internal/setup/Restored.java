@@ -54,11 +54,7 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
     DataSets.Opened data =
         DataSets.open(Pixels.unaugmented(Config.of(found.settings().toMap())), listener);
     compareData(saved, data.tasksets().fingerprint(), overrides, listener);
-    Restored restored =
-        new Restored(
-            saved,
-            data.tasksets(),
-            Trainer.on(new DataSets.Opened(data.tasksets(), found.settings())));
+    Restored restored = new Restored(saved, data.tasksets(), Trainer.on(data, found.settings()));
     try {
       restored.trainer.loadForTesting(saved.weights());
       return restored;
