@@ -50,8 +50,8 @@ def megabytes(pid: int) -> str:
 
 
 def memory(cluster: Cluster, steps: int) -> None:
-    # Heaps of a fixed size, so that any growth of resident memory is native.
-    flags = ["-XX:InitialHeapSize=1g", "-XX:MaxHeapSize=1g", "-XX:+AlwaysPreTouch"]
+    # Heaps of a fixed size, so that any growth of resident memory is native. Spark refuses -Xmx here.
+    flags = ["-Xms1g", "-XX:MaxRAM=4g", "-XX:+AlwaysPreTouch"]
     driver = cluster.submit([*DENSE, "--iterations", "1000000", "--log-every", "5", "--runs-dir", "long"], flags)
     for step in (steps // 4, steps // 2, steps):
         driver.wait_until(lambda: steps_logged(cluster.scratch / "long") >= step, PATIENCE_S)

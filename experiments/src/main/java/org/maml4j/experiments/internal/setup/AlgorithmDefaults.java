@@ -14,7 +14,8 @@ final class AlgorithmDefaults {
   static final Map<String, Object> FOMAML =
       Map.ofEntries(
           entry("adaptation-steps", onImages(3)),
-          entry("fast-lr", rate(0.05)),
+          entry("fast-lr", rate(0.1)),
+          entry("meta-lr", rate(0.0005)),
           entry("meta-batch-size", onImages(4)));
   static final Map<String, Object> ANIL =
       Map.ofEntries(entry("adaptation-steps", onImages(5)), entry("meta-batch-size", onImages(8)));
@@ -41,6 +42,7 @@ final class AlgorithmDefaults {
   static final Map<String, Object> IMAML =
       Map.ofEntries(
           entry("adaptation-steps", 4),
+          entry("meta-lr", rate(0.0005)),
           entry("fast-lr", rate(0.1)),
           entry("meta-batch-size", onImages(2)));
   static final Map<String, Object> PROTONET =
