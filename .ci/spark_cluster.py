@@ -86,7 +86,8 @@ class Cluster(ExitStack):
             "SPARK_LOCAL_DIRS": str(scratch / "local"),
             **environment,
         }
-        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+        for stop in (signal.SIGTERM, signal.SIGHUP):
+            signal.signal(stop, lambda number, frame: sys.exit(128 + number))
 
     def start(self) -> None:
         pom = SPARK_HOME.parent / "pom.xml"
@@ -107,7 +108,8 @@ class Cluster(ExitStack):
         """Does what spark-submit does. The flags are for the driver's and the executors' JVMs."""
         for earlier in self.scratch.glob("worker-*/app-*/*/maml.jar"):
             earlier.unlink()
-        settings = [f"spark.cores.max={WORKERS}", f"spark.executor.extraJavaOptions={' '.join(flags)}", *conf]
+        executor_flags = " ".join([*flags, f"-Djava.io.tmpdir={self.scratch}"])
+        settings = [f"spark.cores.max={WORKERS}", f"spark.executor.extraJavaOptions={executor_flags}", *conf]
         arguments = ["--master", self.url, *(word for setting in settings for word in ("--conf", setting))]
         return self._spark(flags, "SparkSubmit", [*arguments, str(JAR), *options, "--backend", "spark", "--json"])
 

@@ -19,7 +19,6 @@ import org.maml4j.PlainArray;
 import org.maml4j.experiments.internal.cluster.SplitTasks;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.setup.Options;
-import org.maml4j.experiments.internal.setup.Plugins;
 import org.maml4j.experiments.internal.setup.Trainer;
 import org.maml4j.experiments.internal.store.Disk;
 import org.maml4j.experiments.internal.store.Json;
@@ -86,7 +85,7 @@ final class Evaluation {
     request.put("iteration", iteration);
     request.put("weights", Signature.ofWeights(weights));
     request.put("data", data.fingerprint());
-    Plugins.fingerprint(trainer.settings()).ifPresent(code -> request.put("plugin", code));
+    trainer.code().ifPresent(code -> request.put("plugin", code));
     request.put("maml4j", Versions.current().get("maml4j"));
     request.put("metrics", new TreeSet<>(metrics.keySet()));
     request.put("options", options(role -> role != Role.ENVIRONMENT && role != Role.LENGTH));

@@ -14,7 +14,10 @@ import org.maml4j.experiments.Config;
 public final class Spark {
   private Spark() {}
 
-  /** Returns a config that trains, evaluates or sweeps on the context's executors. */
+  /**
+   * Returns a config that trains, evaluates or sweeps on the context's executors. Use it while the
+   * context runs: it names the backend, and so means whichever context the JVM has.
+   */
   public static Config on(JavaSparkContext context, Config config) {
     if (context.sc().isStopped()) {
       throw new InputException("This Spark context has been stopped. Give one that is running.");

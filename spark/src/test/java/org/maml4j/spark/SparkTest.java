@@ -3,14 +3,23 @@ package org.maml4j.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.maml4j.Algorithm;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Experiments;
@@ -19,6 +28,10 @@ import org.maml4j.experiments.Result;
 import org.maml4j.experiments.StoppedException;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.experiments.internal.store.Safetensors;
+import org.maml4j.experiments.plugin.AlgorithmPlugin;
+import org.maml4j.experiments.plugin.Plugin;
+import org.maml4j.experiments.plugin.PluginOptions;
 import org.maml4j.tasksets.Split;
 
 /** The library on a caller's context. {@code .ci/check_spark.py} tests a real cluster. */
@@ -67,9 +80,10 @@ class SparkTest {
     return Checkpoint.read(new RunFolder(run.dir()).locate("last")).weights();
   }
 
-  @Test
-  void executorsGiveTheBitsAndScoresOfThreads() {
-    Config config = SINUSOID.with("algorithm", "meta-sgd").with("precision", "fp64");
+  @ParameterizedTest
+  @CsvSource({"maml, fp32", "meta-sgd, fp64"})
+  void executorsGiveTheBitsAndScoresOfThreads(String algorithm, String precision) {
+    Config config = SINUSOID.with("algorithm", algorithm).with("precision", precision);
     Result threads = Experiments.train(in("threads", config));
     Result spark = Experiments.train(Spark.on(context, in("spark", config)));
 
@@ -85,6 +99,47 @@ class SparkTest {
             Experiments.evaluate(spark.dir(), "last", Split.TRAIN, Config.defaults())
                 .score()
                 .loss());
+  }
+
+  @Test
+  void aProbeGivesTheBitsOfThreads() throws IOException {
+    PlainArray x = PlainArray.of(new Random(0).doubles(12 * 3).toArray(), 12, 3);
+    PlainArray y = PlainArray.of(LongStream.range(0, 12).map(i -> i % 3).toArray(), 12);
+    Path file = scratch.resolve("features.safetensors");
+    try (OutputStream out = Files.newOutputStream(file)) {
+      new Safetensors(Map.of("train_x", x, "train_y", y, "test_x", x, "test_y", y), Map.of())
+          .writeTo(out);
+    }
+    Config config =
+        Config.of(Map.of("meta-batch-size", 6, "micro-batch", 2, "intra-op-threads", 1));
+    Listener silent = new Listener() {};
+
+    assertThat(weights(Experiments.probe(file, 2, Spark.on(context, in("spark", config)), silent)))
+        .isEqualTo(weights(Experiments.probe(file, 2, in("threads", config), silent)));
+  }
+
+  @Test
+  void aFaultInAPluginEndsTheRunWithTheHostAndIsNotRetried() {
+    AtomicInteger calls = new AtomicInteger();
+    Plugin.register(
+        new AlgorithmPlugin() {
+          @Override
+          public String name() {
+            return "faulty";
+          }
+
+          @Override
+          public Algorithm create(PluginOptions options) {
+            return episode -> {
+              throw new IllegalStateException("call " + calls.incrementAndGet());
+            };
+          }
+        });
+    Config config = SINUSOID.with("algorithm", "faulty").with("meta-batch-size", 1);
+
+    assertThatThrownBy(() -> Experiments.train(Spark.on(context, in("a", config))))
+        .hasMessageContaining("host 127.0.0.1: java.lang.IllegalStateException: call 1");
+    assertThat(calls).hasValue(1);
   }
 
   @Test

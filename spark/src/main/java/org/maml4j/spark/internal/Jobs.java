@@ -177,8 +177,10 @@ final class Jobs implements AutoCloseable {
     if (cause instanceof Error error) {
       throw error;
     }
+    String line = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
     return new UncheckedIOException(
-        "Spark failed; the same command resumes from the last checkpoint. " + cause.getMessage(),
+        "Spark failed: %s%nIf executors ran out of memory, raise --executor-memory. The same command resumes from the last checkpoint."
+            .formatted(line),
         new IOException(cause));
   }
 

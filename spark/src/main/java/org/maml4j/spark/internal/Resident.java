@@ -1,12 +1,15 @@
 package org.maml4j.spark.internal;
 
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.broadcast.Broadcast;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
+import org.maml4j.experiments.StoppedException;
 import org.maml4j.experiments.internal.cluster.Recipe;
 import org.maml4j.experiments.internal.cluster.Replica;
 
@@ -48,16 +51,24 @@ final class Resident {
           try {
             return work.get();
           } catch (InputException e) {
-            SparkEnv here = SparkEnv.get();
-            throw new InputException(
-                "On executor %s, host %s: %s"
-                    .formatted(
-                        here.executorId(),
-                        here.blockManager().blockManagerId().host(),
-                        e.getMessage()),
-                e);
+            throw new InputException(here() + e.getMessage(), e);
+          } catch (StoppedException e) {
+            throw e;
+          } catch (UncheckedIOException e) {
+            throw new Wire.Failure(here() + e.getMessage());
+          } catch (RuntimeException e) {
+            throw new Wire.Failure(
+                here()
+                    + e
+                    + Stream.of(e.getStackTrace()).findFirst().map(at -> ", at " + at).orElse(""));
           }
         });
+  }
+
+  private static String here() {
+    SparkEnv env = SparkEnv.get();
+    return "On executor %s, host %s: "
+        .formatted(env.executorId(), env.blockManager().blockManagerId().host());
   }
 
   private static synchronized Resident acquire(byte[] recipe) {

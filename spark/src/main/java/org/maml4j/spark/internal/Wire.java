@@ -21,15 +21,26 @@ import org.maml4j.internal.algorithms.Outcome;
 
 /**
  * The messages between driver and executors. The first byte tells content from a refusal: an {@link
- * InputException} that travels as a result, because Spark would try a task that throws again.
+ * InputException} or a {@link Failure} that travels as a result, because Spark would try a task
+ * that throws again.
  */
 final class Wire {
   private static final byte CONTENT = 0;
   private static final byte REFUSAL = 1;
+  private static final byte FAILURE = 2;
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** The answer that says nothing more. */
   static final byte[] DONE = {CONTENT};
+
+  /** A fault of the code or the machine that another try would only repeat. */
+  static final class Failure extends UncheckedIOException {
+    private static final long serialVersionUID = 1L;
+
+    Failure(String message) {
+      super(message, new IOException(message));
+    }
+  }
 
   private interface Writer {
     void write(DataOutputStream out) throws IOException;
@@ -46,14 +57,21 @@ final class Wire {
     try {
       return message.get();
     } catch (InputException e) {
-      byte[] text = String.valueOf(e.getMessage()).getBytes(StandardCharsets.UTF_8);
-      return write(REFUSAL, out -> out.write(text));
+      return complaint(REFUSAL, e);
+    } catch (Failure e) {
+      return complaint(FAILURE, e);
     }
   }
 
+  private static byte[] complaint(byte kind, RuntimeException cause) {
+    byte[] text = String.valueOf(cause.getMessage()).getBytes(StandardCharsets.UTF_8);
+    return write(kind, out -> out.write(text));
+  }
+
   static void requireAccepted(byte[] message) {
-    if (message[0] == REFUSAL) {
-      throw new InputException(new String(message, 1, message.length - 1, StandardCharsets.UTF_8));
+    if (message[0] != CONTENT) {
+      String text = new String(message, 1, message.length - 1, StandardCharsets.UTF_8);
+      throw message[0] == REFUSAL ? new InputException(text) : new Failure(text);
     }
   }
 

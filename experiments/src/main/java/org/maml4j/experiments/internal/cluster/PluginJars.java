@@ -17,13 +17,19 @@ final class PluginJars {
   /** By content, so that a jar's classes are loaded once however many runs use it. */
   private static final Map<ByteBuffer, Path> COPIES = new ConcurrentHashMap<>();
 
+  /** So that the runs of a sweep share one copy. */
+  private static final Map<ByteBuffer, byte[]> CONTENTS = new ConcurrentHashMap<>();
+
   private PluginJars() {}
 
   static Map<String, byte[]> read(List<String> jars) {
     Map<String, byte[]> contents = new LinkedHashMap<>();
     for (String jar : jars) {
       try {
-        contents.put(Path.of(jar).toAbsolutePath().toString(), Files.readAllBytes(Path.of(jar)));
+        byte[] content = Files.readAllBytes(Path.of(jar));
+        contents.put(
+            Path.of(jar).toAbsolutePath().toString(),
+            CONTENTS.computeIfAbsent(ByteBuffer.wrap(content), unused -> content));
       } catch (IOException e) {
         throw new InputException(
             "--plugin %s cannot be read: %s.".formatted(jar, e.getMessage()), e);

@@ -4,6 +4,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.maml4j.DivergedException;
 import org.maml4j.InputException;
@@ -12,6 +14,7 @@ import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.setup.Computing;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.experiments.internal.store.RunLock;
 
 /**
  * A whole run of a sweep, for another machine to train.
@@ -32,6 +35,10 @@ public record RemoteRun(String label, Recipe recipe, String dir, String witness)
               .formatted(Path.of(witness).getParent()));
     }
     recipe.open().close();
+    // An executor that Spark has given up on may hold the run for a while yet.
+    while (RunLock.isHeld(Path.of(dir)) && !stop.getAsBoolean()) {
+      LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+    }
     List<String> warnings = new ArrayList<>();
     Config config = Computing.within(cores, recipe.config(), new RunFolder(Path.of(dir)));
     try {

@@ -68,6 +68,7 @@ public final class Layers {
     Map<String, Object> options = new LinkedHashMap<>(given.toMap());
     options.remove("runs-dir");
     options.remove("fresh");
+    options.remove("backend");
     if (!resolves(options)) {
       // As when its plugin has moved. What is set on top may mend that.
       return Config.of(options);

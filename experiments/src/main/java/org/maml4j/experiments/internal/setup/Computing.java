@@ -45,7 +45,8 @@ public final class Computing {
       Option.of(
               "backend",
               Kind.oneOf(List.of("threads", "spark")),
-              "threads, or spark under spark-submit. This changes no bit of the result.")
+              "threads, or spark under spark-submit. With the same plan, this changes no bit of the"
+                  + " result.")
           .orElse("threads")
           .in(Group.COMPUTING, Role.ENVIRONMENT);
   private static final Option<Integer> MICRO_BATCH =

@@ -3,6 +3,7 @@ package org.maml4j.experiments.internal.setup;
 import ai.djl.ndarray.types.Shape;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.maml4j.Network;
@@ -29,11 +30,13 @@ public final class Trainer implements AutoCloseable {
   private final LongFunction<Task> tasks;
   private final OuterLoop loop;
   private final List<String> warnings;
+  private final Optional<String> code;
 
   private Trainer(Settings wished, LongFunction<Task> tasks, Algorithms.Subject subject) {
     Algorithms.Built built = Algorithms.build(wished, subject);
     this.settings = wished.with(InnerOptions.INNER_LOOP, built.innerLoop());
     this.warnings = subject.network().warnings();
+    this.code = Plugins.fingerprint(wished);
     this.tasks = tasks;
     this.loop =
         new OuterLoop(
@@ -105,6 +108,11 @@ public final class Trainer implements AutoCloseable {
   /** Returns the settings, with the inner loop that was chosen in place of {@code auto}. */
   public Settings settings() {
     return settings;
+  }
+
+  /** Returns the hash of the plugins' code that it runs, whatever has become of their jars. */
+  public Optional<String> code() {
+    return code;
   }
 
   /** Returns what the user should know about the network. */

@@ -81,7 +81,7 @@ public final class RunLock implements AutoCloseable {
   }
 
   /** Tells whether any process is training the run. */
-  static boolean isHeld(Path dir) {
+  public static boolean isHeld(Path dir) {
     synchronized (HELD) {
       try {
         if (HELD.contains(dir.toRealPath())) {
