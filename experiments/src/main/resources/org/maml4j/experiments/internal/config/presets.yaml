@@ -53,6 +53,64 @@ omniglot-20w5s:
   meta-lr: 0.001
   iterations: 60000
 
+omniglot-fc-5w1s:
+  dataset: omniglot
+  model: omniglot-fc
+  ways: 5
+  shots: 1
+  fast-lr: 2.0
+  adaptation-steps: 1
+  test-adaptation-steps: 3
+  no-adapt: "*.normalize.*"
+  meta-batch-size: 32
+  meta-lr: 0.001
+  iterations: 60000
+
+omniglot-fc-5w5s:
+  dataset: omniglot
+  model: omniglot-fc
+  ways: 5
+  shots: 5
+  fast-lr: 2.0
+  adaptation-steps: 1
+  test-adaptation-steps: 3
+  no-adapt: "*.normalize.*"
+  meta-batch-size: 32
+  meta-lr: 0.001
+  iterations: 60000
+
+mini-imagenet-5w1s:
+  dataset: mini-imagenet
+  model: cnn4
+  ways: 5
+  shots: 1
+  queries: 15
+  test-queries: 1
+  fast-lr: 0.05
+  adaptation-steps: 5
+  test-adaptation-steps: 10
+  no-adapt: "*.normalize.*"
+  meta-batch-size: 4
+  meta-lr: 0.001
+  clip-value: 10
+  iterations: 60000
+
+mini-imagenet-5w5s:
+  dataset: mini-imagenet
+  model: cnn4
+  ways: 5
+  shots: 5
+  queries: 15
+  test-queries: 5
+  fast-lr: 0.05
+  adaptation-steps: 5
+  test-adaptation-steps: 10
+  no-adapt: "*.normalize.*"
+  meta-batch-size: 2
+  meta-lr: 0.001
+  clip-value: 10
+  iterations: 60000
+
 sinusoid:
   dataset: sinusoid
   shots: 10
