@@ -37,7 +37,7 @@ final class AlgorithmDefaults {
           entry("train-queries", queries(9)),
           entry("meta-batch-size", 2),
           entry("optimizer", "sgd"),
-          entry("meta-lr", Brought.when(Optimizers::isSgd, 1.0)),
+          entry("meta-lr", Brought.when(Optimizers::isSgd, 0.2)),
           entry("schedule", "linear"));
   static final Map<String, Object> IMAML =
       Map.ofEntries(
