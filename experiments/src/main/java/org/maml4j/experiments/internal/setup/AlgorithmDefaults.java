@@ -29,9 +29,8 @@ final class AlgorithmDefaults {
           entry("schedule", "cosine"));
   static final Map<String, Object> REPTILE =
       Map.ofEntries(
-          entry("inner-optimizer", onImages("adam")),
           entry("inner-momentum", 0.0),
-          entry("fast-lr", Brought.when(InnerOptions::isAdam, 0.008)),
+          entry("fast-lr", rate(0.3)),
           entry("adaptation-steps", 5),
           entry("test-adaptation-steps", 10),
           entry("train-queries", queries(9)),

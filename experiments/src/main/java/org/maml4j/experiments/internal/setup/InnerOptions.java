@@ -153,7 +153,7 @@ final class InnerOptions {
         : Sgd.of(rate).withMomentum(momentum);
   }
 
-  static boolean isAdam(Settings settings) {
+  private static boolean isAdam(Settings settings) {
     return settings.find(OPTIMIZER).filter("adam"::equals).isPresent();
   }
 }
