@@ -16,6 +16,7 @@ import org.maml4j.experiments.internal.setup.Pixels;
 import org.maml4j.experiments.internal.setup.Probes;
 import org.maml4j.experiments.internal.setup.Restored;
 import org.maml4j.experiments.internal.setup.Unseen;
+import org.maml4j.experiments.internal.setup.Warnings;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.experiments.internal.transfer.Album;
@@ -31,14 +32,7 @@ import org.maml4j.tasksets.Split;
  * }</pre>
  */
 public final class Experiments {
-  /** A warning, such as that glyphs stand in for Omniglot, must not go unheard. */
-  private static final Listener WARNINGS =
-      new Listener() {
-        @Override
-        public void warn(String message) {
-          System.err.println("Warning: " + message);
-        }
-      };
+  private static final Listener WARNINGS = new Warnings();
 
   private Experiments() {}
 

@@ -1,5 +1,6 @@
 package org.maml4j.experiments.internal.analysis;
 
+import j2html.TagCreator;
 import j2html.tags.DomContent;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -129,7 +130,26 @@ final class Chart {
       parts.add(Svg.text(LEFT + 30, bottom + 10, "start", Svg.INK, Svg.shorten(one.name(), 62)));
       bottom += ROW;
     }
-    return Svg.picture(title, WIDTH, bottom + 4, parts);
+    return Svg.picture(title, WIDTH, height(), parts);
+  }
+
+  private int height() {
+    return BOTTOM + 48 + (legend ? series.size() * ROW : 0);
+  }
+
+  /** Returns one picture of several charts. */
+  static String sideBySide(List<Chart> charts) {
+    List<DomContent> parts = new ArrayList<>();
+    for (Chart chart : charts) {
+      parts.add(
+          Svg.element("g", "transform", "translate(" + parts.size() * WIDTH + ")")
+              .with(TagCreator.rawHtml(chart.toSvg())));
+    }
+    return Svg.picture(
+        charts.stream().map(chart -> chart.title).collect(Collectors.joining("; ")),
+        charts.size() * WIDTH,
+        charts.stream().mapToInt(Chart::height).max().orElse(0),
+        parts);
   }
 
   /** Makes room for the bands, but not below 0 or above the ceiling for their sake alone. */

@@ -67,6 +67,10 @@ final class Curves {
         .toList();
   }
 
+  List<Chart> scoresByIteration() {
+    return Stream.of(accuracy, loss).filter(chart -> !chart.isEmpty()).toList();
+  }
+
   List<Chart> byStep() {
     return Stream.of(accuracyByStep, lossByStep).filter(chart -> !chart.isEmpty()).toList();
   }

@@ -15,7 +15,6 @@ import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
-import org.maml4j.experiments.internal.setup.Restored;
 import org.maml4j.experiments.internal.store.Disk;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.tasksets.DataNotFoundException;
@@ -42,12 +41,10 @@ public final class Report {
     }
     List<StoredRun> runs =
         StoredRun.readAll(dirs).stream().sorted(StoredRun.BY_VALIDATION).toList();
-    List<String> columns = Columns.of(runs);
     Report report = new Report(overrides, listener);
     List<Page.Entry> entries = new ArrayList<>();
-    for (StoredRun run : runs) {
-      String label = (run.name() + " " + Columns.label(run.setting(), columns)).strip();
-      entries.add(report.gather(run, label, Svg.colour(entries.size())));
+    for (Labelled run : Labelled.all(runs)) {
+      entries.add(report.gather(run.run(), run.label(), run.colour()));
     }
     byte[] page = new Page(entries, report.curves).toHtml().getBytes(StandardCharsets.UTF_8);
     Disk.writeOutput(out, stream -> stream.write(page));
@@ -64,7 +61,9 @@ public final class Report {
                 Experiments.evaluate(
                     run.dir(), RunFolder.LAST, Split.VALIDATION, overrides, listener))
         .ifPresent(evaluated -> curves.addSteps(label, colour, evaluated.byStep()));
-    String sample = attempt("sample task", missing, () -> sample(run)).orElse(null);
+    String sample =
+        attempt("sample task", missing, () -> SampleTask.draw(run.dir(), 0, overrides, listener))
+            .orElse(null);
     List<String> notes = new ArrayList<>();
     missing.forEach(
         (cause, parts) -> notes.add("No " + String.join(" and no ", parts) + ". " + cause));
@@ -73,12 +72,6 @@ public final class Report {
       notes.add(0, run.status().path("message").asText());
     }
     return new Page.Entry(run, label, colour, sample, notes);
-  }
-
-  private String sample(StoredRun run) {
-    try (Restored restored = Restored.open(run.dir(), RunFolder.LAST, overrides, listener)) {
-      return SampleTask.draw(restored, restored.tasksets().validation().task(0));
-    }
   }
 
   /** Returns a part of the page, or else files its name under the cause. */

@@ -10,13 +10,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
+import org.maml4j.internal.Targets;
 import org.maml4j.internal.algorithms.Outcome;
 
 /**
@@ -28,53 +33,70 @@ final class TaskPicture {
   private static final int SIDE = 56;
   private static final int CELL = 62;
   private static final int ROW = 80;
-  private static final int NAMES = 290;
+  private static final int LETTER = 7;
   private static final int HEAD = 28;
   private static final String RIGHT = "#007a5a";
   private static final String WRONG = "#c43e00";
 
   private final Task task;
-  private final List<String> classNames;
-  private final Outcome outcome;
+  private final IntFunction<String> classNames;
+  private final @Nullable Outcome outcome;
 
-  /** Takes the names of all the data set's classes, and the outcome after adaptation. */
-  TaskPicture(Task task, List<String> classNames, Outcome outcome) {
+  /** Takes the name of each of the data set's classes, and any outcome after adaptation. */
+  TaskPicture(Task task, IntFunction<String> classNames, @Nullable Outcome outcome) {
     this.task = task;
     this.classNames = classNames;
     this.outcome = outcome;
   }
 
+  static boolean suits(Task task) {
+    return task.supportX().shape().dimension() == 4 && Targets.areLabels(task.supportY());
+  }
+
   String toSvg() {
-    int ways = task.classes().size();
-    int rows = Math.min(ways, MOST_WAYS);
     long[] support = task.supportY().toLongs();
     long[] queries = task.queryY().toLongs();
-    int queriesAt = NAMES + Math.min(support.length / ways, MOST_EXAMPLES) * CELL + 24;
-    int width = queriesAt + Math.min(queries.length / ways, MOST_EXAMPLES) * CELL;
+    int rows = (int) Math.min(LongStream.of(support).max().orElse(-1) + 1, MOST_WAYS);
+    int names = 16 + widest(rows, label -> shortName(label).length()) * LETTER;
+    int queriesAt = names + widest(rows, label -> examples(support, label).length) * CELL + 24;
+    int width = queriesAt + widest(rows, label -> examples(queries, label).length) * CELL;
+    int shown = 0;
     List<DomContent> parts = new ArrayList<>();
-    parts.add(Svg.text(NAMES, 18, "start", Svg.INK, "Support").attr("font-weight", 600));
+    parts.add(Svg.text(names, 18, "start", Svg.INK, "Support").attr("font-weight", 600));
     parts.add(Svg.text(queriesAt, 18, "start", Svg.INK, "Queries").attr("font-weight", 600));
     for (int label = 0; label < rows; label++) {
       int top = HEAD + label * ROW;
       parts.add(
-          Svg.text(4, top + SIDE / 2.0 + 4, "start", Svg.INK, Svg.shorten(name(label), 39))
+          Svg.text(4, top + SIDE / 2.0 + 4, "start", Svg.INK, shortName(label))
               .with(Svg.tip(name(label))));
-      int left = NAMES;
+      int left = names;
       for (int example : examples(support, label)) {
         parts.add(image(task.supportX(), example, left, top));
         left += CELL;
       }
       left = queriesAt;
       for (int example : examples(queries, label)) {
-        parts.add(query(example, label, left, top));
+        parts.add(
+            outcome == null
+                ? image(task.queryX(), example, left, top)
+                : query(outcome.outputs(), example, label, left, top));
         left += CELL;
       }
+      shown += examples(support, label).length + examples(queries, label).length;
     }
-    String footer = Math.round(outcome.accuracy(1) * queries.length) + " of " + queries.length;
-    boolean cut = rows < ways || Math.max(support.length, queries.length) > ways * MOST_EXAMPLES;
-    footer += " queries are right" + (cut ? "; part of the task is shown." : ".");
+    String footer = shown < support.length + queries.length ? "Part of the task is shown." : "";
+    if (outcome != null) {
+      long right = Math.round(outcome.accuracy(1) * queries.length);
+      footer = (right + " of " + queries.length + " queries are right. " + footer).strip();
+    }
     parts.add(Svg.text(4, HEAD + rows * ROW + 12, "start", Svg.FAINT, footer));
-    return Svg.picture("A task and its predictions", width + 8, HEAD + rows * ROW + 22, parts);
+    String title = outcome == null ? "A task" : "A task and its predictions";
+    width = Math.max(width, footer.length() * LETTER);
+    return Svg.picture(title, width + 8, HEAD + rows * ROW + 22, parts);
+  }
+
+  private static int widest(int rows, IntUnaryOperator width) {
+    return IntStream.range(0, rows).map(width).max().orElse(0);
   }
 
   private static int[] examples(long[] labels, int label) {
@@ -85,13 +107,17 @@ final class TaskPicture {
   }
 
   private String name(int label) {
-    return (label + 1) + ". " + classNames.get(task.classes().get(label));
+    boolean known = label < task.classes().size();
+    return (label + 1) + (known ? ". " + classNames.apply(task.classes().get(label)) : ".");
   }
 
-  private DomContent query(int example, int label, int left, int top) {
-    int ways = task.classes().size();
-    double[] logits =
-        Arrays.copyOfRange(outcome.outputs().toDoubles(), example * ways, (example + 1) * ways);
+  private String shortName(int label) {
+    return Svg.shorten(name(label), 39);
+  }
+
+  private DomContent query(PlainArray outputs, int example, int label, int left, int top) {
+    int ways = (int) outputs.shape().tail();
+    double[] logits = Arrays.copyOfRange(outputs.toDoubles(), example * ways, (example + 1) * ways);
     double highest = DoubleStream.of(logits).max().orElseThrow();
     double chance = 1 / DoubleStream.of(logits).map(logit -> Math.exp(logit - highest)).sum();
     int guess = IntStream.range(0, ways).filter(i -> logits[i] == highest).findFirst().orElse(-1);

@@ -22,7 +22,7 @@ import org.xml.sax.InputSource;
 class FiguresTest {
   private static final String SCRIPT = "<script>\"&";
 
-  private static Document parse(String svg) throws Exception {
+  static Document parse(String svg) throws Exception {
     return DocumentBuilderFactory.newInstance()
         .newDocumentBuilder()
         .parse(new InputSource(new StringReader(svg)));
@@ -37,7 +37,7 @@ class FiguresTest {
     PlainArray logits = PlainArray.of(new double[] {Math.log(3), 0, Math.log(9), 0}, 2, 2);
     Document svg =
         parse(
-            new TaskPicture(task, List.of("heron", SCRIPT), new Outcome(1, logits, labels))
+            new TaskPicture(task, List.of("heron", SCRIPT)::get, new Outcome(1, logits, labels))
                 .toSvg());
     assertThat(svg.getElementsByTagName("script").getLength()).isZero();
     assertThat(svg.getElementsByTagName("image").getLength()).isEqualTo(4);
@@ -77,7 +77,7 @@ class FiguresTest {
             PlainArray.of(new double[] {3 * Math.sin(1 - 0.7)}, 1, 1),
             PlainArray.of(new double[] {-4}, 1, 1),
             PlainArray.of(new double[] {3 * Math.sin(-4 - 0.7)}, 1, 1));
-    assertThat(SampleTask.waveThrough(task).applyAsDouble(2.5))
+    assertThat(FitPicture.waveThrough(task).orElseThrow().applyAsDouble(2.5))
         .isCloseTo(3 * Math.sin(1.8), within(1e-9));
   }
 }
