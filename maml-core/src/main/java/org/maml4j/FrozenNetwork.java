@@ -2,12 +2,12 @@ package org.maml4j;
 
 import ai.djl.ndarray.NDArray;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.maml4j.internal.Names;
+import org.maml4j.internal.Wrapper;
 
 /** Another network, with more of its parameters frozen. */
-final class FrozenNetwork implements Network {
+final class FrozenNetwork implements Wrapper {
   private final Network network;
   private final Set<String> frozen;
 
@@ -19,13 +19,8 @@ final class FrozenNetwork implements Network {
   }
 
   @Override
-  public Map<String, PlainArray> init(long seed) {
-    return network.init(seed);
-  }
-
-  @Override
-  public NDArray body(Parameters parameters, NDArray x, Context context) {
-    return network.body(parameters, x, context);
+  public Network network() {
+    return network;
   }
 
   @Override
@@ -41,15 +36,5 @@ final class FrozenNetwork implements Network {
   @Override
   public Set<String> frozen() {
     return frozen;
-  }
-
-  @Override
-  public List<String> norms() {
-    return network.norms();
-  }
-
-  @Override
-  public List<String> warnings() {
-    return network.warnings();
   }
 }

@@ -23,6 +23,15 @@ public final class Require {
     return value;
   }
 
+  /** Requires a count from one up to a limit. */
+  public static int upTo(int most, String option, int value) {
+    if (value < 1 || value > most) {
+      throw new InputException(
+          option + " is " + value + ", but must be at least 1 and at most " + most + ".");
+    }
+    return value;
+  }
+
   /** Requires a count of one or more. */
   public static int positive(String what, int value) {
     if (value < 1) {

@@ -1,5 +1,7 @@
 package org.maml4j.tasksets;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 
 /**
@@ -21,6 +23,13 @@ record Sampling(
 
   /** The examples that a task takes from each of its classes. */
   record Examples(int shots, int queries) {
+    /** Returns these numbers, but for those that are given. */
+    Examples unless(@Nullable Integer otherShots, @Nullable Integer otherQueries) {
+      return new Examples(
+          Objects.requireNonNullElse(otherShots, shots),
+          Objects.requireNonNullElse(otherQueries, queries));
+    }
+
     int total() {
       return shots + queries;
     }

@@ -11,6 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
+import org.maml4j.internal.Require;
 import org.maml4j.tasksets.internal.Features;
 import org.maml4j.tasksets.internal.Gallery;
 import org.maml4j.tasksets.internal.Inventory;
@@ -101,7 +102,11 @@ public final class Tasksets implements AutoCloseable {
     return new Builder(new DjlImages(dataset, List.copyOf(classNames)));
   }
 
-  /** Starts on single examples, in epochs of batches. It serves {@code probe}, and may change. */
+  /**
+   * Starts on single examples, in epochs of batches.
+   *
+   * @hidden serves {@code probe}, and may change
+   */
   public static Builder of(Features features, int batchSize) {
     return new Builder((loading, tasks) -> new FeatureDataSet(features, batchSize, tasks.seed()));
   }
@@ -214,31 +219,31 @@ public final class Tasksets implements AutoCloseable {
 
     /** Sets the classes in a training task: as in the other splits by default. */
     public Builder trainWays(int trainWays) {
-      this.trainWays = upTo(MAX_EXAMPLES, "--train-ways", trainWays);
+      this.trainWays = Require.upTo(MAX_EXAMPLES, "--train-ways", trainWays);
       return this;
     }
 
     /** Sets the support examples of each class: 5 by default. */
     public Builder shots(int shots) {
-      this.shots = upTo(MAX_EXAMPLES, "--shots", shots);
+      this.shots = Require.upTo(MAX_EXAMPLES, "--shots", shots);
       return this;
     }
 
     /** Sets the query examples of each class: as many as the shots by default. */
     public Builder queries(int queries) {
-      this.queries = upTo(MAX_EXAMPLES, "--queries", queries);
+      this.queries = Require.upTo(MAX_EXAMPLES, "--queries", queries);
       return this;
     }
 
     /** Sets the shots of validation and test tasks: as in training by default. */
     public Builder testShots(int testShots) {
-      this.testShots = upTo(MAX_EXAMPLES, "--test-shots", testShots);
+      this.testShots = Require.upTo(MAX_EXAMPLES, "--test-shots", testShots);
       return this;
     }
 
     /** Sets the queries of validation and test tasks: as in training by default. */
     public Builder testQueries(int testQueries) {
-      this.testQueries = upTo(MAX_EXAMPLES, "--test-queries", testQueries);
+      this.testQueries = Require.upTo(MAX_EXAMPLES, "--test-queries", testQueries);
       return this;
     }
 
@@ -272,7 +277,7 @@ public final class Tasksets implements AutoCloseable {
 
     /** Sets the height and width of images, in pixels: the data set's own by default. */
     public Builder imageSize(int imageSize) {
-      this.imageSize = upTo(ImageFormat.LARGEST_SIZE, "--image-size", imageSize);
+      this.imageSize = Require.upTo(ImageFormat.LARGEST_SIZE, "--image-size", imageSize);
       return this;
     }
 
@@ -349,16 +354,12 @@ public final class Tasksets implements AutoCloseable {
     public Tasksets open() {
       Sampling.Examples training =
           new Sampling.Examples(shots, Objects.requireNonNullElse(queries, shots));
-      Sampling.Examples testing =
-          new Sampling.Examples(
-              Objects.requireNonNullElse(testShots, training.shots()),
-              Objects.requireNonNullElse(testQueries, training.queries()));
       Sampling sampling =
           new Sampling(
               ways,
               Objects.requireNonNullElse(trainWays, ways),
               training,
-              testing,
+              training.unless(testShots, testQueries),
               seed,
               splitSeed,
               numTasks,
@@ -366,12 +367,20 @@ public final class Tasksets implements AutoCloseable {
       return new Tasksets(opener.open(loading(), sampling));
     }
 
-    /** Lists the data, however small its classes. It serves {@code data}, and may change. */
+    /**
+     * Lists the data, however small its classes.
+     *
+     * @hidden serves {@code data}, and may change
+     */
     public Inventory inventory() {
       return opener.open(loading(), Sampling.none(splitSeed)).inventory();
     }
 
-    /** Opens the images, however small the classes. It serves {@code extract}, and may change. */
+    /**
+     * Opens the images, however small the classes.
+     *
+     * @hidden serves {@code extract}, and may change
+     */
     public Gallery gallery() {
       return opener.open(loading(), Sampling.none(splitSeed)).gallery();
     }
@@ -387,14 +396,6 @@ public final class Tasksets implements AutoCloseable {
           skipBadImages,
           vinyalsSplit,
           new Treatment(false, augment, mean, deviation));
-    }
-
-    private static int upTo(int most, String option, int value) {
-      if (value < 1 || value > most) {
-        throw new InputException(
-            option + " is " + value + ", but must be at least 1 and at most " + most + ".");
-      }
-      return value;
     }
   }
 }

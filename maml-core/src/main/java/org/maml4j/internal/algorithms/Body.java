@@ -17,6 +17,7 @@ import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.Rows;
+import org.maml4j.internal.Wrapper;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Autograd.Graph;
 import org.maml4j.internal.torch.Tensors;
@@ -28,7 +29,7 @@ import org.maml4j.internal.torch.Torch;
  * @param dropped the parameters that only the head uses
  * @param features how many the body makes of an example
  */
-public record Body(Network network, List<String> dropped, long features) implements Network {
+public record Body(Network network, List<String> dropped, long features) implements Wrapper {
   /** Finds out what the body uses, by running it on two blank examples. */
   public static Body of(Network network, Shape input) {
     Map<String, PlainArray> values = network.init(0);
@@ -59,11 +60,6 @@ public record Body(Network network, List<String> dropped, long features) impleme
     Map<String, PlainArray> values = new LinkedHashMap<>(network.init(seed));
     dropped.forEach(values::remove);
     return values;
-  }
-
-  @Override
-  public NDArray body(Parameters parameters, NDArray x, Context context) {
-    return network.body(parameters, x, context);
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.maml4j.internal.OtherDjlError;
 
 /** The dropout rates within a block, which can be set to zero while its training flag is on. */
 final class Dropouts {
@@ -22,7 +23,7 @@ final class Dropouts {
         field.set(block, value);
         return previous;
       } catch (IllegalAccessException e) {
-        throw Internals.mismatch(e);
+        throw new OtherDjlError(e);
       }
     }
   }

@@ -5,6 +5,7 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.maml4j.internal.OtherDjlError;
 
 /** What DJL's blocks know of themselves, but have no method for. */
 final class Internals {
@@ -36,7 +37,7 @@ final class Internals {
       field.setAccessible(true);
       return field;
     } catch (NoSuchFieldException e) {
-      throw mismatch(e);
+      throw new OtherDjlError(e);
     }
   }
 
@@ -59,14 +60,7 @@ final class Internals {
     try {
       return field.get(block);
     } catch (IllegalAccessException e) {
-      throw mismatch(e);
+      throw new OtherDjlError(e);
     }
-  }
-
-  static LinkageError mismatch(ReflectiveOperationException cause) {
-    return new LinkageError(
-        "The class path holds another version of DJL than maml4j was built for. Remove your own"
-            + " dependency on ai.djl, or match its version to maml4j's.",
-        cause);
   }
 }

@@ -12,6 +12,7 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.internal.OtherDjlError;
 
 /**
  * Moves tensors that DJL makes from Java values into memory that libtorch owns.
@@ -49,7 +50,7 @@ final class OwnedMemory {
       SCOPES =
           read(scope.findStaticVarHandle(NDScope.class, "SCOPE_STACK", ThreadLocal.class).get());
     } catch (ReflectiveOperationException e) {
-      throw RecordedCall.mismatch(e);
+      throw new OtherDjlError(e);
     }
   }
 

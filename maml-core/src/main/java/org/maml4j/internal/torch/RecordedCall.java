@@ -8,6 +8,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import org.maml4j.internal.OtherDjlError;
 
 /**
  * Runs a module's method with autograd left on. DJL's public way to do so takes only tensors, and
@@ -29,7 +30,7 @@ final class RecordedCall {
       AccessibleObject.setAccessible(new AccessibleObject[] {instance, RUN, WRAP}, true);
       LIBRARY = instance.get(null);
     } catch (ReflectiveOperationException e) {
-      throw mismatch(e);
+      throw new OtherDjlError(e);
     }
   }
 
@@ -44,14 +45,7 @@ final class RecordedCall {
     } catch (InvocationTargetException e) {
       throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
     } catch (ReflectiveOperationException e) {
-      throw mismatch(e);
+      throw new OtherDjlError(e);
     }
-  }
-
-  static LinkageError mismatch(Exception cause) {
-    return new LinkageError(
-        "The class path holds another version of DJL than maml4j was built for. Remove your own"
-            + " dependency on ai.djl.pytorch, or match its version to maml4j's.",
-        cause);
   }
 }

@@ -46,6 +46,7 @@ import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.internal.Rows;
 import org.maml4j.internal.algorithms.Body;
+import org.maml4j.internal.algorithms.FirstOutputs;
 import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
@@ -261,6 +262,7 @@ class BlockNetworkTest {
   @EnumSource
   void onlyBlocksWithCodeOfTheirOwnWarn(Sample sample) {
     List<String> warnings = sample.network().warnings();
+    assertThat(new FirstOutputs(sample.network().freeze(), 1).warnings()).isEqualTo(warnings);
     switch (sample) {
       case TRANSFORMER, CUSTOM_NORM ->
           assertThat(warnings).singleElement().asString().contains("each batch's statistics");
