@@ -23,6 +23,7 @@
     <module>spark</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>examples</module>
   </modules>
 
   <properties>
@@ -34,6 +35,7 @@
     <!-- The profiles below replace this on other systems. -->
     <torch.platform>linux-x86_64</torch.platform>
     <torch.cpu.scope>runtime</torch.cpu.scope>
+    <spark.version>4.3.0</spark.version>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.17</slf4j.version>
   </properties>
@@ -116,6 +118,21 @@
           <version>3.1.4</version>
         </plugin>
         <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <excludePackageNames>*.internal,*.internal.*,org.maml4j.cli,org.maml4j.benchmarks,org.maml4j.benchmarks.*</excludePackageNames>
+            <!-- Checkstyle asks for the comments. A sentence need not be repeated as tags. -->
+            <doclint>all,-missing</doclint>
+            <failOnWarnings>true</failOnWarnings>
+            <quiet>true</quiet>
+            <bottom>maml4j ${project.version}, under the MIT licence</bottom>
+            <!-- These would fetch package lists from the web. -->
+            <detectJavaApiLink>false</detectJavaApiLink>
+            <detectOfflineLinks>false</detectOfflineLinks>
+          </configuration>
+        </plugin>
+        <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
         </plugin>
@@ -152,6 +169,10 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+                <include>.ci/*.java</include>
+              </includes>
               <googleJavaFormat>
                 <version>1.28.0</version>
                 <reflowLongStrings>true</reflowLongStrings>
@@ -250,6 +271,7 @@
               </sourceDirectories>
               <testSourceDirectories>
                 <directory>${project.build.testSourceDirectory}</directory>
+                <directory>${project.basedir}/.ci</directory>
               </testSourceDirectories>
             </configuration>
             <executions>

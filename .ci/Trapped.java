@@ -41,7 +41,9 @@ public final class Trapped implements AlgorithmPlugin {
     };
   }
 
-  /** Signs in. The first to find this iteration's trap takes it, and waits until that is removed. */
+  /**
+   * Signs in. The first to find this iteration's trap takes it, and waits until that is removed.
+   */
   private static void passTrap(long iteration) {
     String traps = System.getenv("TRAPS");
     long pid = ProcessHandle.current().pid();
