@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Score;
@@ -20,6 +22,7 @@ public final class LiveCurves extends Warnings {
 
   private final Consumer<String> canvas;
   private final Map<String, List<JsonNode>> histories = new LinkedHashMap<>();
+  private final Set<String> warned = new HashSet<>();
   private List<JsonNode> history = new ArrayList<>();
   private long lastIteration;
   private long drawnAt = System.nanoTime() - PAUSE_NANOS;
@@ -27,6 +30,13 @@ public final class LiveCurves extends Warnings {
   /** Hands each new picture to the canvas. */
   public LiveCurves(Consumer<String> canvas) {
     this.canvas = canvas;
+  }
+
+  @Override
+  public void warn(String message) {
+    if (warned.add(message)) {
+      super.warn(message);
+    }
   }
 
   @Override

@@ -57,7 +57,7 @@ final class TaskPicture {
     long[] support = task.supportY().toLongs();
     long[] queries = task.queryY().toLongs();
     int rows = (int) Math.min(LongStream.of(support).max().orElse(-1) + 1, MOST_WAYS);
-    int names = 16 + widest(rows, label -> shortName(label).length()) * LETTER;
+    int names = 24 + widest(rows, label -> shortName(label).length()) * LETTER;
     int queriesAt = names + widest(rows, label -> examples(support, label).length) * CELL + 24;
     int width = queriesAt + widest(rows, label -> examples(queries, label).length) * CELL;
     int shown = 0;
