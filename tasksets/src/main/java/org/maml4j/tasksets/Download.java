@@ -10,6 +10,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
+import org.maml4j.InputException;
 import org.maml4j.tasksets.internal.AtomicFile;
 
 /** Fetches a file over HTTP. It appears on disk only when it is whole and has the right MD5. */
@@ -38,7 +39,17 @@ record Download(Patience patience, Progress progress) {
     }
   }
 
-  static boolean canFetch(URI address) {
+  static URI requireMirror(URI mirror) {
+    if (!canFetch(mirror)) {
+      throw new InputException(
+          "--mirror "
+              + mirror
+              + " is not an http:// or https:// address. For files on disk, use --data-dir.");
+    }
+    return mirror;
+  }
+
+  private static boolean canFetch(URI address) {
     String scheme = address.getScheme();
     return ("http".equalsIgnoreCase(scheme) || "https".equalsIgnoreCase(scheme))
         && address.getHost() != null

@@ -51,6 +51,7 @@ record FeatureDataSet(Features features, int batchSize, long seed) implements Da
 
     @Override
     public Task task(long number) {
+      SeededTaskset.requireNumber(number);
       int row = order(number / length)[(int) (number % length % part.size())];
       PlainArray all = part.x();
       long width = all.shape().tail();

@@ -12,15 +12,19 @@ record SeededTaskset(DataSet.Sampler sampler, Split split, Sampling sampling) im
 
   @Override
   public Task task(long number) {
-    if (number < 0) {
-      throw new InputException("There is no task " + number + ". Tasks are numbered from 0.");
-    }
+    requireNumber(number);
     if (split != Split.TRAIN) {
       return draw(EVALUATION_SEED, number);
     }
     long seed = sampling.seed();
     long pool = sampling.poolSize();
     return draw(seed, pool == 0 ? number : Seeds.generator(seed, "pool", number).nextLong(pool));
+  }
+
+  static void requireNumber(long number) {
+    if (number < 0) {
+      throw new InputException("There is no task " + number + ". Tasks are numbered from 0.");
+    }
   }
 
   private Task draw(long seed, long number) {

@@ -26,6 +26,7 @@ import org.maml4j.tasksets.internal.Inventory;
  * }
  * }</pre>
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know @hidden on methods.
 public final class Tasksets implements AutoCloseable {
   private final DataSet.Description description;
   private volatile @Nullable DataSet data;
@@ -323,13 +324,7 @@ public final class Tasksets implements AutoCloseable {
 
     /** Downloads from this HTTP or HTTPS folder, which holds the files under their usual names. */
     public Builder mirror(URI mirror) {
-      if (!Download.canFetch(mirror)) {
-        throw new InputException(
-            "--mirror "
-                + mirror
-                + " is not an http:// or https:// address. For files on disk, use --data-dir.");
-      }
-      this.mirror = mirror;
+      this.mirror = Download.requireMirror(mirror);
       return this;
     }
 
