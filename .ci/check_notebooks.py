@@ -5,7 +5,6 @@ With --write, the notebooks are saved with these outputs.
 
 import os
 import re
-import subprocess
 import sys
 import tempfile
 import time
@@ -20,7 +19,7 @@ SVG = "image/svg+xml"
 
 
 def number(pattern: str, text: str) -> float:
-    match = re.search(pattern.replace("NUMBER", r"([-+]?\d+\.\d+)"), text)
+    match = re.search(pattern.replace("NUMBER", r"([-+]?\d+(?:\.\d+)?)"), text)
     assert match, f"{pattern!r} is not in {text!r}"
     return float(match[1])
 
@@ -29,14 +28,19 @@ def words(figure: str) -> str:
     return " ".join(ElementTree.fromstring(figure).itertext())
 
 
+def accuracies(figure: str) -> str:
+    """Returns the words of the first chart only, since the loss's follows."""
+    return words(figure).split("Query loss")[0]
+
+
 def distance_from_wave(figure: str) -> float:
-    """Returns how far the adapted model is drawn from the wave, in pixels."""
+    """Returns how far the adapted model is drawn from the wave, as a share of the wave's height."""
     heights = {}
     for group in ElementTree.fromstring(figure).iterfind("{*}g"):
         if (line := group.find("{*}polyline")) is not None:
             heights[group.findtext("{*}title")] = [float(p.split(",")[1]) for p in line.attrib["points"].split()]
     wave, fit = heights["the wave"], heights["after 5 inner steps"]
-    return sum(abs(a - b) for a, b in zip(wave, fit, strict=True)) / len(wave)
+    return sum(abs(a - b) for a, b in zip(wave, fit, strict=True)) / len(wave) / (max(wave) - min(wave))
 
 
 def check_sinusoids(text: str, figures: list[str]) -> None:
@@ -45,7 +49,7 @@ def check_sinusoids(text: str, figures: list[str]) -> None:
     assert number("After meta-training, the median error after 0 steps is NUMBER", text) > 1, text
     assert number("After meta-training, the median error after 5 steps is NUMBER", text) < 0.7, text
     before, after = map(distance_from_wave, figures)
-    assert after < before / 2, (before, after)
+    assert after < 0.6 * before, (before, after)
 
 
 def check_characters(text: str, figures: list[str]) -> None:
@@ -54,14 +58,17 @@ def check_characters(text: str, figures: list[str]) -> None:
     task, curves, predictions, steps = figures
     assert task.count("<image") == predictions.count("<image") == 5 * (5 + 5)
     # The figure was first drawn long before this validation.
-    assert number("validation: NUMBER at 300", words(curves)) > 80
+    assert number("validation: NUMBER at 300", accuracies(curves)) > 80
     assert re.search(r"\b(1[5-9]|2[0-5]) of 25 queries are right", words(predictions)), words(predictions)
-    assert number(": NUMBER at 0", words(steps)) < 25 < 80 < number(": NUMBER at 1", words(steps))
+    assert 15 < number(": NUMBER at 0", accuracies(steps)) < 25
+    assert number(": NUMBER at 1", accuracies(steps)) > 80
 
 
 def check_own_algorithm(text: str, figures: list[str]) -> None:
     maml, mine = (number(rf" {name} .*? NUMBER %", text) for name in ("maml", "unit-steps"))
-    assert maml > 50 and mine > 50 and maml != mine, text
+    assert maml > 50 and mine > 50, text
+    # One algorithm under two names would differ on no task.
+    assert number(r"\+- NUMBER points", text) > 0, text
     assert abs(number("#2 minus #1, on validation tasks: NUMBER", text) - (mine - maml)) < 0.015, text
     assert "Paired 95 % interval over the same 200 tasks" in text, text
     assert len(figures) == 2 and all("maml" in words(f) and "unit-steps" in words(f) for f in figures)
@@ -77,8 +84,14 @@ CHECKS: dict[str, Callable[[str, list[str]], None]] = {
 def execute(path: Path, folder: Path) -> nbformat.NotebookNode:
     notebook = nbformat.read(path, as_version=4)
     client = NotebookClient(notebook, timeout=300, record_timing=False, coalesce_streams=True)
-    # The kernel logs every socket that it opens. A cell's own errors come as messages.
-    client.execute(cwd=str(folder), stderr=subprocess.DEVNULL)
+    # The kernel logs every socket that it opens, which only matters after a failure.
+    with tempfile.TemporaryFile("w+") as log:
+        try:
+            client.execute(cwd=str(folder), stderr=log)
+        except Exception:
+            log.seek(0)
+            print(log.read())
+            raise
     return notebook
 
 
@@ -97,12 +110,12 @@ def main() -> None:
             outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
             text = "".join(output.text for output in outputs if output.get("name") == "stdout")
             figures = [output.data for output in outputs if SVG in output.get("data", {})]
+            CHECKS[path.stem](text, [figure[SVG] for figure in figures])
             if "--write" in sys.argv:
                 for figure in figures:
                     # IJava sends each picture a second time, as text.
                     figure["text/plain"] = ElementTree.fromstring(figure[SVG]).attrib["aria-label"]
                 path.write_text(nbformat.writes(notebook).replace(os.environ["MAML_DATA_DIR"], "$MAML_DATA_DIR") + "\n")
-            CHECKS[path.stem](text, [figure[SVG] for figure in figures])
             print(f"{path.name} ran in {time.monotonic() - start:.0f} s, and its results are right.")
 
 

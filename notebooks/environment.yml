@@ -5,4 +5,4 @@ channels:
 dependencies:
   - ijava=1.4.0
   - jupyterlab>=4
-  - openjdk>=17
+  - openjdk=17

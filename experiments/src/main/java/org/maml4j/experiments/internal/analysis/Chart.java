@@ -34,7 +34,7 @@ final class Chart {
 
   private record Series(String name, String colour, Stroke stroke, List<Point> points) {}
 
-  private final String title;
+  private String title;
   private final String across;
   private final List<Series> series = new ArrayList<>();
   private double smallestStep = 1;
@@ -70,6 +70,11 @@ final class Chart {
   Chart withoutLegend() {
     legend = false;
     return this;
+  }
+
+  /** Adds a remark to the title. */
+  void note(String remark) {
+    title += ": " + remark;
   }
 
   /** Adds the points that are finite. */

@@ -19,14 +19,19 @@ public final class Figures {
 
   /** Draws a task's images, or its points. */
   public static String task(Task task) {
-    return TaskPicture.suits(task)
-        ? new TaskPicture(task, index -> "class " + index, null).toSvg()
-        : new FitPicture("A task", task).toSvg();
+    if (TaskPicture.suits(task)) {
+      return new TaskPicture(task, index -> "class " + index, null).toSvg();
+    } else if (FitPicture.suits(task)) {
+      return new FitPicture("A task", task, false).toSvg();
+    }
+    throw new InputException(
+        "%s cannot be drawn. It needs images [example, channel, height, width] with int64 labels, or finite points [example, 1]."
+            .formatted(task));
   }
 
   /** Draws what two learners predict over the range of a task. */
   public static String fit(Task task, Learner before, Learner after) {
-    FitPicture picture = new FitPicture("The fit to one task", task);
+    FitPicture picture = new FitPicture("The fit to one task", task, false);
     return picture
         .fits(outputs(before, picture.inputs()), outputs(after, picture.inputs()), after.steps())
         .toSvg();
@@ -66,6 +71,9 @@ public final class Figures {
           Experiments.evaluate(
                   run.run().dir(), RunFolder.LAST, Split.VALIDATION, Config.defaults(), listener)
               .byStep());
+    }
+    if (curves.byStep().isEmpty()) {
+      throw new InputException("No score is finite, so there is nothing to draw.");
     }
     return Chart.sideBySide(curves.byStep());
   }

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.math3.linear.Array2DRowRealMatrix;
 import org.apache.commons.math3.linear.ArrayRealVector;
 import org.apache.commons.math3.linear.RealMatrix;
@@ -27,17 +28,20 @@ final class FitPicture {
   private final double[] xs;
   private final Chart chart;
 
-  FitPicture(String title, Task task) {
+  /** Starts on a task. Unless it is known to be a sinusoid, its points have to show that. */
+  FitPicture(String title, Task task, boolean sinusoid) {
     if (!suits(task)) {
       throw new InputException(
-          "Only a function of one variable can be plotted, but the inputs are %s and the targets %s."
-              .formatted(task.supportX().shape(), task.supportY().shape()));
+          "A plot needs support points and queries with one finite input and one finite target each, but got %s with targets %s."
+              .formatted(task, task.supportY().shape()));
     }
     this.task = task;
     this.chart = new Chart(title, "x").continuous();
-    Optional<DoubleUnaryOperator> wave = waveThrough(task);
-    DoubleSummaryStatistics range =
-        DoubleStream.of(join(task.supportX(), task.queryX())).summaryStatistics();
+    double[] given = join(task.supportX(), task.queryX());
+    // Any two points lie on some wave.
+    boolean telling = sinusoid || DoubleStream.of(given).distinct().count() > 3;
+    Optional<DoubleUnaryOperator> wave = telling ? waveThrough(task) : Optional.empty();
+    DoubleSummaryStatistics range = DoubleStream.of(given).summaryStatistics();
     if (wave.isPresent()) {
       range.accept(-SINUSOID_REACH);
       range.accept(SINUSOID_REACH);
@@ -56,8 +60,16 @@ final class FitPicture {
   }
 
   static boolean suits(Task task) {
-    return List.of(task.supportX(), task.supportY()).stream()
-        .allMatch(array -> array.shape().dimension() == 2 && array.shape().tail() == 1);
+    return Stream.of(task.supportX(), task.supportY(), task.queryX(), task.queryY())
+        .allMatch(
+            array ->
+                array.shape().size() > 0
+                    && array.shape().size() == array.shape().head()
+                    && isFinite(array));
+  }
+
+  private static boolean isFinite(PlainArray array) {
+    return DoubleStream.of(array.toDoubles()).allMatch(Double::isFinite);
   }
 
   /** Returns the inputs at which a model is to be drawn, {@code [point, 1]}. */
@@ -67,6 +79,11 @@ final class FitPicture {
 
   /** Adds a model's outputs at the {@link #inputs}. */
   FitPicture fits(PlainArray before, PlainArray after, int steps) {
+    if (before.shape().size() != POINTS || after.shape().size() != POINTS) {
+      throw new InputException("A plot needs a network with one output, but it has more.");
+    } else if (!isFinite(after)) {
+      chart.note("the adapted outputs are not finite");
+    }
     String name = "after " + steps + (steps == 1 ? " inner step" : " inner steps");
     chart
         .add("before adaptation", Svg.colour(0), Stroke.DASHED, points(inputs(), before))
@@ -88,7 +105,7 @@ final class FitPicture {
     basis.setColumn(0, DoubleStream.of(x).map(Math::sin).toArray());
     basis.setColumn(1, DoubleStream.of(x).map(Math::cos).toArray());
     RealVector weights = new SingularValueDecomposition(basis).getSolver().solve(y);
-    return basis.operate(weights).getLInfDistance(y) <= 1e-4 * weights.getNorm()
+    return basis.operate(weights).getLInfDistance(y) < 1e-5 * weights.getNorm()
         ? Optional.of(at -> weights.getEntry(0) * Math.sin(at) + weights.getEntry(1) * Math.cos(at))
         : Optional.empty();
   }

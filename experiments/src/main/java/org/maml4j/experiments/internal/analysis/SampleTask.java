@@ -23,7 +23,7 @@ final class SampleTask {
       Task task = run.tasksets().validation().task(number);
       if (TaskPicture.suits(task)) {
         return images(run, task);
-      } else if (FitPicture.suits(task)) {
+      } else if (run.tasksets().name().equals("sinusoid")) {
         return fit(run, task);
       }
       throw new InputException("Tasks of " + run.tasksets().name() + " have no picture.");
@@ -45,7 +45,7 @@ final class SampleTask {
   }
 
   private static String fit(Restored run, Task task) {
-    FitPicture picture = new FitPicture("The fit to one wave", task);
+    FitPicture picture = new FitPicture("The fit to one wave", task, true);
     PlainArray inputs = picture.inputs();
     // Only the outputs are drawn, so any targets of the right shape will do.
     List<Outcome> fits = adapt(run, Task.of(task.supportX(), task.supportY(), inputs, inputs));

@@ -14,7 +14,7 @@ import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
@@ -50,13 +50,14 @@ final class TaskPicture {
   }
 
   static boolean suits(Task task) {
-    return task.supportX().shape().dimension() == 4 && Targets.areLabels(task.supportY());
+    return Stream.of(task.supportX(), task.queryX()).allMatch(x -> x.shape().dimension() == 4)
+        && Stream.of(task.supportY(), task.queryY()).allMatch(Targets::areLabels);
   }
 
   String toSvg() {
     long[] support = task.supportY().toLongs();
     long[] queries = task.queryY().toLongs();
-    int rows = (int) Math.min(LongStream.of(support).max().orElse(-1) + 1, MOST_WAYS);
+    int rows = (int) Math.min(Targets.classes(task.supportY()), MOST_WAYS);
     int names = 24 + widest(rows, label -> shortName(label).length()) * LETTER;
     int queriesAt = names + widest(rows, label -> examples(support, label).length) * CELL + 24;
     int width = queriesAt + widest(rows, label -> examples(queries, label).length) * CELL;

@@ -9,10 +9,14 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
@@ -36,13 +40,25 @@ class NotebookFiguresTest {
     assertThat(svg.getDocumentElement().getTextContent()).doesNotContain("Part of", "right");
   }
 
-  @Test
-  void pointsOffAnySinusoidGetNoWave() throws Exception {
-    PlainArray x = PlainArray.of(new double[] {1, 2, 3}, 3, 1);
-    PlainArray squares = PlainArray.of(new double[] {1, 4, 9}, 3, 1);
+  @ParameterizedTest
+  @ValueSource(ints = {2, 4})
+  void pointsThatShowNoSinusoidGetNoWave(int count) throws Exception {
+    PlainArray x = PlainArray.of(Arrays.copyOf(new double[] {2, 3, 4, 5}, count), count, 1);
+    PlainArray squares = PlainArray.of(Arrays.copyOf(new double[] {4, 9, 16, 25}, count), count);
     assertThat(text(Figures.task(Task.of(x, squares, x, squares))))
         .contains("support points: 9 at 3", "queries: 4 at 2")
         .doesNotContain("wave");
+  }
+
+  @Test
+  void fitThatBlewUpSaysSo() throws Exception {
+    PlainArray x = PlainArray.of(new double[] {1, 2}, 2, 1);
+    FitPicture picture = new FitPicture("Fit", Task.of(x, x, x, x), false);
+    PlainArray nan =
+        PlainArray.of(
+            DoubleStream.of(picture.inputs().toDoubles()).map(v -> Double.NaN).toArray(),
+            picture.inputs().shape().getShape());
+    assertThat(text(picture.fits(picture.inputs(), nan, 1).toSvg())).contains("not finite");
   }
 
   @Test
