@@ -121,3 +121,18 @@ sinusoid:
   meta-batch-size: 25
   meta-lr: 0.001
   iterations: 70000
+
+# Not the paper's: the recipe that validated best within an hour on two cores. See docs/results.md.
+
+omniglot-best:
+  dataset: omniglot
+  model: cnn4
+  algorithm: meta-curvature
+  ways: 5
+  shots: 1
+  fast-lr: 0.4
+  test-adaptation-steps: 3
+  meta-batch-size: 16
+  meta-lr: 0.004
+  schedule: cosine
+  iterations: 6000
