@@ -84,7 +84,7 @@ public final class Score {
   /** Returns the score as a person reads it, such as {@code accuracy 94.10 +- 0.35 %, …}. */
   @Override
   public String toString() {
-    String losses = "loss " + plusMinus("%.4f", loss(), lossCi95());
+    String losses = "loss " + plusMinus(loss() < 1e6 ? "%.4f" : "%.2e", loss(), lossCi95());
     return Double.isNaN(accuracy())
         ? losses
         : "accuracy " + plusMinus("%.2f", 100 * accuracy(), 100 * ci95()) + " %, " + losses;

@@ -38,6 +38,13 @@ class ScoreTest {
   }
 
   @Test
+  void divergedLossIsPrintedWithAnExponent() {
+    // With two tasks, the interval is 12.706 times half their distance.
+    assertThat(score(new double[] {1, 3})).hasToString("loss 2.0000 +- 12.7062");
+    assertThat(score(new double[] {1e16, 3e16})).hasToString("loss 2.00e+16 +- 1.27e+17");
+  }
+
+  @Test
   void accuracyDecidesWhatIsBestAndLossDoesForRegression() {
     assertThat(score(new double[] {9}, 1).beats(score(new double[] {1}, 0))).isTrue();
     assertThat(score(new double[] {1}).beats(score(new double[] {9}))).isTrue();
