@@ -41,6 +41,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The version that TensorFlow brings calls sun.misc.Unsafe, of which Java 25 warns in every run. -->
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>4.36.2</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-math3</artifactId>
