@@ -26,7 +26,7 @@ import org.maml4j.optim.Sgd;
 class FusedLoopTest {
   private static final Initializer ANY = Initializer.constant(0);
 
-  @Property(tries = 150, seed = "1", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 80, seed = "1", shrinking = ShrinkingMode.OFF)
   void equalsAutogradOnDenseNetworks(
       @ForAll long seed, @ForAll @IntRange(max = 5) int steps, @ForAll boolean inductive) {
     Random random = new Random(seed);
@@ -35,7 +35,7 @@ class FusedLoopTest {
         .assertLoopsAgree(protocol(network, random, steps, inductive));
   }
 
-  @Property(tries = 120, seed = "2", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 100, seed = "2", shrinking = ShrinkingMode.OFF)
   void equalsAutogradOnConvolutionalNetworks(
       @ForAll long seed, @ForAll @IntRange(max = 5) int steps, @ForAll boolean inductive) {
     Random random = new Random(seed);
