@@ -28,6 +28,7 @@ import org.maml4j.tasksets.Tasksets;
 
 class ExperimentsTest {
   private static final Listener SILENT = new Listener() {};
+  private static Map<String, PlainArray> weightsWithoutTheOption;
 
   @TempDir Path dir;
 
@@ -90,8 +91,11 @@ class ExperimentsTest {
     "queries,1"
   })
   void eachTrainingOptionReachesTheWeights(String name, String value) {
+    if (weightsWithoutTheOption == null) {
+      weightsWithoutTheOption = weightsAfterTwoSteps(small("glyphs"));
+    }
     assertThat(weightsAfterTwoSteps(small("glyphs").with(name, value)))
-        .isNotEqualTo(weightsAfterTwoSteps(small("glyphs")));
+        .isNotEqualTo(weightsWithoutTheOption);
   }
 
   private static Map<String, PlainArray> weightsAfterTwoSteps(Config config) {
