@@ -17,6 +17,7 @@
 
   <modules>
     <module>maml-core</module>
+    <module>algorithms</module>
     <module>tasksets</module>
     <module>models</module>
     <module>experiments</module>

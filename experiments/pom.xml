@@ -13,6 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>org.maml4j</groupId>
+      <artifactId>algorithms</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.maml4j</groupId>
       <artifactId>models</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -45,4 +45,26 @@
       <version>1.7</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The algorithms' tests use the same small networks. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>org/maml4j/Examples*</include>
+                <include>org/maml4j/PyTorchValues*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -16,5 +16,11 @@
       <artifactId>maml-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.maml4j</groupId>
+      <artifactId>algorithms</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,6 +1,7 @@
 package org.maml4j;
 
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A meta-learning method, written for one task. It keeps nothing between calls and is called from
@@ -56,5 +57,14 @@ public interface Algorithm {
    */
   default Parameters metaGradient(TrainingEpisode episode) {
     return episode.metaGradient(episode.queryLoss(adapt(episode)));
+  }
+
+  /**
+   * Says that this algorithm is nothing but the MAML above, under the returned form of the
+   * episode's adaptation. A run may then take those steps itself, many tasks at a time, and call no
+   * other method. By default it says no.
+   */
+  default Optional<Adaptation> plainSteps(Adaptation adaptation) {
+    return Optional.empty();
   }
 }

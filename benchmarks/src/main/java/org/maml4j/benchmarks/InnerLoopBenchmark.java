@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.maml4j.Adaptation;
 import org.maml4j.Network;
-import org.maml4j.internal.algorithms.AutogradLoop;
-import org.maml4j.internal.algorithms.InnerLoop;
-import org.maml4j.internal.algorithms.MicroBatch;
-import org.maml4j.internal.algorithms.Protocol;
+import org.maml4j.internal.batches.InnerLoop;
+import org.maml4j.internal.batches.InnerSettings;
+import org.maml4j.internal.batches.MicroBatch;
+import org.maml4j.internal.episodes.AutogradLoop;
 import org.maml4j.internal.fused.FusedLoop;
 import org.maml4j.internal.outer.Weights;
 import org.maml4j.internal.torch.Torch;
@@ -49,7 +49,7 @@ public class InnerLoopBenchmark {
   public int steps;
 
   private InnerLoop loop;
-  private Protocol protocol;
+  private InnerSettings protocol;
   private Weights weights;
   private MicroBatch task;
 
@@ -60,7 +60,7 @@ public class InnerLoopBenchmark {
     Workload work = Workload.named(workload);
     Network network = work.network();
     loop = innerLoop.equals("fused") ? FusedLoop.of(network) : new AutogradLoop(network);
-    Protocol second = new Protocol(Adaptation.of(work.fastLr()), steps, false, 0);
+    InnerSettings second = new InnerSettings(Adaptation.of(work.fastLr()), steps, false, 0);
     protocol = order == 1 ? second.firstOrder() : second;
     weights = new Weights(network.init(0), network.frozen(), DataType.FLOAT32, Device.cpu());
     task = new MicroBatch(0, 0, 0, List.of(work.source().apply(0)));

@@ -24,7 +24,7 @@ import org.maml4j.experiments.internal.store.Disk;
 import org.maml4j.experiments.internal.store.Json;
 import org.maml4j.experiments.internal.store.Signature;
 import org.maml4j.experiments.internal.store.Versions;
-import org.maml4j.internal.algorithms.Outcome;
+import org.maml4j.internal.batches.Outcome;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
 

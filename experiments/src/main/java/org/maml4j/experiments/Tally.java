@@ -8,7 +8,7 @@ import java.util.Set;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.maml4j.InputException;
 import org.maml4j.experiments.internal.store.Json;
-import org.maml4j.internal.algorithms.Outcome;
+import org.maml4j.internal.batches.Outcome;
 
 /**
  * Adds up tasks in constant memory. A checkpoint stores it, and adding goes on to the same bits.

@@ -26,16 +26,16 @@ import org.maml4j.Maml;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
-import org.maml4j.internal.algorithms.AutogradLoop;
-import org.maml4j.internal.algorithms.InnerLoop;
-import org.maml4j.internal.algorithms.MicroBatch;
-import org.maml4j.internal.algorithms.Outcome;
-import org.maml4j.internal.algorithms.Protocol;
-import org.maml4j.internal.algorithms.Update;
+import org.maml4j.algorithms.Anil;
+import org.maml4j.algorithms.MetaSgd;
+import org.maml4j.internal.batches.InnerLoop;
+import org.maml4j.internal.batches.InnerSettings;
+import org.maml4j.internal.batches.MicroBatch;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.batches.Update;
+import org.maml4j.internal.episodes.AutogradLoop;
 import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.internal.episodes.TaskByTask;
-import org.maml4j.internal.family.Anil;
-import org.maml4j.internal.family.MetaSgd;
 import org.maml4j.internal.fused.FusedLoop;
 import org.maml4j.internal.torch.Torch;
 
@@ -43,13 +43,13 @@ import org.maml4j.internal.torch.Torch;
 class GoldenTest {
   private static final Offset<Double> TOLERANCE = within(1e-9);
   private static final Adaptation ALL = Adaptation.of(0.125);
-  private static final Map<String, Protocol> CASES =
+  private static final Map<String, InnerSettings> CASES =
       new TreeMap<>(
           Map.of(
-              "maml-1", new Protocol(ALL, 1, false, 0),
-              "maml-3", new Protocol(ALL, 3, false, 0),
-              "fomaml-3", new Protocol(ALL.firstOrder(), 3, false, 0),
-              "anil-3", new Protocol(ALL.only("classifier.*"), 3, false, 0)));
+              "maml-1", new InnerSettings(ALL, 1, false, 0),
+              "maml-3", new InnerSettings(ALL, 3, false, 0),
+              "fomaml-3", new InnerSettings(ALL.firstOrder(), 3, false, 0),
+              "anil-3", new InnerSettings(ALL.only("classifier.*"), 3, false, 0)));
 
   static Stream<Arguments> cases() {
     return Arrays.stream(Golden.values())
@@ -59,7 +59,7 @@ class GoldenTest {
   @ParameterizedTest
   @MethodSource("cases")
   void aLearnerMatchesLearn2learn(Golden golden, String name) {
-    Protocol protocol = CASES.get(name);
+    InnerSettings protocol = CASES.get(name);
     Result result = new Result(new ArrayList<>(), new TreeMap<>());
     try (Maml maml =
         Maml.builder(golden.network, protocol.adaptation()).precision(DataType.FLOAT64).build()) {
@@ -97,7 +97,7 @@ class GoldenTest {
   @ParameterizedTest
   @EnumSource
   void anilMatchesLearn2learn(Golden golden) {
-    assertMatches(golden, "anil-3", resultOf(golden, new Anil(), 3));
+    assertMatches(golden, "anil-3", resultOf(golden, new Anil(List.of("classifier.*")), 3));
   }
 
   @ParameterizedTest
@@ -114,7 +114,7 @@ class GoldenTest {
   }
 
   private static Result resultOf(Golden golden, Algorithm algorithm, int steps) {
-    Protocol protocol = new Protocol(ALL, steps, false, 0);
+    InnerSettings protocol = new InnerSettings(ALL, steps, false, 0);
     TaskByTask tasks =
         new TaskByTask(
             algorithm, golden.network, protocol, protocol, RunningStatistics.NONE, false);
@@ -133,7 +133,7 @@ class GoldenTest {
 
   private static void assertMatches(Golden golden, String name, InnerLoop loop) {
     Map<String, PlainArray> weights = golden.under("init/");
-    Protocol protocol = CASES.get(name);
+    InnerSettings protocol = CASES.get(name);
     assertMatches(
         golden, name, Result.of(loop, weights, golden.tasks(), protocol, DataType.FLOAT64));
     try (NDManager manager = Torch.newManager(Device.cpu())) {

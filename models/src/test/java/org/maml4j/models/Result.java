@@ -10,11 +10,11 @@ import java.util.TreeMap;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
-import org.maml4j.internal.algorithms.InnerLoop;
-import org.maml4j.internal.algorithms.MicroBatch;
-import org.maml4j.internal.algorithms.Outcome;
-import org.maml4j.internal.algorithms.Protocol;
-import org.maml4j.internal.algorithms.Update;
+import org.maml4j.internal.batches.InnerLoop;
+import org.maml4j.internal.batches.InnerSettings;
+import org.maml4j.internal.batches.MicroBatch;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.batches.Update;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
 
@@ -24,7 +24,7 @@ record Result(List<Outcome> outcomes, Map<String, double[]> gradient) {
       InnerLoop loop,
       Map<String, PlainArray> weights,
       List<Task> tasks,
-      Protocol protocol,
+      InnerSettings protocol,
       DataType type) {
     try (NDManager manager = Torch.newManager(Device.cpu())) {
       Update update =

@@ -17,9 +17,9 @@ import org.maml4j.Adaptation;
 import org.maml4j.Network;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
-import org.maml4j.internal.algorithms.AutogradLoop;
-import org.maml4j.internal.algorithms.InnerLoop;
-import org.maml4j.internal.algorithms.Protocol;
+import org.maml4j.internal.batches.InnerLoop;
+import org.maml4j.internal.batches.InnerSettings;
+import org.maml4j.internal.episodes.AutogradLoop;
 import org.maml4j.internal.fused.FusedLoop;
 import org.maml4j.internal.layers.Sequence;
 
@@ -35,7 +35,7 @@ class SinglePrecisionTest {
   void atFullSizeTheFusedLoopRoundsNoWorseThanAutograd(
       String model, int shots, int queries, int steps, double rate) {
     Sequence network = network(model, new Shape(3, 84, 84));
-    Protocol protocol = new Protocol(Adaptation.of(rate), steps, false, 0);
+    InnerSettings protocol = new InnerSettings(Adaptation.of(rate), steps, false, 0);
     InnerLoop autograd = new AutogradLoop(network);
     double[] autogradErrors = new double[SEEDS];
     double[] fusedErrors = new double[SEEDS];
@@ -60,7 +60,7 @@ class SinglePrecisionTest {
   @ValueSource(strings = {"omniglot-fc", "omniglot-cnn", "cnn4"})
   void bfloat16RoundsMoreThanFloat32ButKeepsTheGradientsDirection(String model) {
     Sequence network = network(model, new Shape(3, 32, 32));
-    Protocol protocol = new Protocol(Adaptation.of(0.01), 1, false, 0);
+    InnerSettings protocol = new InnerSettings(Adaptation.of(0.01), 1, false, 0);
     Map<String, PlainArray> weights = weights(network, 0);
     List<Task> tasks = List.of(task(network, new Random(0), 5, 5));
     Result exact = Result.of(new AutogradLoop(network), weights, tasks, protocol, DataType.FLOAT32);

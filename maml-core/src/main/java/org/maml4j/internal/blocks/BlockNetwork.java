@@ -37,7 +37,7 @@ public final class BlockNetwork implements Network {
           """);
 
   private final Shape input;
-  private final Inventory inventory;
+  private final BlockWeights inventory;
   private final Stage body;
   private final Stage head;
   private final List<String> norms;
@@ -45,7 +45,7 @@ public final class BlockNetwork implements Network {
 
   private BlockNetwork(List<Part> body, List<Part> head, NDArray sample) {
     this.input = sample.getShape().slice(1);
-    this.inventory = new Inventory(Stream.concat(body.stream(), head.stream()).toList());
+    this.inventory = new BlockWeights(Stream.concat(body.stream(), head.stream()).toList());
     NDManager manager = sample.getManager();
     Map<String, PlainArray> values = inventory.init(0);
     List<NDArray> tensors =
@@ -56,7 +56,7 @@ public final class BlockNetwork implements Network {
       NDList leaves = Autograd.leaves(manager, weights.select(learned).tensors());
       weights = weights.with(Parameters.of(learned, leaves));
     }
-    Pass trial = new Pass(manager, weights, Context.testing(), TRIAL_EXAMPLES);
+    BlockCall trial = new BlockCall(manager, weights, Context.testing(), TRIAL_EXAMPLES);
     Translator translator = new Translator(inventory, trial);
     this.body = translator.chain(body, new NDList(sample));
     NDList features = single(this.body.forward(trial, new NDList(sample)));
@@ -177,7 +177,7 @@ public final class BlockNetwork implements Network {
               .formatted(x.getShape()));
     }
     try (NDManager scope = x.getManager().newSubManager()) {
-      Pass pass = new Pass(scope, parameters, context, x.getShape().head());
+      BlockCall pass = new BlockCall(scope, parameters, context, x.getShape().head());
       // A block may write into its input.
       NDList outputs = stage.forward(pass, SCRIPT.call(scope, "copy", x));
       return Tensors.share(x.getManager(), single(outputs).head());

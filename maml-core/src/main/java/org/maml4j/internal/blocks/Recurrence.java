@@ -72,7 +72,7 @@ final class Recurrence implements Stage {
   private final int timeAxis;
   private final boolean returnsState;
 
-  Recurrence(Part part, Inventory inventory) {
+  Recurrence(Part part, BlockWeights inventory) {
     Block block = part.block();
     cell = cell(block);
     timeAxis = flag(block, "batchFirst") ? 1 : 0;
@@ -108,7 +108,7 @@ final class Recurrence implements Stage {
     return Internals.field(block, RecurrentBlock.class, name, Boolean.class);
   }
 
-  private static List<String> weights(Block block, String prefix, Inventory inventory) {
+  private static List<String> weights(Block block, String prefix, BlockWeights inventory) {
     return Stream.of("_i2h_WEIGHT", "_h2h_WEIGHT", "_i2h_BIAS", "_h2h_BIAS")
         .limit(flag(block, "hasBiases") ? 4 : 2)
         .map(suffix -> inventory.name(block.getDirectParameters().get(prefix + suffix)))
@@ -116,7 +116,7 @@ final class Recurrence implements Stage {
   }
 
   @Override
-  public NDList forward(Pass pass, NDList inputs) {
+  public NDList forward(BlockCall pass, NDList inputs) {
     NDArray x = inputs.head();
     NDList hidden = new NDList();
     NDList cells = new NDList();

@@ -10,7 +10,7 @@ import org.maml4j.internal.torch.Tensors;
 @FunctionalInterface
 interface Stage {
   /** Returns new handles, which the pass owns. The inputs stay open. */
-  NDList forward(Pass pass, NDList inputs);
+  NDList forward(BlockCall pass, NDList inputs);
 
   /** Runs stages in turn. */
   static Stage chain(List<Stage> stages) {

@@ -21,10 +21,10 @@ final class Store extends ParameterStore {
             return x if x.requires_grad else torch.clone(x)
           """);
 
-  private final Inventory inventory;
+  private final BlockWeights inventory;
   private final Parameters parameters;
 
-  Store(NDManager owner, Inventory inventory, Parameters parameters) {
+  Store(NDManager owner, BlockWeights inventory, Parameters parameters) {
     super(owner, false);
     this.inventory = inventory;
     this.parameters = parameters;

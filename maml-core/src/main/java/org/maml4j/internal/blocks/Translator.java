@@ -34,12 +34,12 @@ final class Translator {
             return torch.tensor(lost)
           """);
 
-  private final Inventory inventory;
-  private final Pass trial;
+  private final BlockWeights inventory;
+  private final BlockCall trial;
   private final Set<String> norms = new LinkedHashSet<>();
   private final List<String> warnings = new ArrayList<>();
 
-  Translator(Inventory inventory, Pass trial) {
+  Translator(BlockWeights inventory, BlockCall trial) {
     this.inventory = inventory;
     this.trial = trial;
   }
@@ -69,7 +69,7 @@ final class Translator {
     } else if (Internals.computesAs(ParallelBlock.class, block)) {
       return checked(part, branches(part, inputs), inputs);
     } else if (Internals.computesAs(BatchNorm.class, block)) {
-      Normalization norm = Normalization.of(block, inventory);
+      BatchNormStage norm = BatchNormStage.of(block, inventory);
       norms.add(norm.name());
       return norm;
     } else if (Internals.computesAs(ai.djl.nn.norm.Dropout.class, block)) {
@@ -77,7 +77,7 @@ final class Translator {
     } else if (Recurrence.computes(block)) {
       return new Recurrence(part, inventory);
     }
-    Opaque opaque = new Opaque(part, inventory, trial, inputs);
+    CustomBlockStage opaque = new CustomBlockStage(part, inventory, trial, inputs);
     warnings.addAll(opaque.warnings());
     return checked(part, opaque, inputs);
   }

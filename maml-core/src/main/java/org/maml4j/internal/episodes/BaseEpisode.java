@@ -24,14 +24,14 @@ import org.maml4j.internal.torch.Torch;
 
 /** What episodes of training and of testing do alike. */
 abstract class BaseEpisode implements Episode, AutoCloseable {
-  final Stage stage;
+  final EpisodeSetup stage;
   final NDManager manager;
   private final PlainArray supportX;
   private final PlainArray supportY;
   private final List<Learner> learners = new ArrayList<>();
   private boolean answering;
 
-  BaseEpisode(Stage stage, Parameters state, PlainArray supportX, PlainArray supportY) {
+  BaseEpisode(EpisodeSetup stage, Parameters state, PlainArray supportX, PlainArray supportY) {
     this.stage = stage;
     this.manager = Torch.newManager(state.tensors().get(0).getDevice());
     this.supportX = supportX;
@@ -63,7 +63,7 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
   private Normalizer ofLearners() {
     Normalizer byBatch = noting(BatchNorm.BY_BATCH);
     return (layer, step, x, scale, shift, epsilon) -> {
-      if (answering && (stage.protocol().inductive() || stage.running())) {
+      if (answering && (stage.inner().inductive() || stage.running())) {
         throw new InputException(
             "The algorithm normalises queries in %s with their own statistics, which only --norm transductive allows, and predict does not. Use episode.model(learner) or episode.features(queries)."
                 .formatted(layer));
@@ -89,12 +89,12 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
 
   @Override
   public int steps() {
-    return stage.protocol().steps();
+    return stage.inner().steps();
   }
 
   @Override
   public Adaptation adaptation() {
-    return stage.protocol().adaptation();
+    return stage.inner().adaptation();
   }
 
   @Override
@@ -146,7 +146,7 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
 
   /** Runs some part of the network on examples that are normalised as queries. */
   private NDArray pass(PlainArray x, int step, BiFunction<NDArray, Context, NDArray> part) {
-    boolean behindSupport = stage.protocol().inductive() && !stage.running() && !x.equals(supportX);
+    boolean behindSupport = stage.inner().inductive() && !stage.running() && !x.equals(supportX);
     long rows = supportX.shape().head();
     Normalizer normalizer =
         stage.running()

@@ -20,20 +20,17 @@ import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.TaskModel;
 import org.maml4j.internal.Targets;
-import org.maml4j.internal.algorithms.BatchAlgorithm;
-import org.maml4j.internal.algorithms.Classifier;
-import org.maml4j.internal.algorithms.FirstOutputs;
-import org.maml4j.internal.algorithms.MicroBatch;
-import org.maml4j.internal.algorithms.Outcome;
-import org.maml4j.internal.algorithms.Protocol;
-import org.maml4j.internal.algorithms.Update;
+import org.maml4j.internal.batches.InnerSettings;
+import org.maml4j.internal.batches.MicroBatch;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.batches.Update;
 import org.maml4j.internal.torch.Tensors;
 
 /** Runs an {@link Algorithm} over a micro-batch, in an episode for each task. */
 public final class TaskByTask implements BatchAlgorithm {
   private final Algorithm algorithm;
-  private final Stage training;
-  private final Stage testing;
+  private final EpisodeSetup training;
+  private final EpisodeSetup testing;
   private final Set<String> averaged;
 
   /**
@@ -45,15 +42,15 @@ public final class TaskByTask implements BatchAlgorithm {
   public TaskByTask(
       Algorithm algorithm,
       Network network,
-      Protocol training,
-      Protocol testing,
+      InnerSettings training,
+      InnerSettings testing,
       RunningStatistics statistics,
       boolean running) {
     Map<String, PlainArray> weights = network.init(0);
     List<String> names = List.copyOf(weights.keySet());
     this.algorithm = algorithm;
-    this.training = new Stage(network, names, training, statistics, false);
-    this.testing = new Stage(network, names, testing.firstOrder(), statistics, running);
+    this.training = new EpisodeSetup(network, names, training, statistics, false);
+    this.testing = new EpisodeSetup(network, names, testing.firstOrder(), statistics, running);
     this.averaged = Set.copyOf(statistics.init(weights).keySet());
   }
 
@@ -62,16 +59,12 @@ public final class TaskByTask implements BatchAlgorithm {
     Network network = training.network();
     Map<String, PlainArray> state = new LinkedHashMap<>(network.init(seed));
     Map<String, PlainArray> adapted = new LinkedHashMap<>(state);
-    adapted.keySet().retainAll(training.protocol().adaptation().adapted(network, state.keySet()));
+    adapted.keySet().retainAll(training.inner().adaptation().adapted(network, state.keySet()));
     state.putAll(training.statistics().init(state));
     Map<String, PlainArray> own =
         algorithm.init(
             new Start(
-                adapted,
-                network,
-                training.protocol().steps(),
-                training.protocol().adaptation(),
-                seed));
+                adapted, network, training.inner().steps(), training.inner().adaptation(), seed));
     // Sorted, since the order of a user's map may change from one JVM to the next.
     for (String name : own.keySet().stream().sorted().toList()) {
       if (!name.contains("/") || state.put(name, own.get(name)) != null) {
@@ -110,8 +103,8 @@ public final class TaskByTask implements BatchAlgorithm {
     NDList sum = new NDList();
     for (Task task : batch.tasks()) {
       long seed = batch.key(outcomes.size());
-      try (Training episode =
-              new Training(training, state, learned, task, batch.iteration(), seed);
+      try (GraphEpisode episode =
+              new GraphEpisode(training, state, learned, task, batch.iteration(), seed);
           NDList earlier = sum) {
         NDList terms = episode.terms(algorithm.metaGradient(episode), summed);
         sum = Tensors.accumulate(owner, earlier, terms);
@@ -126,10 +119,10 @@ public final class TaskByTask implements BatchAlgorithm {
     List<List<Outcome>> results = new ArrayList<>();
     for (Task task : batch.tasks()) {
       List<Outcome> outcomes = new ArrayList<>();
-      BiConsumer<Testing, TaskModel> judge =
+      BiConsumer<TestEpisode, TaskModel> judge =
           (episode, model) -> outcomes.add(judge(episode.answer(model, task.queryX()), task));
-      try (Testing episode =
-          new Testing(
+      try (TestEpisode episode =
+          new TestEpisode(
               testing,
               state,
               task.supportX(),
@@ -150,15 +143,15 @@ public final class TaskByTask implements BatchAlgorithm {
 
   @Override
   public Classifier adapt(Parameters state, PlainArray supportX, PlainArray labels) {
-    Protocol protocol = testing.protocol();
-    Stage alone =
-        new Stage(
+    InnerSettings inner = testing.inner();
+    EpisodeSetup alone =
+        new EpisodeSetup(
             new FirstOutputs(testing.network(), Targets.classes(labels)),
             testing.weights(),
-            new Protocol(protocol.adaptation(), protocol.steps(), true, 0),
+            new InnerSettings(inner.adaptation(), inner.steps(), true, 0),
             testing.statistics(),
             testing.running());
-    Testing episode = new Testing(alone, state, supportX, labels, (unused, model) -> {});
+    TestEpisode episode = new TestEpisode(alone, state, supportX, labels, (unused, model) -> {});
     try {
       return new Adapted(episode, algorithm.adapt(episode));
     } catch (RuntimeException e) {
@@ -167,7 +160,7 @@ public final class TaskByTask implements BatchAlgorithm {
     }
   }
 
-  private record Adapted(Testing episode, TaskModel model) implements Classifier {
+  private record Adapted(TestEpisode episode, TaskModel model) implements Classifier {
     @Override
     public double[] logits(PlainArray example) {
       // Whoever owns the tensors of this call, they must not pile up over many examples.

@@ -1,7 +1,7 @@
 package org.maml4j.internal.fused;
 
 /**
- * A dense layer whose weights {@code [task × output, input]} are formed, for {@link BilinearLane}.
+ * A dense layer whose weights {@code [task × output, input]} are formed, for {@link FusedBilinear}.
  */
 final class DenseRules {
   static final String SOURCE =

@@ -11,11 +11,11 @@ import org.maml4j.InputException;
 import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.Task;
-import org.maml4j.internal.algorithms.InnerLoop;
-import org.maml4j.internal.algorithms.MicroBatch;
-import org.maml4j.internal.algorithms.Outcome;
-import org.maml4j.internal.algorithms.Protocol;
-import org.maml4j.internal.algorithms.Update;
+import org.maml4j.internal.batches.InnerLoop;
+import org.maml4j.internal.batches.InnerSettings;
+import org.maml4j.internal.batches.MicroBatch;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.batches.Update;
 import org.maml4j.internal.layers.Convolution;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.torch.Tensors;
@@ -39,11 +39,11 @@ public final class FusedLoop implements InnerLoop {
   }
 
   /** Says why this loop cannot do the work, if it cannot. */
-  public static Optional<String> obstacle(Network network, Protocol protocol) {
-    Optimizer inner = protocol.adaptation().optimizer();
+  public static Optional<String> obstacle(Network network, InnerSettings settings) {
+    Optimizer inner = settings.adaptation().optimizer();
     if (!(network instanceof Sequence sequence)) {
       return Optional.of("the network is not made of built-in layers");
-    } else if (!Lanes.exist(sequence.layers())) {
+    } else if (!FusedLayers.exist(sequence.layers())) {
       return Optional.of("the network has layers that it has no rules for");
     } else if (!inner.equals(Sgd.of(inner.rate()))) {
       return Optional.of("the inner optimizer is not plain gradient descent");
@@ -52,13 +52,13 @@ public final class FusedLoop implements InnerLoop {
   }
 
   /** The fixed rule by which {@code auto} chooses this loop over autograd. */
-  public static boolean isFaster(Network network, Protocol protocol) {
-    return obstacle(network, protocol).isEmpty();
+  public static boolean isFaster(Network network, InnerSettings settings) {
+    return obstacle(network, settings).isEmpty();
   }
 
   @Override
-  public Update metaGradient(Parameters start, MicroBatch batch, Protocol protocol) {
-    requireNoObstacle(protocol);
+  public Update metaGradient(Parameters start, MicroBatch batch, InnerSettings settings) {
+    requireNoObstacle(settings);
     NDManager owner = start.tensors().get(0).getManager();
     List<String> names = start.names().stream().filter(n -> !network.frozen().contains(n)).toList();
     List<Outcome> outcomes = new ArrayList<>();
@@ -67,7 +67,7 @@ public final class FusedLoop implements InnerLoop {
     for (List<Task> tasks : groups(batch.tasks())) {
       try (NDManager scope = owner.newSubManager();
           NDList earlier = sum) {
-        Update update = new Group(network, start, tasks, protocol, scope).metaGradient();
+        Update update = new TaskGroup(network, start, tasks, settings, scope).metaGradient();
         outcomes.addAll(update.outcomes());
         moved = List.copyOf(update.gradient().names());
         sum = Tensors.accumulate(owner, earlier, update.gradient().tensors());
@@ -83,20 +83,20 @@ public final class FusedLoop implements InnerLoop {
 
   @Override
   public List<List<Outcome>> evaluate(
-      Parameters start, MicroBatch batch, Protocol protocol, boolean everyStep) {
-    requireNoObstacle(protocol);
+      Parameters start, MicroBatch batch, InnerSettings settings, boolean everyStep) {
+    requireNoObstacle(settings);
     List<List<Outcome>> results = new ArrayList<>();
     for (List<Task> tasks : groups(batch.tasks())) {
       try (NDManager scope = start.tensors().get(0).getManager().newSubManager()) {
         results.addAll(
-            new Group(network, start, tasks, protocol.firstOrder(), scope).evaluate(everyStep));
+            new TaskGroup(network, start, tasks, settings.firstOrder(), scope).evaluate(everyStep));
       }
     }
     return results;
   }
 
-  private void requireNoObstacle(Protocol protocol) {
-    Optional<String> obstacle = obstacle(network, protocol);
+  private void requireNoObstacle(InnerSettings settings) {
+    Optional<String> obstacle = obstacle(network, settings);
     if (obstacle.isPresent()) {
       throw new InputException(
           "The fused inner loop cannot run, as " + obstacle.get() + ". Use autograd.");

@@ -7,7 +7,7 @@ import org.maml4j.internal.layers.Layer;
 import org.maml4j.internal.torch.Script;
 
 /**
- * A group's examples, laid out as the first lane takes them.
+ * A group's examples, laid out as the first fused layer takes them.
  *
  * @param all the support set, then the queries; the other two are views of it
  */
@@ -35,7 +35,7 @@ record Inputs(NDArray all, NDArray support, NDArray queries) {
       NDArray all;
       if (!(first instanceof Convolution convolution)) {
         all = INPUT.run(raw.getManager(), "rows", raw).head();
-      } else if (Lanes.readsPatches(convolution)) {
+      } else if (FusedLayers.readsPatches(convolution)) {
         all = INPUT.run(raw.getManager(), "patches", raw, convolution.stride()).head();
       } else {
         all = INPUT.run(raw.getManager(), "pixels", raw).head();

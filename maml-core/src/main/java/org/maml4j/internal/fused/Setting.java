@@ -5,7 +5,7 @@ import java.util.Set;
 import org.maml4j.Parameters;
 
 /**
- * What the lanes of one group of tasks share.
+ * What the fused layers of one group of tasks share.
  *
  * @param manager owns what lasts as long as the group
  * @param start the meta-parameters

@@ -1,6 +1,6 @@
 package org.maml4j.internal.fused;
 
-/** One task's convolution at any stride, for {@link BilinearLane}. */
+/** One task's convolution at any stride, for {@link FusedBilinear}. */
 final class StridedRules {
   static final String SOURCE =
       Convolutions.KERNELS

@@ -8,14 +8,14 @@ import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
-import org.maml4j.internal.algorithms.BatchAlgorithm;
-import org.maml4j.internal.algorithms.Outcome;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.episodes.BatchAlgorithm;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.optim.Optimizer;
 
 /**
  * Holds an algorithm's state and moves it one meta-step at a time, handing each meta-batch to a
- * {@link Crew}. It knows tasks only by their numbers. Use it from one thread.
+ * {@link BatchExecutor}. It knows tasks only by their numbers. Use it from one thread.
  */
 public final class OuterLoop implements AutoCloseable {
   /** The newest step's share in a running mean, as in PyTorch's batch norm. */
@@ -24,7 +24,7 @@ public final class OuterLoop implements AutoCloseable {
   private final Plan plan;
   private final Weights weights;
   private final Descent descent;
-  private Crew crew;
+  private BatchExecutor executor;
 
   /**
    * What a meta-step saw.
@@ -35,7 +35,7 @@ public final class OuterLoop implements AutoCloseable {
    */
   public record Step(List<Outcome> outcomes, double gradientNorm, long samplingNanos) {}
 
-  /** Starts from the algorithm's initial state for this seed, with threads as its crew. */
+  /** Starts from the algorithm's initial state for this seed, with threads as its executor. */
   public OuterLoop(
       BatchAlgorithm algorithm, Optimizer optimizer, Plan plan, Hardware hardware, long seed) {
     this.plan = plan;
@@ -46,18 +46,18 @@ public final class OuterLoop implements AutoCloseable {
             algorithm.averaged(),
             hardware.precision(),
             hardware.deviceOf(0));
-    this.crew = new Threads(algorithm, plan, hardware, seed);
+    this.executor = new Threads(algorithm, plan, hardware, seed);
     this.descent = new Descent(weights, optimizer);
   }
 
-  /** Hands the work to another crew, which is given the present one and must close it. */
-  public void delegate(UnaryOperator<Crew> hire) {
-    crew = hire.apply(crew);
+  /** Hands the work to another executor, which is given the present one and must close it. */
+  public void delegate(UnaryOperator<BatchExecutor> hire) {
+    executor = hire.apply(executor);
   }
 
-  /** Returns how many tasks keep the whole crew busy. */
+  /** Returns how many tasks keep the whole executor busy. */
   public long capacity() {
-    return (long) crew.size() * plan.microBatch();
+    return (long) executor.size() * plan.microBatch();
   }
 
   /**
@@ -69,7 +69,8 @@ public final class OuterLoop implements AutoCloseable {
   public Step step(
       long iteration, LongFunction<Task> tasks, int size, double rate, Clipping clipping) {
     try (NDManager sums = Torch.newManager(weights.device())) {
-      Crew.Sum total = crew.sum(sums, weights, tasks, new Span(iteration, iteration * size, size));
+      BatchExecutor.Sum total =
+          executor.sum(sums, weights, tasks, new TaskRange(iteration, iteration * size, size));
       if (!total.outcomes().stream().allMatch(outcome -> Double.isFinite(outcome.loss()))) {
         throw Descent.diverged("loss", iteration);
       }
@@ -77,7 +78,7 @@ public final class OuterLoop implements AutoCloseable {
       double norm = descent.step(gradient, size, iteration, rate, clipping);
       // Until there are enough steps, a plain mean forgets the initial values sooner.
       weights.blend(total.packed(), size, Math.max(MOMENTUM, 1.0 / (iteration + 1)));
-      int busy = Math.min(crew.size(), plan.microBatches(size));
+      int busy = Math.min(executor.size(), plan.microBatches(size));
       return new Step(total.outcomes(), norm, total.samplingNanos() / busy);
     }
   }
@@ -95,7 +96,7 @@ public final class OuterLoop implements AutoCloseable {
   /** Tests likewise on the task {@code first} and the {@code count − 1} after it. */
   public List<List<Outcome>> evaluate(
       LongFunction<Task> tasks, long first, int count, boolean everyStep) {
-    return crew.evaluate(weights, tasks, new Span(0, first, count), everyStep);
+    return executor.evaluate(weights, tasks, new TaskRange(0, first, count), everyStep);
   }
 
   /** Copies the algorithm's state: the network's parameters and its own, in the run's precision. */
@@ -120,7 +121,7 @@ public final class OuterLoop implements AutoCloseable {
 
   @Override
   public void close() {
-    crew.close();
+    executor.close();
     descent.close();
     weights.close();
   }

@@ -40,7 +40,7 @@ public record Plan(int microBatch, int intraOpThreads) {
    * sums is that of the micro-batches. Shares are as few as can be, while the busiest worker has at
    * most an eighth more to do than it must.
    */
-  public List<Span> shares(Span tasks, int workers) {
+  public List<TaskRange> shares(TaskRange tasks, int workers) {
     int parts = microBatches(tasks.count());
     int least = divideUp(parts, workers);
     long size = 2L * Integer.highestOneBit(least);

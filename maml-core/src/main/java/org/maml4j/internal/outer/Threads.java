@@ -9,14 +9,14 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.maml4j.Task;
-import org.maml4j.internal.algorithms.BatchAlgorithm;
-import org.maml4j.internal.algorithms.MicroBatch;
-import org.maml4j.internal.algorithms.Outcome;
-import org.maml4j.internal.algorithms.Update;
+import org.maml4j.internal.batches.MicroBatch;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.batches.Update;
+import org.maml4j.internal.episodes.BatchAlgorithm;
 import org.maml4j.internal.torch.Torch;
 
 /** Computes micro-batches in this process. With one worker, many threads may call it at once. */
-public final class Threads implements Crew {
+public final class Threads implements BatchExecutor {
   private final BatchAlgorithm algorithm;
   private final Plan plan;
   private final Hardware hardware;
@@ -38,8 +38,8 @@ public final class Threads implements Crew {
   }
 
   @Override
-  public Sum sum(NDManager owner, Weights weights, LongFunction<Task> tasks, Span span) {
-    List<Span> parts = span.cut(plan.microBatch());
+  public Sum sum(NDManager owner, Weights weights, LongFunction<Task> tasks, TaskRange range) {
+    List<TaskRange> parts = range.cut(plan.microBatch());
     PairwiseSum<Sum> sum = new PairwiseSum<>(parts.size(), Threads::add);
     workers.run(
         parts.size(),
@@ -67,8 +67,8 @@ public final class Threads implements Crew {
 
   @Override
   public List<List<Outcome>> evaluate(
-      Weights weights, LongFunction<Task> tasks, Span span, boolean everyStep) {
-    List<Span> parts = span.cut(plan.microBatch());
+      Weights weights, LongFunction<Task> tasks, TaskRange range, boolean everyStep) {
+    List<TaskRange> parts = range.cut(plan.microBatch());
     AtomicReferenceArray<List<List<Outcome>>> results = new AtomicReferenceArray<>(parts.size());
     workers.run(
         parts.size(),
@@ -81,7 +81,7 @@ public final class Threads implements Crew {
     return IntStream.range(0, parts.size()).mapToObj(results::get).flatMap(List::stream).toList();
   }
 
-  private MicroBatch draw(LongFunction<Task> tasks, Span part) {
+  private MicroBatch draw(LongFunction<Task> tasks, TaskRange part) {
     LongStream numbers = LongStream.range(part.first(), part.first() + part.count());
     return new MicroBatch(seed, part.iteration(), part.first(), numbers.mapToObj(tasks).toList());
   }

@@ -13,7 +13,7 @@ import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.constraints.IntRange;
 import org.maml4j.Adaptation;
 import org.maml4j.Task;
-import org.maml4j.internal.algorithms.Protocol;
+import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.layers.Convolution;
 import org.maml4j.internal.layers.Dense;
 import org.maml4j.internal.layers.Fixed;
@@ -32,7 +32,7 @@ class FusedLoopTest {
     Random random = new Random(seed);
     Sequence network = sometimesFrozen(dense(random), random);
     new Problem(network, Problem.weights(network, random), tasks(network, random))
-        .assertLoopsAgree(protocol(network, random, steps, inductive));
+        .assertLoopsAgree(settings(network, random, steps, inductive));
   }
 
   @Property(tries = 100, seed = "2", shrinking = ShrinkingMode.OFF)
@@ -44,7 +44,7 @@ class FusedLoopTest {
         sometimesFrozen(
             convolutional(random, image, 1 + random.nextInt(5), random.nextBoolean()), random);
     new Problem(network, Problem.weights(network, random), tasks(network, random))
-        .assertLoopsAgree(protocol(network, random, steps, inductive));
+        .assertLoopsAgree(settings(network, random, steps, inductive));
   }
 
   @Property(tries = 4, seed = "3", shrinking = ShrinkingMode.OFF)
@@ -53,23 +53,23 @@ class FusedLoopTest {
     Random random = new Random((pooled ? 2 : 0) + (inductive ? 1 : 0));
     Shape image = new Shape(inductive ? 1 : 2, 211, 203);
     // In both blocks, three examples are more than a chunk.
-    int width = (int) (PooledBlockLane.CHUNK / (3 * 105 * 101)) + 1;
+    int width = (int) (FusedPooledBlock.CHUNK / (3 * 105 * 101)) + 1;
     List<Layer> layers = block("0", (int) image.head(), 10, pooled);
     layers.addAll(block("1", 10, width, pooled));
     layers.add(Fixed.SPATIAL_MEAN);
     Sequence network = new Sequence(image, layers, new Dense("classifier", width, 3, ANY));
     new Problem(
             network, Problem.weights(network, random), List.of(task(network, random, 3, 2, true)))
-        .assertLoopsAgree(new Protocol(Adaptation.of(0.1), 1, inductive, 0));
+        .assertLoopsAgree(new InnerSettings(Adaptation.of(0.1), 1, inductive, 0));
   }
 
   @Example
   void namesWhatItCannotRun() {
     Sequence network = dense(new Random(0));
     Adaptation momentum = Adaptation.of(Sgd.of(0.1).withMomentum(0.9));
-    assertThat(FusedLoop.obstacle(network, new Protocol(momentum, 1, false, 0)))
+    assertThat(FusedLoop.obstacle(network, new InnerSettings(momentum, 1, false, 0)))
         .contains("the inner optimizer is not plain gradient descent");
-    assertThat(FusedLoop.obstacle(network, new Protocol(Adaptation.of(0.1), 1, false, 0)))
+    assertThat(FusedLoop.obstacle(network, new InnerSettings(Adaptation.of(0.1), 1, false, 0)))
         .isEmpty();
   }
 
@@ -143,7 +143,8 @@ class FusedLoopTest {
     return tasks;
   }
 
-  private static Protocol protocol(Sequence network, Random random, int steps, boolean inductive) {
+  private static InnerSettings settings(
+      Sequence network, Random random, int steps, boolean inductive) {
     Adaptation adaptation = Adaptation.of(0.01 + 0.04 * random.nextDouble());
     if (random.nextInt(4) == 0) {
       adaptation = adaptation.firstOrder();
@@ -153,7 +154,7 @@ class FusedLoopTest {
       names.removeIf(name -> name.equals("classifier.bias") || random.nextBoolean());
       adaptation = adaptation.except(names.toArray(String[]::new));
     }
-    return new Protocol(
+    return new InnerSettings(
         adaptation, steps, inductive, random.nextBoolean() ? 0 : 0.1, random.nextInt(3) == 0);
   }
 }

@@ -16,12 +16,12 @@ import java.util.stream.IntStream;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
-import org.maml4j.internal.algorithms.AutogradLoop;
-import org.maml4j.internal.algorithms.InnerLoop;
-import org.maml4j.internal.algorithms.MicroBatch;
-import org.maml4j.internal.algorithms.Outcome;
-import org.maml4j.internal.algorithms.Protocol;
-import org.maml4j.internal.algorithms.Update;
+import org.maml4j.internal.batches.InnerLoop;
+import org.maml4j.internal.batches.InnerSettings;
+import org.maml4j.internal.batches.MicroBatch;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.batches.Update;
+import org.maml4j.internal.episodes.AutogradLoop;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.outer.Weights;
 import org.maml4j.internal.torch.Torch;
@@ -68,17 +68,17 @@ record Problem(Sequence network, Map<String, PlainArray> weights, List<Task> tas
         : PlainArray.of(normal(random, (long) count * ways, 1), count, ways);
   }
 
-  void assertLoopsAgree(Protocol protocol) {
-    Protocol plain =
-        new Protocol(
-            protocol.adaptation(),
-            protocol.steps(),
-            protocol.inductive(),
-            protocol.labelSmoothing());
+  void assertLoopsAgree(InnerSettings settings) {
+    InnerSettings plain =
+        new InnerSettings(
+            settings.adaptation(),
+            settings.steps(),
+            settings.inductive(),
+            settings.labelSmoothing());
     Map<String, double[]> expected = results(new AutogradLoop(network), plain);
-    assertClose(results(FusedLoop.of(network), protocol), expected);
-    if (protocol.recompute()) {
-      assertClose(results(new AutogradLoop(network), protocol), expected);
+    assertClose(results(FusedLoop.of(network), settings), expected);
+    if (settings.recompute()) {
+      assertClose(results(new AutogradLoop(network), settings), expected);
     }
   }
 
@@ -104,17 +104,17 @@ record Problem(Sequence network, Map<String, PlainArray> weights, List<Task> tas
     }
   }
 
-  private Map<String, double[]> results(InnerLoop loop, Protocol protocol) {
+  private Map<String, double[]> results(InnerLoop loop, InnerSettings settings) {
     Map<String, double[]> results = new LinkedHashMap<>();
     MicroBatch batch = new MicroBatch(0, 0, 0, tasks);
     try (Weights state = new Weights(weights, network.frozen(), DataType.FLOAT64, Device.cpu());
         NDManager scope = Torch.newManager(Device.cpu())) {
       Parameters start = state.view(scope);
-      Update update = loop.metaGradient(start, batch, protocol);
+      Update update = loop.metaGradient(start, batch, settings);
       update.gradient().toPlain().forEach((name, value) -> results.put(name, value.toDoubles()));
       List<Outcome> outcomes = new ArrayList<>(update.outcomes());
-      loop.evaluate(start, batch, protocol, true).forEach(outcomes::addAll);
-      loop.evaluate(start, batch, protocol, false).forEach(outcomes::addAll);
+      loop.evaluate(start, batch, settings, true).forEach(outcomes::addAll);
+      loop.evaluate(start, batch, settings, false).forEach(outcomes::addAll);
       for (int i = 0; i < outcomes.size(); i++) {
         results.put("loss " + i, new double[] {outcomes.get(i).loss()});
         results.put("outputs " + i, outcomes.get(i).outputs().toDoubles());

@@ -24,23 +24,23 @@ import org.maml4j.Network;
 import org.maml4j.PlainArray;
 import org.maml4j.PyTorchValues;
 import org.maml4j.Task;
-import org.maml4j.internal.algorithms.AutogradLoop;
-import org.maml4j.internal.algorithms.MamlAlgorithm;
-import org.maml4j.internal.algorithms.Outcome;
-import org.maml4j.internal.algorithms.Protocol;
+import org.maml4j.internal.batches.InnerSettings;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.episodes.AutogradLoop;
+import org.maml4j.internal.episodes.MamlAlgorithm;
 import org.maml4j.optim.Adam;
 import org.maml4j.optim.Optimizer;
 import org.maml4j.optim.Sgd;
 
 class OuterLoopTest {
-  private static final Protocol TWO_STEPS = new Protocol(Adaptation.of(0.3), 2, false, 0);
-  private static final Protocol NO_STEPS = new Protocol(Adaptation.of(0), 0, false, 0);
+  private static final InnerSettings TWO_STEPS = new InnerSettings(Adaptation.of(0.3), 2, false, 0);
+  private static final InnerSettings NO_STEPS = new InnerSettings(Adaptation.of(0), 0, false, 0);
   private static final Examples DENSE = Examples.DENSE;
 
   private static OuterLoop open(
-      Network network, Protocol protocol, Optimizer optimizer, DataType precision, int workers) {
+      Network network, InnerSettings inner, Optimizer optimizer, DataType precision, int workers) {
     return new OuterLoop(
-        new MamlAlgorithm(network, new AutogradLoop(network), protocol, protocol),
+        new MamlAlgorithm(network, new AutogradLoop(network), inner, inner),
         optimizer,
         new Plan(2, 1),
         new Hardware(Device.cpu(), precision, workers),

@@ -53,7 +53,7 @@ class PairwiseSumTest {
       @ForAll @IntRange(min = 1, max = 4) int levels) {
     List<String> sums =
         new Plan(microBatch, 1)
-            .shares(new Span(0, 0, tasks), workers).stream()
+            .shares(new TaskRange(0, 0, tasks), workers).stream()
                 .map(share -> share.cut(microBatch).stream())
                 .map(parts -> added(parts.map(part -> "" + part.first() / microBatch).toList()))
                 .toList();
@@ -76,9 +76,10 @@ class PairwiseSumTest {
   @Test
   void sharesAreFewButKeepEveryWorkerBusy() {
     Plan plan = new Plan(2, 1);
-    Span tasks = new Span(3, 96, 32);
+    TaskRange tasks = new TaskRange(3, 96, 32);
 
-    assertThat(plan.shares(tasks, 2)).containsExactly(new Span(3, 96, 16), new Span(3, 112, 16));
+    assertThat(plan.shares(tasks, 2))
+        .containsExactly(new TaskRange(3, 96, 16), new TaskRange(3, 112, 16));
     assertThat(plan.shares(tasks, 3)).hasSize(8);
     assertThat(plan.shares(tasks, 64)).hasSize(16);
   }

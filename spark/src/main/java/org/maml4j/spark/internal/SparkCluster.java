@@ -12,7 +12,7 @@ import org.maml4j.experiments.internal.cluster.Cluster;
 import org.maml4j.experiments.internal.cluster.Clusters;
 import org.maml4j.experiments.internal.cluster.Recipe;
 import org.maml4j.experiments.internal.cluster.RemoteRun;
-import org.maml4j.internal.outer.Crew;
+import org.maml4j.internal.outer.BatchExecutor;
 import org.maml4j.internal.outer.Plan;
 
 /**
@@ -66,8 +66,8 @@ public final class SparkCluster implements Cluster {
   }
 
   @Override
-  public Crew hire(Recipe recipe, Plan plan, Crew local) {
-    return SparkCrew.hire(Jobs.on(context()), recipe, plan, local);
+  public BatchExecutor executor(Recipe recipe, Plan plan, BatchExecutor local) {
+    return SparkExecutor.start(Jobs.on(context()), recipe, plan, local);
   }
 
   @Override

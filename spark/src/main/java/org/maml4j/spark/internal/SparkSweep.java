@@ -58,7 +58,7 @@ final class SparkSweep {
 
   private static byte[] train(byte[] run, int cores) {
     TaskContext task = TaskContext.get();
-    return Resident.answer(
+    return ReplicaCache.answer(
         () -> Wire.json(Wire.parse(run, RemoteRun.class).train(cores, task::isInterrupted)));
   }
 }

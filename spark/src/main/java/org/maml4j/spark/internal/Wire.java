@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.internal.cluster.Share;
-import org.maml4j.internal.algorithms.Outcome;
+import org.maml4j.internal.batches.Outcome;
 
 /**
  * The messages between driver and executors. The first byte tells content from a refusal: an {@link

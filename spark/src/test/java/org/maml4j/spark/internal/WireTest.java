@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.internal.cluster.Share;
-import org.maml4j.internal.algorithms.Outcome;
+import org.maml4j.internal.batches.Outcome;
 
 class WireTest {
   @Property(tries = 50, seed = "1")

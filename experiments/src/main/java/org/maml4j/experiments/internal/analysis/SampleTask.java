@@ -10,7 +10,7 @@ import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.setup.Pixels;
 import org.maml4j.experiments.internal.setup.Restored;
 import org.maml4j.experiments.internal.store.RunFolder;
-import org.maml4j.internal.algorithms.Outcome;
+import org.maml4j.internal.batches.Outcome;
 import org.maml4j.tasksets.internal.Preprocessing;
 
 /** Adapts a run's last weights to one validation task, and draws what they predict. */

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.internal.Targets;
-import org.maml4j.internal.algorithms.Outcome;
+import org.maml4j.internal.batches.Outcome;
 
 /**
  * A classification task as SVG: a row for each class, and under each query what it was taken for.

@@ -3,7 +3,7 @@ package org.maml4j.experiments.internal.cluster;
 import java.util.List;
 import java.util.OptionalInt;
 import org.maml4j.experiments.Listener;
-import org.maml4j.internal.outer.Crew;
+import org.maml4j.internal.outer.BatchExecutor;
 import org.maml4j.internal.outer.Plan;
 
 /** Other machines to compute on. {@link Clusters} finds the one that is on the class path. */
@@ -12,11 +12,11 @@ public interface Cluster {
   OptionalInt slots();
 
   /**
-   * Returns a crew of the cluster's executors, once they have shown that they hold the same data.
+   * Hands the work to the cluster's executors, once they have shown that they hold the same data.
    *
    * @param local computes the tasks that are not {@link SplitTasks}, and is closed with the result
    */
-  Crew hire(Recipe recipe, Plan plan, Crew local);
+  BatchExecutor executor(Recipe recipe, Plan plan, BatchExecutor local);
 
   /** Trains whole runs side by side, and returns when all have ended or the listener says stop. */
   void train(List<RemoteRun> runs, Listener listener);

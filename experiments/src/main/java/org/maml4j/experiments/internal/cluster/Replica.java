@@ -9,11 +9,11 @@ import org.maml4j.experiments.internal.setup.Computing;
 import org.maml4j.experiments.internal.setup.DataSets;
 import org.maml4j.experiments.internal.setup.Options;
 import org.maml4j.experiments.internal.setup.Trainer;
-import org.maml4j.internal.algorithms.BatchAlgorithm;
-import org.maml4j.internal.algorithms.Outcome;
-import org.maml4j.internal.outer.Crew;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.episodes.BatchAlgorithm;
+import org.maml4j.internal.outer.BatchExecutor;
 import org.maml4j.internal.outer.Hardware;
-import org.maml4j.internal.outer.Span;
+import org.maml4j.internal.outer.TaskRange;
 import org.maml4j.internal.outer.Threads;
 import org.maml4j.internal.outer.Weights;
 import org.maml4j.internal.torch.Torch;
@@ -49,19 +49,20 @@ public final class Replica implements AutoCloseable {
   }
 
   /** Sums the meta-gradients of a split's tasks at this state. */
-  public Share sum(Map<String, PlainArray> state, Split split, Span span) {
+  public Share sum(Map<String, PlainArray> state, Split split, TaskRange range) {
     try (Weights weights = upload(state);
         NDManager scope = Torch.newManager(weights.device())) {
-      Crew.Sum sum = threads.sum(scope, weights, new SplitTasks(data.tasksets(), split), span);
+      BatchExecutor.Sum sum =
+          threads.sum(scope, weights, new SplitTasks(data.tasksets(), split), range);
       return new Share(PlainArray.of(sum.packed()), sum.outcomes(), sum.samplingNanos());
     }
   }
 
-  /** Tests this state on a split's tasks, as {@link Crew#evaluate} does. */
+  /** Tests this state on a split's tasks, as {@link BatchExecutor#evaluate} does. */
   public List<List<Outcome>> evaluate(
-      Map<String, PlainArray> state, Split split, Span span, boolean everyStep) {
+      Map<String, PlainArray> state, Split split, TaskRange range, boolean everyStep) {
     try (Weights weights = upload(state)) {
-      return threads.evaluate(weights, new SplitTasks(data.tasksets(), split), span, everyStep);
+      return threads.evaluate(weights, new SplitTasks(data.tasksets(), split), range, everyStep);
     }
   }
 

@@ -7,11 +7,14 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.stream.Stream;
 import org.maml4j.PlainArray;
-import org.maml4j.internal.algorithms.Outcome;
-import org.maml4j.internal.outer.Crew;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.outer.BatchExecutor;
 import org.maml4j.internal.torch.Tensors;
 
-/** A {@link Crew.Sum} on the Java heap, where it can travel and be added without the engine. */
+/**
+ * A {@link BatchExecutor.Sum} on the Java heap, where it can travel and be added without the
+ * engine.
+ */
 public record Share(PlainArray packed, List<Outcome> outcomes, long samplingNanos) {
   /** Adds the share that follows. IEEE 754 makes this round as libtorch does. */
   public Share plus(Share next) {
@@ -34,7 +37,8 @@ public record Share(PlainArray packed, List<Outcome> outcomes, long samplingNano
   }
 
   /** Copies the sum into a tensor of the given owner. */
-  public Crew.Sum upload(NDManager owner) {
-    return new Crew.Sum(Tensors.upload(owner, packed, packed.type()), outcomes, samplingNanos);
+  public BatchExecutor.Sum upload(NDManager owner) {
+    return new BatchExecutor.Sum(
+        Tensors.upload(owner, packed, packed.type()), outcomes, samplingNanos);
   }
 }

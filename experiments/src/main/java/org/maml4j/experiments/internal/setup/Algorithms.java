@@ -19,7 +19,7 @@ import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.experiments.internal.options.Table;
 import org.maml4j.experiments.plugin.AlgorithmPlugin;
-import org.maml4j.internal.algorithms.BatchAlgorithm;
+import org.maml4j.internal.episodes.BatchAlgorithm;
 
 /** The algorithms by name, and which options each of them heeds. */
 final class Algorithms {

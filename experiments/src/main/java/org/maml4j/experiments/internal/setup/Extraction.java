@@ -19,11 +19,11 @@ import org.maml4j.experiments.internal.store.Disk;
 import org.maml4j.experiments.internal.store.Json;
 import org.maml4j.experiments.internal.store.Safetensors;
 import org.maml4j.experiments.internal.transfer.Album;
-import org.maml4j.internal.algorithms.Body;
+import org.maml4j.internal.episodes.Body;
+import org.maml4j.internal.episodes.Encoder;
 import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.internal.outer.Hardware;
 import org.maml4j.internal.torch.Torch;
-import org.maml4j.internal.transfer.Encoder;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.internal.Gallery;
 

@@ -6,6 +6,14 @@ import java.util.Optional;
 import org.maml4j.Algorithm;
 import org.maml4j.InputException;
 import org.maml4j.Network;
+import org.maml4j.algorithms.Anil;
+import org.maml4j.algorithms.ImplicitMaml;
+import org.maml4j.algorithms.MamlPlusPlus;
+import org.maml4j.algorithms.MetaCurvature;
+import org.maml4j.algorithms.MetaSgd;
+import org.maml4j.algorithms.Pretrain;
+import org.maml4j.algorithms.ProtoNet;
+import org.maml4j.algorithms.Reptile;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
@@ -15,22 +23,14 @@ import org.maml4j.experiments.internal.setup.Algorithms.Built;
 import org.maml4j.experiments.internal.setup.Algorithms.Subject;
 import org.maml4j.experiments.internal.setup.Algorithms.Trait;
 import org.maml4j.experiments.plugin.AlgorithmPlugin;
-import org.maml4j.internal.algorithms.AutogradLoop;
-import org.maml4j.internal.algorithms.Body;
-import org.maml4j.internal.algorithms.MamlAlgorithm;
-import org.maml4j.internal.algorithms.Protocol;
+import org.maml4j.internal.batches.InnerSettings;
+import org.maml4j.internal.episodes.AutogradLoop;
+import org.maml4j.internal.episodes.Body;
+import org.maml4j.internal.episodes.MamlAlgorithm;
+import org.maml4j.internal.episodes.Probe;
 import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.internal.episodes.TaskByTask;
-import org.maml4j.internal.family.Anil;
-import org.maml4j.internal.family.ImplicitMaml;
-import org.maml4j.internal.family.MamlPlusPlus;
-import org.maml4j.internal.family.MetaCurvature;
-import org.maml4j.internal.family.MetaSgd;
-import org.maml4j.internal.family.Pretrain;
-import org.maml4j.internal.family.ProtoNet;
-import org.maml4j.internal.family.Reptile;
 import org.maml4j.internal.fused.FusedLoop;
-import org.maml4j.internal.transfer.Probe;
 
 /** Builds each algorithm from the settings, and declares the options that only one of them has. */
 final class Family {
@@ -82,8 +82,8 @@ final class Family {
   private final Settings settings;
   private final Subject subject;
   private final Network network;
-  private final Protocol training;
-  private final Protocol testing;
+  private final InnerSettings training;
+  private final InnerSettings testing;
 
   Family(Settings settings, Subject subject) {
     this.settings = settings;
@@ -131,7 +131,7 @@ final class Family {
                 && FusedLoop.isFaster(network, training));
     return fused
         ? onEitherLoop(training.only(head), testing.only(head))
-        : taskByTask(new Anil(), network);
+        : taskByTask(new Anil(head), network);
   }
 
   Built metaSgd() {
@@ -210,7 +210,7 @@ final class Family {
     return Body.of(network, subject.input());
   }
 
-  private Built onEitherLoop(Protocol train, Protocol test) {
+  private Built onEitherLoop(InnerSettings train, InnerSettings test) {
     String wish = settings.get(InnerOptions.INNER_LOOP);
     Optional<String> obstacle = FusedLoop.obstacle(network, train);
     if (wish.equals("fused") && obstacle.isPresent()) {

@@ -9,7 +9,7 @@ import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.experiments.internal.setup.Algorithms.Trait;
-import org.maml4j.internal.algorithms.Protocol;
+import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.optim.Adam;
 import org.maml4j.optim.Optimizer;
 import org.maml4j.optim.Sgd;
@@ -125,20 +125,21 @@ final class InnerOptions {
     return settings -> Algorithms.has(settings, trait);
   }
 
-  static Protocol training(Settings settings) {
-    return protocol(settings, FAST_LR, STEPS);
+  static InnerSettings training(Settings settings) {
+    return inner(settings, FAST_LR, STEPS);
   }
 
-  static Protocol testing(Settings settings) {
-    return protocol(settings, TEST_FAST_LR, TEST_STEPS);
+  static InnerSettings testing(Settings settings) {
+    return inner(settings, TEST_FAST_LR, TEST_STEPS);
   }
 
-  private static Protocol protocol(Settings settings, Option<Double> rate, Option<Integer> steps) {
+  private static InnerSettings inner(
+      Settings settings, Option<Double> rate, Option<Integer> steps) {
     Adaptation adaptation =
         Adaptation.of(optimizer(settings, settings.find(rate).orElse(0.0)))
             .only(settings.find(ADAPT).orElse(List.of()).toArray(String[]::new))
             .except(settings.find(NO_ADAPT).orElse(List.of()).toArray(String[]::new));
-    return new Protocol(
+    return new InnerSettings(
         adaptation,
         settings.find(steps).orElse(0),
         Networks.normalizes(settings, "inductive"),

@@ -71,8 +71,8 @@ final class Schedules {
       return peak * (double) (iteration + 1) / warmup;
     }
     long since = iteration - warmup;
-    long span = Math.max(1, settings.find(HORIZON).orElse(0) - warmup);
-    double progress = Math.min(1, (double) since / span);
+    long range = Math.max(1, settings.find(HORIZON).orElse(0) - warmup);
+    double progress = Math.min(1, (double) since / range);
     double floor = settings.find(MIN_LR).orElse(0.0);
     return switch (settings.get(SCHEDULE)) {
       case "cosine" -> floor + (peak - floor) * (1 + StrictMath.cos(Math.PI * progress)) / 2;
@@ -82,7 +82,7 @@ final class Schedules {
             settings
                 .find(DECAY_EVERY)
                 .map(every -> since / every)
-                .orElse(Math.min(2, since / ((span + 2) / 3)));
+                .orElse(Math.min(2, since / ((range + 2) / 3)));
         yield peak * StrictMath.pow(settings.get(DECAY), (double) drops);
       }
       case "inverse-sqrt" -> peak * Math.sqrt(Math.max(1, warmup) / (iteration + 1.0));

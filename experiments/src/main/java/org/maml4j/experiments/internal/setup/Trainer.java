@@ -14,8 +14,8 @@ import org.maml4j.experiments.internal.cluster.Clusters;
 import org.maml4j.experiments.internal.cluster.Recipe;
 import org.maml4j.experiments.internal.cluster.SplitTasks;
 import org.maml4j.experiments.internal.options.Settings;
-import org.maml4j.internal.algorithms.BatchAlgorithm;
-import org.maml4j.internal.algorithms.Outcome;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.episodes.BatchAlgorithm;
 import org.maml4j.internal.outer.OuterLoop;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Split;
@@ -61,7 +61,7 @@ public final class Trainer implements AutoCloseable {
       if (Computing.onSpark(settings)) {
         Recipe recipe = Recipe.of(trainer.settings.toMap(), data);
         trainer.loop.delegate(
-            local -> Clusters.require().hire(recipe, Computing.plan(settings), local));
+            local -> Clusters.require().executor(recipe, Computing.plan(settings), local));
       }
       return trainer;
     } catch (RuntimeException e) {

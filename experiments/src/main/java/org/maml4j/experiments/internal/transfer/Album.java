@@ -17,7 +17,7 @@ import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.internal.Seeds;
-import org.maml4j.internal.transfer.Encoder;
+import org.maml4j.internal.episodes.Encoder;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.internal.Gallery;

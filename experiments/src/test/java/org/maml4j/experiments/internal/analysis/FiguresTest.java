@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.experiments.internal.analysis.Chart.Point;
-import org.maml4j.internal.algorithms.Outcome;
+import org.maml4j.internal.batches.Outcome;
 import org.w3c.dom.Document;
 import org.w3c.dom.Element;
 import org.xml.sax.InputSource;

@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.maml4j</groupId>
+    <artifactId>maml4j</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>algorithms</artifactId>
+  <description>The built-in methods, one file each, on the public API alone</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.maml4j</groupId>
+      <artifactId>maml-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.maml4j</groupId>
+      <artifactId>maml-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,135 @@
+package org.maml4j.algorithms;
+
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.types.Shape;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.maml4j.Adaptation;
+import org.maml4j.Algorithm;
+import org.maml4j.Episode;
+import org.maml4j.InputException;
+import org.maml4j.Learner;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+import org.maml4j.TaskModel;
+import org.maml4j.TrainingEpisode;
+import org.maml4j.internal.Rows;
+import org.maml4j.spec.Hyperparameter;
+import org.maml4j.spec.MethodSpec;
+import org.maml4j.spec.Trait;
+import org.maml4j.spec.When;
+
+/**
+ * MAML++ (Antoniou, Edwards and Storkey, 2019): a learned rate for each tensor and step, norm
+ * parameters for each step, a loss on every step's queries at first, and first order at first. The
+ * run adds running statistics for each step, and the cosine schedule.
+ *
+ * @param norms the network's norm layers
+ * @param steps inner steps in training; further ones repeat the last
+ * @param multiStepUntil the iteration by which only the last step's loss counts
+ * @param firstOrderUntil the iteration from which the gradient is second order
+ */
+public record MamlPlusPlus(List<String> norms, int steps, long multiStepUntil, long firstOrderUntil)
+    implements Algorithm {
+  private static final Hyperparameter<Double> MULTI_STEP =
+      share("multi-step-share", 0.1, "over which the earlier steps' losses fade out.");
+  private static final Hyperparameter<Double> FIRST_ORDER =
+      share("first-order-share", 0.3, "that is trained first order.");
+
+  /** Its declaration. */
+  public static final MethodSpec SPEC =
+      MethodSpec.of("maml++", MamlPlusPlus::of)
+          .with(Trait.INNER_STEPS, Trait.LEARNED_RATES, Trait.STATISTICS, Trait.HORIZON)
+          .option(MULTI_STEP)
+          .option(FIRST_ORDER)
+          .prefer("adaptation-steps", 3)
+          .prefer("fast-lr", 0.1, When.USUAL_RATES)
+          .prefer("meta-batch-size", 4, When.ON_IMAGES)
+          .prefer("schedule", "cosine");
+
+  /** The least share of its initial weight that an earlier step's loss keeps while it counts. */
+  private static final double FLOOR = 0.03;
+
+  @Override
+  public Map<String, PlainArray> init(Setup setup) {
+    PlainArray rate = Rows.filled(setup.adaptation().optimizer().rate(), new Shape(1));
+    Map<String, PlainArray> state = new HashMap<>();
+    for (int step = 0; step < steps; step++) {
+      for (Map.Entry<String, PlainArray> weight : setup.adapted().entrySet()) {
+        String name = weight.getKey();
+        state.put(own(name, step), isNorm(name) ? weight.getValue() : rate);
+      }
+    }
+    return state;
+  }
+
+  @Override
+  public TaskModel adapt(Episode episode) {
+    Learner learner = episode.learner();
+    while (learner.steps() < episode.steps()) {
+      episode.report(episode.model(learner));
+      step(episode, learner);
+    }
+    return episode.model(learner);
+  }
+
+  @Override
+  public Parameters metaGradient(TrainingEpisode episode) {
+    long iteration = episode.iteration();
+    Adaptation adaptation = episode.adaptation();
+    Learner learner =
+        episode.learner(iteration < firstOrderUntil ? adaptation.firstOrder() : adaptation);
+    double earlier =
+        iteration < multiStepUntil
+            ? Math.max(1 - (double) iteration / multiStepUntil, FLOOR) / steps
+            : 0;
+    List<NDArray> losses = new ArrayList<>();
+    while (learner.steps() < steps) {
+      step(episode, learner);
+      double weight = learner.steps() < steps ? earlier : 1 - earlier * (steps - 1);
+      if (weight > 0) {
+        losses.add(episode.queryLoss(episode.model(learner)).mul(weight));
+      }
+    }
+    return episode.metaGradient(losses.stream().reduce(NDArray::add).orElseThrow());
+  }
+
+  /** Norm parameters take no gradient step: the next step's own take their place. */
+  private void step(Episode episode, Learner learner) {
+    int step = Math.min(learner.steps(), steps - 1);
+    learner.adapt(
+        episode.supportLoss(learner),
+        (name, weight, gradient) -> {
+          NDArray own = episode.state(own(name, step));
+          return isNorm(name) ? own : weight.sub(gradient.mul(own));
+        });
+  }
+
+  private String own(String name, int step) {
+    return isNorm(name) ? "step-" + (step + 1) + "/" + name : "rate-" + step + "/" + name;
+  }
+
+  private boolean isNorm(String name) {
+    return norms.contains(name.substring(0, Math.max(0, name.lastIndexOf('.'))));
+  }
+
+  private static Hyperparameter<Double> share(String name, double usual, String help) {
+    return Hyperparameter.of(name, usual, "The share of the schedule's horizon " + help)
+        .where("a number from 0 to 1", x -> x >= 0 && x <= 1)
+        .trainingOnly();
+  }
+
+  private static MamlPlusPlus of(MethodSpec.Request run) {
+    if (run.steps() == 0) {
+      throw new InputException(
+          SPEC + " learns nothing without inner steps. Give --adaptation-steps 1 or more.");
+    }
+    return new MamlPlusPlus(
+        run.network().norms(),
+        run.steps(),
+        Math.round(run.horizon() * run.get(MULTI_STEP)),
+        Math.round(run.horizon() * run.get(FIRST_ORDER)));
+  }
+}

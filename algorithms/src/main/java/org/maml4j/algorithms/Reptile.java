@@ -1,0 +1,94 @@
+package org.maml4j.algorithms;
+
+import ai.djl.ndarray.NDArray;
+import java.util.stream.IntStream;
+import org.apache.commons.rng.sampling.PermutationSampler;
+import org.maml4j.Algorithm;
+import org.maml4j.Episode;
+import org.maml4j.InputException;
+import org.maml4j.Learner;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+import org.maml4j.Task;
+import org.maml4j.TaskModel;
+import org.maml4j.TrainingEpisode;
+import org.maml4j.internal.Rows;
+import org.maml4j.internal.Seeds;
+import org.maml4j.spec.Hyperparameter;
+import org.maml4j.spec.MethodSpec;
+import org.maml4j.spec.Trait;
+import org.maml4j.spec.When;
+
+/**
+ * Reptile (Nichol, Achiam and Schulman, 2018): train on a task, then move the initial weights θ
+ * towards the result φ. Training has no use for held-out queries, so its mini-batches are drawn
+ * from all of a task's examples.
+ */
+public record Reptile(int batchSize) implements Algorithm {
+  private static final Hyperparameter<Integer> BATCH =
+      Hyperparameter.of("inner-batch", 10, "Examples in each inner step of training.")
+          .where("a whole number from 1 to 1000000000", n -> n >= 1 && n <= 1e9)
+          .trainingOnly();
+
+  /** Its declaration. */
+  public static final MethodSpec SPEC =
+      MethodSpec.of("reptile", Reptile::of)
+          .with(Trait.INNER_STEPS, Trait.INNER_OPTIMIZER)
+          .option(BATCH)
+          .prefer("inner-momentum", 0.0)
+          .prefer("fast-lr", 0.3, When.USUAL_RATES)
+          .prefer("adaptation-steps", 5)
+          .prefer("test-adaptation-steps", 10)
+          .prefer("train-queries", 9, When.MORE_QUERIES)
+          .prefer("meta-batch-size", 2)
+          .prefer("optimizer", "sgd")
+          .prefer("meta-lr", 0.2, When.WITH_SGD)
+          .prefer("schedule", "linear");
+
+  private static Reptile of(MethodSpec.Request run) {
+    if (run.steps() == 0) {
+      throw new InputException(
+          SPEC + " learns nothing without inner steps. Give --adaptation-steps 1 or more.");
+    } else if (run.adapted().size() + run.network().frozen().size()
+        < run.network().init(0).size()) {
+      throw new InputException(
+          SPEC
+              + " learns only what adapts, so --adapt and --no-adapt would freeze the rest. Leave"
+              + " them out.");
+    }
+    return new Reptile(run.get(BATCH));
+  }
+
+  @Override
+  public TaskModel adapt(Episode episode) {
+    Learner learner = episode.learner();
+    for (int step = 0; step < episode.steps(); step++) {
+      episode.report(episode.model(learner));
+      learner.adapt(episode.supportLoss(learner));
+    }
+    return episode.model(learner);
+  }
+
+  @Override
+  public Parameters metaGradient(TrainingEpisode episode) {
+    Task task = episode.task();
+    PlainArray x = Rows.concat(task.supportX(), task.queryX());
+    PlainArray y = Rows.concat(task.supportY(), task.queryY());
+    int count = (int) x.shape().head();
+    int size = Math.min(batchSize, count);
+    int[] order =
+        new PermutationSampler(Seeds.generator(episode.seed(), "order"), count, count).sample();
+
+    Learner learner = episode.learner(episode.adaptation().firstOrder());
+    Parameters theta = learner.parameters();
+    for (int step = 0; step < episode.steps(); step++) {
+      int first = step * size;
+      int[] batch = IntStream.range(first, first + size).map(i -> order[i % count]).toArray();
+      NDArray outputs = learner.forward(Rows.select(x, batch));
+      learner.adapt(episode.metaLoss(outputs, Rows.select(y, batch)));
+    }
+    Parameters phi = learner.parameters();
+    return Parameters.of(
+        theta.names(), theta.names().stream().map(n -> theta.get(n).sub(phi.get(n))).toList());
+  }
+}

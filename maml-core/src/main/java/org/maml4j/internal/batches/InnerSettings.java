@@ -1,0 +1,39 @@
+package org.maml4j.internal.batches;
+
+import java.util.List;
+import org.maml4j.Adaptation;
+import org.maml4j.internal.Require;
+
+/**
+ * What is done with one task: some inner steps on the support set, then a pass over the queries.
+ * The loss is cross-entropy for labels and the mean squared error for real targets.
+ *
+ * @param inductive whether queries are normalised with the support set's statistics
+ * @param labelSmoothing of the query loss in training; the inner loss is never smoothed, so that
+ *     adaptation is the same in training and testing
+ * @param recompute whether second order takes each step again instead of keeping its activations
+ */
+public record InnerSettings(
+    Adaptation adaptation, int steps, boolean inductive, double labelSmoothing, boolean recompute) {
+  /** Creates settings that keep each step's activations. */
+  public InnerSettings(Adaptation adaptation, int steps, boolean inductive, double labelSmoothing) {
+    this(adaptation, steps, inductive, labelSmoothing, false);
+  }
+
+  /** Checks the numbers. */
+  public InnerSettings {
+    Require.nonNegative("The number of inner steps", steps);
+    Require.fraction("Label smoothing", labelSmoothing);
+  }
+
+  /** Returns these settings with only some parameters adapting. */
+  public InnerSettings only(List<String> names) {
+    Adaptation fewer = adaptation.only(names.toArray(String[]::new));
+    return new InnerSettings(fewer, steps, inductive, labelSmoothing, recompute);
+  }
+
+  /** Returns these settings without second order, which testing has no use for. */
+  public InnerSettings firstOrder() {
+    return new InnerSettings(adaptation.firstOrder(), steps, inductive, labelSmoothing, recompute);
+  }
+}

@@ -1,0 +1,142 @@
+package org.maml4j.internal.episodes;
+
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDList;
+import ai.djl.ndarray.NDManager;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.Context;
+import org.maml4j.Context.Normalizer;
+import org.maml4j.InputException;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+import org.maml4j.Task;
+import org.maml4j.TaskModel;
+import org.maml4j.TrainingEpisode;
+import org.maml4j.internal.Seeds;
+import org.maml4j.internal.Targets;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.layers.BatchNorm;
+import org.maml4j.internal.torch.Autograd;
+import org.maml4j.internal.torch.Autograd.Graph;
+import org.maml4j.internal.torch.Tensors;
+
+/** An episode whose graph starts at the state, and which notes the statistics of its passes. */
+final class GraphEpisode extends BaseEpisode implements TrainingEpisode {
+  private final Task task;
+  private final long iteration;
+  private final long seed;
+  private final Parameters learned;
+  private final Parameters state;
+  private final RunningStatistics.Recording recording;
+  private int contexts;
+  private @Nullable Outcome outcome;
+
+  GraphEpisode(
+      EpisodeSetup stage,
+      Parameters state,
+      List<String> learned,
+      Task task,
+      long iteration,
+      long seed) {
+    super(stage, state, task.supportX(), task.supportY());
+    this.task = task;
+    this.iteration = iteration;
+    this.seed = seed;
+    this.learned =
+        Parameters.of(learned, Autograd.leaves(manager, state.select(learned).tensors()));
+    this.state =
+        Parameters.of(state.names(), Tensors.share(manager, state.tensors())).with(this.learned);
+    this.recording = stage.statistics().new Recording(manager);
+  }
+
+  @Override
+  Parameters state() {
+    return state;
+  }
+
+  @Override
+  Context nextContext() {
+    return Context.training(Seeds.generator(seed, "episode", contexts++).nextLong());
+  }
+
+  @Override
+  Normalizer noting(Normalizer normalizer) {
+    return stage.statistics().layers().isEmpty()
+        ? normalizer
+        : BatchNorm.observed(normalizer, recording);
+  }
+
+  @Override
+  Parameters forQueries(NDManager owner, Parameters weights) {
+    return Parameters.of(weights.names(), Tensors.share(owner, weights.tensors()));
+  }
+
+  @Override
+  public void report(TaskModel model) {}
+
+  @Override
+  public Task task() {
+    return task;
+  }
+
+  @Override
+  public long iteration() {
+    return iteration;
+  }
+
+  @Override
+  public long seed() {
+    return seed;
+  }
+
+  @Override
+  public NDArray metaLoss(NDArray outputs, PlainArray targets) {
+    NDArray loss = Targets.loss(outputs, targets, stage.inner().labelSmoothing());
+    outcome = new Outcome(Tensors.scalar(loss), PlainArray.of(outputs), targets);
+    return loss;
+  }
+
+  @Override
+  public NDArray queryLoss(TaskModel model) {
+    return metaLoss(answer(model, task.queryX()), task.queryY());
+  }
+
+  @Override
+  public Parameters metaGradient(NDArray loss) {
+    return Parameters.of(
+        learned.names(), Autograd.of(manager, loss, learned.tensors(), Graph.KEEP).values());
+  }
+
+  Outcome outcome() {
+    if (outcome == null) {
+      throw new InputException(
+          "The algorithm's metaGradient gave no loss to log. Call queryLoss or metaLoss in it.");
+    }
+    return outcome;
+  }
+
+  /** Returns a term of each sum: the gradient where something is learned, else what was seen. */
+  NDList terms(Parameters gradient, List<String> names) {
+    for (String name : gradient.names()) {
+      if (!state.get(name).getShape().equals(gradient.get(name).getShape())) {
+        throw new InputException(
+            "The algorithm's meta-gradient of %s has the shape %s instead of %s."
+                .formatted(name, gradient.get(name).getShape(), state.get(name).getShape()));
+      }
+    }
+    Parameters seen = state.with(recording.means());
+    List<NDArray> terms =
+        names.stream()
+            .map(
+                name ->
+                    !learned.names().contains(name)
+                        ? seen.get(name)
+                        : gradient.names().contains(name)
+                            ? gradient.get(name)
+                            : state.get(name).zerosLike())
+            .toList();
+    return Tensors.cast(
+        manager, Autograd.constants(manager, terms), learned.tensors().get(0).getDataType());
+  }
+}

@@ -1,0 +1,161 @@
+package org.maml4j.internal.fused;
+
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDManager;
+import ai.djl.ndarray.types.DataType;
+import ai.djl.ndarray.types.Shape;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+import org.maml4j.Task;
+import org.maml4j.internal.Targets;
+import org.maml4j.internal.batches.InnerSettings;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.batches.Update;
+import org.maml4j.internal.fused.NetworkPass.Examples;
+import org.maml4j.internal.fused.Phase.Kind;
+import org.maml4j.internal.layers.Sequence;
+import org.maml4j.internal.torch.Tensors;
+
+/** Tasks of one shape that adapt side by side. A group is used once, and its owner frees it. */
+final class TaskGroup {
+  private final List<Task> tasks;
+  private final InnerSettings settings;
+  private final Setting setting;
+  private final Examples support;
+  private final Examples query;
+  private final List<FusedLayer> fused;
+
+  TaskGroup(
+      Sequence network,
+      Parameters start,
+      List<Task> tasks,
+      InnerSettings settings,
+      NDManager owner) {
+    this.tasks = tasks;
+    this.settings = settings;
+    this.setting =
+        new Setting(
+            owner,
+            start,
+            Arithmetic.of(start.tensors().get(0), network.bfloat16()),
+            tasks.size(),
+            Set.copyOf(settings.adaptation().adapted(network, start.names())),
+            settings.adaptation().optimizer().rate(),
+            settings.adaptation().isSecondOrder());
+    DataType type = start.tensors().get(0).getDataType();
+    Task first = tasks.get(0);
+    for (PlainArray x : List.of(first.supportX(), first.queryX())) {
+      network.checkInput(x.shape(), x.type() == DataType.UINT8 ? type : x.type());
+    }
+    List<List<PlainArray>> sets = List.of(each(Task::supportX), each(Task::queryX));
+    Inputs inputs =
+        Inputs.of(
+            Tensors.interleave(owner, sets, type),
+            first.supportX().shape().head(),
+            network.stages().get(0));
+    this.support = new Examples(inputs.support(), targets(network, each(Task::supportY), type));
+    this.query =
+        new Examples(
+            settings.inductive() ? inputs.all() : inputs.queries(),
+            targets(network, each(Task::queryY), type));
+    this.fused = FusedLayers.of(network.layers(), setting, inputs, settings.steps());
+  }
+
+  private List<PlainArray> each(Function<Task, PlainArray> part) {
+    return tasks.stream().map(part).toList();
+  }
+
+  private NDArray targets(Sequence network, List<PlainArray> ys, DataType type) {
+    Shape outputs = new Shape(ys.get(0).shape().head(), network.classifier().outputs());
+    boolean labels = Targets.areLabels(ys.get(0));
+    for (PlainArray y : ys) {
+      if (labels) {
+        Targets.checkLabels(outputs, y);
+      } else {
+        Targets.checkValues(outputs, y);
+      }
+    }
+    return Tensors.interleave(setting.manager(), List.of(ys), labels ? DataType.INT64 : type);
+  }
+
+  /** Returns the meta-gradient summed over the tasks, less the parts that are always zero. */
+  Update metaGradient() {
+    NDManager owner = setting.manager();
+    boolean keep = setting.secondOrder() && !settings.recompute();
+    List<NetworkPass> kept = new ArrayList<>();
+    for (int step = 0; step < settings.steps(); step++) {
+      if (keep) {
+        kept.add(support(Kind.KEPT_STEP, step));
+      } else {
+        support(Kind.STEP, step).close();
+      }
+    }
+    List<Outcome> outcomes;
+    try (NetworkPass sweep = query(settings.steps(), settings.labelSmoothing())) {
+      outcomes = outcomes(sweep.loss());
+      sweep.backward();
+    }
+    for (int step = settings.steps() - 1; step >= 0 && setting.secondOrder(); step--) {
+      try (NetworkPass sweep = keep ? kept.get(step) : support(Kind.REPLAY, step)) {
+        sweep.correct();
+      }
+    }
+    Map<String, NDArray> gradient = new TreeMap<>();
+    fused.forEach(each -> each.collect(owner, gradient));
+    return new Update(Parameters.of(gradient), outcomes);
+  }
+
+  /** Returns each task's final outcome, preceded on request by those before each step. */
+  List<List<Outcome>> evaluate(boolean everyStep) {
+    List<List<Outcome>> results = new ArrayList<>();
+    tasks.forEach(task -> results.add(new ArrayList<>()));
+    for (int step = 0; step <= settings.steps(); step++) {
+      if (everyStep || step == settings.steps()) {
+        try (NetworkPass sweep = query(step, 0)) {
+          List<Outcome> outcomes = outcomes(sweep.loss());
+          for (int i = 0; i < outcomes.size(); i++) {
+            results.get(i).add(outcomes.get(i));
+          }
+        }
+      }
+      if (step < settings.steps()) {
+        support(Kind.STEP, step).close();
+      }
+    }
+    return results;
+  }
+
+  private NetworkPass support(Kind kind, int step) {
+    NetworkPass sweep =
+        new NetworkPass(setting.manager(), fused, support, new Phase(kind, step, 0), 0);
+    sweep.backward();
+    return sweep;
+  }
+
+  private NetworkPass query(int step, double smoothing) {
+    long rows = settings.inductive() ? support.x().getShape().head() : 0;
+    return new NetworkPass(
+        setting.manager(), fused, query, new Phase(Kind.QUERY, step, rows), smoothing);
+  }
+
+  private List<Outcome> outcomes(Loss loss) {
+    double[] losses = PlainArray.of(loss.losses()).toDoubles();
+    PlainArray all = PlainArray.of(loss.outputs());
+    ByteBuffer bytes = all.bytes();
+    List<Outcome> outcomes = new ArrayList<>();
+    for (int i = 0; i < losses.length; i++) {
+      byte[] own = new byte[bytes.capacity() / losses.length];
+      bytes.get(own);
+      PlainArray outputs = PlainArray.wrap(own, all.type(), all.shape().slice(1).getShape());
+      outcomes.add(new Outcome(losses[i], outputs, tasks.get(i).queryY()));
+    }
+    return outcomes;
+  }
+}

@@ -1,0 +1,59 @@
+package org.maml4j.spec;
+
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.maml4j.Algorithm;
+
+/**
+ * The declaration of a method for {@code --algorithm}.
+ *
+ * <pre>{@code
+ * MethodSpec.of("mine", run -> new Mine(run.get(SOFTNESS)))
+ *     .with(Trait.INNER_STEPS)
+ *     .option(SOFTNESS)
+ *     .prefer("meta-batch-size", 8, When.ON_IMAGES);
+ * }</pre>
+ */
+public final class MethodSpec extends Spec<MethodSpec> {
+  private Function<Request, Algorithm> factory;
+
+  /** What an algorithm is built for. Runs implement it, and later versions add to it. */
+  public interface Request extends Algorithm.Setup, Hyperparameter.Values {
+    /** Names the parameters that only the network's head uses; none if the method is headless. */
+    List<String> head();
+
+    /** Returns how many features the network's body makes of an example. */
+    long features();
+
+    /** Returns the training classes as rising indices into the data set; none in prediction. */
+    List<Integer> classes();
+
+    /**
+     * Returns the iteration at which the schedule ends, for a method with {@link Trait#HORIZON}.
+     */
+    int horizon();
+  }
+
+  private MethodSpec(String name, Function<Request, Algorithm> factory) {
+    super(name);
+    this.factory = factory;
+  }
+
+  /** Declares a method. The factory may refuse a run with an {@link org.maml4j.InputException}. */
+  public static MethodSpec of(String name, Function<Request, Algorithm> factory) {
+    return new MethodSpec(name, factory);
+  }
+
+  /** Declares a variant, which has this one's traits, options and defaults, and its algorithm. */
+  public MethodSpec wrap(String name, BiFunction<Algorithm, Request, Algorithm> variant) {
+    MethodSpec copy = named(name);
+    copy.factory = run -> variant.apply(create(run), run);
+    return copy;
+  }
+
+  /** Builds the algorithm. */
+  public Algorithm create(Request run) {
+    return factory.apply(run);
+  }
+}

@@ -1,0 +1,2 @@
+/** Declarations of methods and networks: all that a run needs to know of one, in one value. */
+package org.maml4j.spec;

@@ -1,0 +1,128 @@
+package org.maml4j.spark.internal;
+
+import ai.djl.ndarray.NDManager;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import org.apache.spark.broadcast.Broadcast;
+import org.maml4j.Task;
+import org.maml4j.experiments.internal.cluster.Recipe;
+import org.maml4j.experiments.internal.cluster.Share;
+import org.maml4j.experiments.internal.cluster.SplitTasks;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.outer.BatchExecutor;
+import org.maml4j.internal.outer.PairwiseSum;
+import org.maml4j.internal.outer.Plan;
+import org.maml4j.internal.outer.TaskRange;
+import org.maml4j.internal.outer.Weights;
+import org.maml4j.tasksets.Split;
+
+/** Broadcasts the weights, and has each Spark task compute one of the plan's shares. */
+final class SparkExecutor implements BatchExecutor {
+  private final Jobs jobs;
+  private final Broadcast<byte[]> recipe;
+  private final Plan plan;
+  private final BatchExecutor local;
+
+  private SparkExecutor(Jobs jobs, Broadcast<byte[]> recipe, Plan plan, BatchExecutor local) {
+    this.jobs = jobs;
+    this.recipe = recipe;
+    this.plan = plan;
+    this.local = local;
+  }
+
+  /** Has the executors open the data, so that a bad copy is found before anything is written. */
+  static SparkExecutor start(Jobs jobs, Recipe recipe, Plan plan, BatchExecutor local) {
+    Broadcast<byte[]> sent = jobs.broadcast(Wire.json(recipe));
+    try {
+      jobs.each(jobs.slots(), number -> ReplicaCache.answer(sent, replica -> Wire.DONE))
+          .forEach(Wire::requireAccepted);
+      return new SparkExecutor(jobs, sent, plan, local);
+    } catch (RuntimeException e) {
+      jobs.release(sent);
+      jobs.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public int size() {
+    return jobs.slots();
+  }
+
+  @Override
+  public Sum sum(NDManager owner, Weights weights, LongFunction<Task> tasks, TaskRange range) {
+    if (!(tasks instanceof SplitTasks named)) {
+      return local.sum(owner, weights, tasks, range);
+    }
+    List<TaskRange> shares = plan.shares(range, size());
+    List<byte[]> sums =
+        withState(
+            weights,
+            state ->
+                jobs.merged(
+                    shares.size(),
+                    summing(recipe, state, named.split(), shares),
+                    group -> Wire.orRefusal(() -> Wire.ofShare(add(group)))));
+    return add(sums).upload(owner);
+  }
+
+  private static Jobs.Work<Integer> summing(
+      Broadcast<byte[]> recipe, Broadcast<byte[]> state, Split split, List<TaskRange> shares) {
+    return number ->
+        ReplicaCache.answer(
+            recipe,
+            replica ->
+                Wire.ofShare(replica.sum(Wire.state(state.value()), split, shares.get(number))));
+  }
+
+  private static Share add(List<byte[]> sums) {
+    return PairwiseSum.of(sums.stream().map(Wire::share).toList(), Share::plus);
+  }
+
+  @Override
+  public List<List<Outcome>> evaluate(
+      Weights weights, LongFunction<Task> tasks, TaskRange range, boolean everyStep) {
+    if (!(tasks instanceof SplitTasks named)) {
+      return local.evaluate(weights, tasks, range, everyStep);
+    }
+    List<TaskRange> shares = plan.shares(range, size());
+    List<byte[]> answers =
+        withState(
+            weights,
+            state ->
+                jobs.each(shares.size(), testing(recipe, state, named.split(), shares, everyStep)));
+    return answers.stream().map(Wire::outcomes).flatMap(List::stream).toList();
+  }
+
+  private static Jobs.Work<Integer> testing(
+      Broadcast<byte[]> recipe,
+      Broadcast<byte[]> state,
+      Split split,
+      List<TaskRange> shares,
+      boolean everyStep) {
+    return number ->
+        ReplicaCache.answer(
+            recipe,
+            replica ->
+                Wire.ofOutcomes(
+                    replica.evaluate(
+                        Wire.state(state.value()), split, shares.get(number), everyStep)));
+  }
+
+  private List<byte[]> withState(Weights weights, Function<Broadcast<byte[]>, List<byte[]>> job) {
+    Broadcast<byte[]> state = jobs.broadcast(Wire.ofState(weights.toPlain()));
+    try {
+      return job.apply(state);
+    } finally {
+      jobs.release(state);
+    }
+  }
+
+  @Override
+  public void close() {
+    local.close();
+    jobs.release(recipe);
+    jobs.close();
+  }
+}
