@@ -18,6 +18,7 @@
   <modules>
     <module>maml-core</module>
     <module>algorithms</module>
+    <module>formats</module>
     <module>tasksets</module>
     <module>models</module>
     <module>experiments</module>

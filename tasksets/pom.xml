@@ -12,9 +12,9 @@
 
   <dependencies>
     <dependency>
-      <groupId>com.twelvemonkeys.imageio</groupId>
-      <artifactId>imageio-jpeg</artifactId>
-      <version>3.15.0</version>
+      <groupId>org.maml4j</groupId>
+      <artifactId>formats</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.maml4j</groupId>

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
-import org.maml4j.experiments.internal.store.Safetensors;
+import org.maml4j.formats.internal.arrays.Safetensors;
 import org.tensorflow.proto.Event;
 
 /** Apart from {@link ProcessTest}, so that the two run side by side. */

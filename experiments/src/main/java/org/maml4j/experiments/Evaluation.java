@@ -21,9 +21,9 @@ import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.setup.Options;
 import org.maml4j.experiments.internal.setup.Trainer;
 import org.maml4j.experiments.internal.store.Disk;
-import org.maml4j.experiments.internal.store.Json;
-import org.maml4j.experiments.internal.store.Signature;
 import org.maml4j.experiments.internal.store.Versions;
+import org.maml4j.formats.internal.arrays.ContentHash;
+import org.maml4j.formats.internal.files.Json;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
@@ -83,13 +83,13 @@ final class Evaluation {
     request.put("split", name());
     request.put("tasks", count);
     request.put("iteration", iteration);
-    request.put("weights", Signature.ofWeights(weights));
+    request.put("weights", ContentHash.ofWeights(weights));
     request.put("data", data.fingerprint());
     trainer.code().ifPresent(code -> request.put("plugin", code));
     request.put("maml4j", Versions.current().get("maml4j"));
     request.put("metrics", new TreeSet<>(metrics.keySet()));
     request.put("options", options(role -> role != Role.ENVIRONMENT && role != Role.LENGTH));
-    String name = "%s-%s-%s.json".formatted(name(), iteration, Signature.ofRequest(request));
+    String name = "%s-%s-%s.json".formatted(name(), iteration, ContentHash.ofRequest(request));
     Path file = store == null ? null : store.resolve(name);
     JsonNode scores = Json.parseOrMissing(file == null ? "" : Disk.text(file));
     if (!scores.has("score") || scores.path("losses").size() != count) {

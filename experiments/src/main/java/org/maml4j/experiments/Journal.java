@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.internal.store.History;
-import org.maml4j.experiments.internal.store.Json;
+import org.maml4j.formats.internal.files.Json;
 
 /** Tells a listener how a run goes, and writes the same to {@code train.log}. */
 record Journal(History history, Listener listener) implements Listener {

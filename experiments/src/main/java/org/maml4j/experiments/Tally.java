@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.maml4j.InputException;
-import org.maml4j.experiments.internal.store.Json;
+import org.maml4j.formats.internal.files.Json;
 import org.maml4j.internal.batches.Outcome;
 
 /**

@@ -10,8 +10,8 @@ import org.maml4j.experiments.internal.setup.Run;
 import org.maml4j.experiments.internal.setup.Trainer;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.Checkpoints;
-import org.maml4j.experiments.internal.store.Json;
 import org.maml4j.experiments.internal.store.TrainedClasses;
+import org.maml4j.formats.internal.files.Json;
 import org.maml4j.internal.outer.OuterLoop;
 import org.maml4j.tasksets.Split;
 

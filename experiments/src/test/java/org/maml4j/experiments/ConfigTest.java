@@ -19,8 +19,8 @@ import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.experiments.internal.setup.Options;
-import org.maml4j.experiments.internal.store.Json;
 import org.maml4j.experiments.internal.store.Signature;
+import org.maml4j.formats.internal.files.Json;
 
 class ConfigTest {
   private static String signature(Config config) {

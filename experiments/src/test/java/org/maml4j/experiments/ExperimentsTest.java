@@ -22,7 +22,7 @@ import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.experiments.internal.setup.Trainer;
 import org.maml4j.experiments.internal.store.Checkpoint;
-import org.maml4j.experiments.internal.store.Safetensors;
+import org.maml4j.formats.internal.arrays.Safetensors;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
 

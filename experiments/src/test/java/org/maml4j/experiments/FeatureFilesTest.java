@@ -23,9 +23,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
-import org.maml4j.experiments.internal.store.Npy;
 import org.maml4j.experiments.internal.transfer.FeatureFiles;
-import org.maml4j.tasksets.internal.Features;
+import org.maml4j.formats.internal.arrays.Npy;
+import org.maml4j.tasksets.internal.vectors.Features;
 
 class FeatureFilesTest {
   private static final byte[] X = npy("<f4", false, "(3, 2)", 1, 2, 3, 4, 5, 6);

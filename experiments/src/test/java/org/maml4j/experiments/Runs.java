@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.maml4j.experiments.internal.store.Checkpoint;
-import org.maml4j.experiments.internal.store.Safetensors;
+import org.maml4j.formats.internal.arrays.Safetensors;
 
 /** Tiny runs, and ways to look into their folders. */
 final class Runs {

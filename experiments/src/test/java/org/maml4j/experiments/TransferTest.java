@@ -26,7 +26,7 @@ import org.maml4j.PlainArray;
 import org.maml4j.experiments.Runs.Heard;
 import org.maml4j.experiments.internal.setup.DataSets;
 import org.maml4j.experiments.internal.setup.Probes;
-import org.maml4j.experiments.internal.store.Safetensors;
+import org.maml4j.formats.internal.arrays.Safetensors;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Taskset;
 

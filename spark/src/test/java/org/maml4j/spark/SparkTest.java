@@ -28,10 +28,10 @@ import org.maml4j.experiments.Result;
 import org.maml4j.experiments.StoppedException;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
-import org.maml4j.experiments.internal.store.Safetensors;
 import org.maml4j.experiments.plugin.AlgorithmPlugin;
 import org.maml4j.experiments.plugin.Plugin;
 import org.maml4j.experiments.plugin.PluginOptions;
+import org.maml4j.formats.internal.arrays.Safetensors;
 import org.maml4j.tasksets.Split;
 
 /** The library on a caller's context. {@code .ci/check_spark.py} tests a real cluster. */

@@ -11,10 +11,27 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
+import org.maml4j.formats.internal.files.Download;
 import org.maml4j.internal.Require;
-import org.maml4j.tasksets.internal.Features;
-import org.maml4j.tasksets.internal.Gallery;
-import org.maml4j.tasksets.internal.Inventory;
+import org.maml4j.tasksets.internal.datasets.ArrayImages;
+import org.maml4j.tasksets.internal.datasets.CifarFs;
+import org.maml4j.tasksets.internal.datasets.DjlImages;
+import org.maml4j.tasksets.internal.datasets.Environment;
+import org.maml4j.tasksets.internal.datasets.Glyphs;
+import org.maml4j.tasksets.internal.datasets.MiniImageNet;
+import org.maml4j.tasksets.internal.datasets.Omniglot;
+import org.maml4j.tasksets.internal.datasets.OwnFolder;
+import org.maml4j.tasksets.internal.datasets.Sinusoid;
+import org.maml4j.tasksets.internal.datasets.VinyalsSplit;
+import org.maml4j.tasksets.internal.images.Gallery;
+import org.maml4j.tasksets.internal.images.ImageFormat;
+import org.maml4j.tasksets.internal.images.Inventory;
+import org.maml4j.tasksets.internal.images.Loading;
+import org.maml4j.tasksets.internal.images.Treatment;
+import org.maml4j.tasksets.internal.sampling.DataSet;
+import org.maml4j.tasksets.internal.sampling.FeatureDataSet;
+import org.maml4j.tasksets.internal.sampling.Sampling;
+import org.maml4j.tasksets.internal.vectors.Features;
 
 /**
  * A data set as three sets of few-shot tasks that share no class.
@@ -80,7 +97,7 @@ public final class Tasksets implements AutoCloseable {
    * lists or CSVs are followed; without any, the classes are dealt by the split seed.
    */
   public static Builder folder(Path folderOrZip) {
-    return new Builder((loading, sampling) -> ImageFolders.open(folderOrZip, loading, sampling));
+    return new Builder(new OwnFolder(folderOrZip));
   }
 
   /**

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import javax.imageio.ImageIO;
-import org.maml4j.tasksets.internal.Inventory;
+import org.maml4j.tasksets.internal.images.Inventory;
 
 /** Files of one-pixel images, each of its own colour, and of text. */
 final class Album {

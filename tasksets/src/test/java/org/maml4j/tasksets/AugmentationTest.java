@@ -17,7 +17,15 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.maml4j.Task;
 import org.maml4j.internal.Seeds;
-import org.maml4j.tasksets.ImageIndex.ImageClass;
+import org.maml4j.tasksets.internal.images.Augmenter;
+import org.maml4j.tasksets.internal.images.ImageFormat;
+import org.maml4j.tasksets.internal.images.ImageIndex;
+import org.maml4j.tasksets.internal.images.ImageIndex.ImageClass;
+import org.maml4j.tasksets.internal.images.ImageSource;
+import org.maml4j.tasksets.internal.images.ImageStore;
+import org.maml4j.tasksets.internal.images.Treatment;
+import org.maml4j.tasksets.internal.sampling.ImageSampler;
+import org.maml4j.tasksets.internal.sampling.Sampling;
 
 class AugmentationTest {
   private static final int SIZE = 16;
@@ -45,8 +53,8 @@ class AugmentationTest {
 
   private List<ByteBuffer> images(long seed, Split split, Set<Augmentation> augment) {
     Task task = task(seed, split, new Treatment(false, augment, List.of(), List.of()));
-    List<ByteBuffer> images = new ArrayList<>(Pictures.of(task.supportX()));
-    images.addAll(Pictures.of(task.queryX()));
+    List<ByteBuffer> images = new ArrayList<>(PlainImages.of(task.supportX()));
+    images.addAll(PlainImages.of(task.queryX()));
     return images;
   }
 

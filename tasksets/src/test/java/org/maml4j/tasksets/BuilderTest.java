@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.maml4j.InputException;
+import org.maml4j.tasksets.internal.datasets.Environment;
 
 class BuilderTest {
   static Stream<Arguments> nonsense() {

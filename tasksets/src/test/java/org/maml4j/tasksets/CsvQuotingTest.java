@@ -13,6 +13,8 @@ import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import net.jqwik.api.constraints.StringLength;
+import org.maml4j.formats.internal.files.FileTree;
+import org.maml4j.tasksets.internal.splits.SplitFile;
 
 class CsvQuotingTest {
   @Property(tries = 40, seed = "5")
@@ -29,7 +31,7 @@ class CsvQuotingTest {
             .collect(Collectors.joining("\r\n"));
     Album album = new Album().text("train.csv", "filename" + separator + "label\r\n" + rows);
     Path zip = album.zipIn(Path.of(System.getProperty("java.io.tmpdir")));
-    try (FileTree tree = FileTree.open(zip)) {
+    try (FileTree tree = FileTree.open(zip, name -> true)) {
       assertThat(SplitFile.read(tree, "train.csv").lines())
           .extracting(SplitFile.Line::label)
           .isEqualTo(labels);

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.maml4j.formats.internal.files.Download;
 
 /** Every address here is that of the test's own server on the loopback interface. */
 class DownloadTest {
@@ -87,7 +88,8 @@ class DownloadTest {
   }
 
   private void fetch(int attempts, Duration silence) throws IOException {
-    new Download(new Download.Patience(attempts, silence, Duration.ZERO), heard)
+    new Download(
+            new Download.Patience(attempts, silence, Duration.ZERO), heard::update, heard::warn)
         .fetch(address("/a.zip"), TinyOmniglot.md5(ZIP), data.resolve("a.zip"));
   }
 

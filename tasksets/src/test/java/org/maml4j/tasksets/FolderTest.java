@@ -21,7 +21,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.maml4j.InputException;
 import org.maml4j.Task;
-import org.maml4j.tasksets.internal.Inventory;
+import org.maml4j.tasksets.internal.images.ImageFormat;
+import org.maml4j.tasksets.internal.images.ImageIndex;
+import org.maml4j.tasksets.internal.images.ImageSource;
+import org.maml4j.tasksets.internal.images.ImageStore;
+import org.maml4j.tasksets.internal.images.Inventory;
+import org.maml4j.tasksets.internal.splits.ClassSplit;
 
 class FolderTest extends OpensAlbums {
   @Test

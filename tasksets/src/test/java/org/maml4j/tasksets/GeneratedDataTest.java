@@ -39,7 +39,7 @@ class GeneratedDataTest {
 
   @Test
   void rawPixelsTellGlyphsApartBetterThanChanceButPoorly() {
-    assertThat(Pictures.nearestNeighbourAccuracy(GLYPHS.train(), 400)).isBetween(0.35, 0.55);
+    assertThat(PlainImages.nearestNeighbourAccuracy(GLYPHS.train(), 400)).isBetween(0.35, 0.55);
   }
 
   @Test
@@ -47,8 +47,8 @@ class GeneratedDataTest {
     Tasksets tasks = Tasksets.glyphs().ways(200).shots(10).imageSize(16).channels(3).open();
     Task task = tasks.train().task(0);
     assertThat(task.supportX().shape().getShape()).containsExactly(2000, 3, 16, 16);
-    Set<ByteBuffer> different = new HashSet<>(Pictures.of(task.supportX()));
-    different.addAll(Pictures.of(task.queryX()));
+    Set<ByteBuffer> different = new HashSet<>(PlainImages.of(task.supportX()));
+    different.addAll(PlainImages.of(task.queryX()));
     assertThat(different.size()).isEqualTo(4000);
     assertThatThrownBy(tasks::validation)
         .isInstanceOf(InputException.class)

@@ -19,6 +19,9 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.maml4j.PlainArray;
+import org.maml4j.tasksets.internal.images.ImageFormat;
+import org.maml4j.tasksets.internal.images.ImageIndex;
+import org.maml4j.tasksets.internal.images.ImageStore;
 
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows cannot replace a file that is mapped")
 class ImageCacheTest {

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.maml4j.Task;
-import org.maml4j.tasksets.internal.Preprocessing;
+import org.maml4j.formats.internal.pictures.Preprocessing;
 
 class OmniglotPreprocessingTest {
   @TempDir Path data;
@@ -23,17 +23,17 @@ class OmniglotPreprocessingTest {
     TinyOmniglot.writeFolders(data);
     Preprocessing reading = new Preprocessing(channels, size, true, List.of(), List.of());
     List<ByteBuffer> files = new ArrayList<>();
-    for (ByteBuffer image : Pictures.of(reading.read(TinyOmniglot.filesIn(data)))) {
+    for (ByteBuffer image : PlainImages.of(reading.read(TinyOmniglot.filesIn(data)))) {
       byte[] pixels = new byte[image.limit()];
       image.get(pixels);
       for (int turns = 0; turns < 4; turns++) {
-        files.add(ByteBuffer.wrap(Pictures.turned(pixels, size, turns)));
+        files.add(ByteBuffer.wrap(PlainImages.turned(pixels, size, turns)));
       }
     }
     try (Tasksets tasks =
         TinyOmniglot.builder(data, cache).channels(channels).imageSize(size).open()) {
       for (Task task : tasks.test().batch(0, 5)) {
-        assertThat(Pictures.of(task.supportX())).isSubsetOf(files);
+        assertThat(PlainImages.of(task.supportX())).isSubsetOf(files);
       }
     }
   }

@@ -18,6 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.maml4j.tasksets.internal.datasets.Omniglot;
+import org.maml4j.tasksets.internal.images.ImageStore;
 
 class RealOmniglotTest {
   @TempDir static Path cache;
@@ -84,9 +86,9 @@ class RealOmniglotTest {
 
   @Test
   void glyphsAreAboutAsHardForRawPixels() {
-    double omniglot = Pictures.nearestNeighbourAccuracy(builder().shots(1).open().train(), 1000);
+    double omniglot = PlainImages.nearestNeighbourAccuracy(builder().shots(1).open().train(), 1000);
     double glyphs =
-        Pictures.nearestNeighbourAccuracy(Tasksets.glyphs().shots(1).open().train(), 1000);
+        PlainImages.nearestNeighbourAccuracy(Tasksets.glyphs().shots(1).open().train(), 1000);
     assertThat(glyphs).isBetween(omniglot - 0.05, omniglot + 0.05);
   }
 

@@ -23,6 +23,13 @@ import org.junit.jupiter.api.Test;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
+import org.maml4j.tasksets.internal.images.ImageFormat;
+import org.maml4j.tasksets.internal.images.ImageIndex;
+import org.maml4j.tasksets.internal.images.ImageSource;
+import org.maml4j.tasksets.internal.images.ImageStore;
+import org.maml4j.tasksets.internal.images.QuarterTurns;
+import org.maml4j.tasksets.internal.sampling.ImageDataSet;
+import org.maml4j.tasksets.internal.splits.ClassSplit;
 
 /** Samples from images of noise, each of which can be traced to its class, number and turn. */
 class SamplerTest {
@@ -57,7 +64,7 @@ class SamplerTest {
     for (int i = 0; i < SIZES.total() * IMAGES; i++) {
       for (int turns = 0; turns < 4; turns++) {
         origins.put(
-            ByteBuffer.wrap(Pictures.turned(noise(i), FORMAT.size(), turns)),
+            ByteBuffer.wrap(PlainImages.turned(noise(i), FORMAT.size(), turns)),
             new Origin(i / IMAGES, i % IMAGES, turns));
       }
     }
@@ -77,7 +84,7 @@ class SamplerTest {
   }
 
   private static List<Origin> traced(PlainArray images) {
-    return Pictures.of(images).stream().map(ORIGINS::get).toList();
+    return PlainImages.of(images).stream().map(ORIGINS::get).toList();
   }
 
   private static void assertWellFormed(Task task, int ways, int shots, int queries) {
@@ -138,7 +145,7 @@ class SamplerTest {
     byte[] source = new byte[size * size + 3];
     new Random(size).nextBytes(source);
     byte[] expected = new byte[size * size + 10];
-    byte[] plain = Pictures.turned(Arrays.copyOfRange(source, 3, source.length), size, turns);
+    byte[] plain = PlainImages.turned(Arrays.copyOfRange(source, 3, source.length), size, turns);
     System.arraycopy(plain, 0, expected, 5, plain.length);
     byte[] target = new byte[expected.length];
     QuarterTurns.copy(turns, size, source, 3, target, 5);

@@ -10,12 +10,12 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 
 /** The files that {@code make_mini_imagenet_files.py} wrote: 7 classes of 4 images of 12 x 12. */
-final class TinyMiniImageNet {
+public final class TinyMiniImageNet {
   private static final Map<String, byte[]> FILES = unzip();
 
   private TinyMiniImageNet() {}
 
-  static byte[] file(String name) {
+  public static byte[] file(String name) {
     return FILES.get(name).clone();
   }
 

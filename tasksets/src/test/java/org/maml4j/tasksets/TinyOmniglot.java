@@ -16,6 +16,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.maml4j.tasksets.internal.datasets.Omniglot;
+import org.maml4j.tasksets.internal.splits.ClassSplit;
 
 /** Files shaped like Omniglot's: 6 + 4 characters of 4 drawings, each with its own black box. */
 final class TinyOmniglot {

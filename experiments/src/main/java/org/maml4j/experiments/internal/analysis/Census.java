@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.tasksets.Split;
-import org.maml4j.tasksets.internal.Inventory;
+import org.maml4j.tasksets.internal.images.Inventory;
 
 /** A data set's classes, images and splits, in words and as JSON. */
 public final class Census {

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Score;
 import org.maml4j.experiments.internal.setup.Warnings;
-import org.maml4j.experiments.internal.store.Json;
+import org.maml4j.formats.internal.files.Json;
 
 /** Redraws the learning curves of every run that it hears of, as they train. */
 public final class LiveCurves extends Warnings {

@@ -10,8 +10,8 @@ import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.setup.Pixels;
 import org.maml4j.experiments.internal.setup.Restored;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.formats.internal.pictures.Preprocessing;
 import org.maml4j.internal.batches.Outcome;
-import org.maml4j.tasksets.internal.Preprocessing;
 
 /** Adapts a run's last weights to one validation task, and draws what they predict. */
 final class SampleTask {

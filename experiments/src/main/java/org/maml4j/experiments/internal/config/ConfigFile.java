@@ -20,8 +20,8 @@ import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.plugins.Assignments;
 import org.maml4j.experiments.internal.setup.Options;
-import org.maml4j.experiments.internal.store.Json;
-import org.maml4j.tasksets.internal.TextFile;
+import org.maml4j.formats.internal.files.Json;
+import org.maml4j.formats.internal.files.Text;
 
 /** Options from a user's file, a run's {@code config.json}, or the built-in presets. */
 public final class ConfigFile {
@@ -37,7 +37,7 @@ public final class ConfigFile {
         throw new InputException("It is over 1 MB, so it cannot be a list of options.");
       }
       // Text copied from a web page has no-break spaces, which neither format takes for spaces.
-      String text = TextFile.decode(bytes).replace('\u00A0', ' ');
+      String text = Text.decode(bytes).replace('\u00A0', ' ');
       String name = file.toString().toLowerCase(Locale.ROOT);
       boolean json =
           name.endsWith(".json") || (!name.matches(".*\\.ya?ml") && text.strip().startsWith("{"));

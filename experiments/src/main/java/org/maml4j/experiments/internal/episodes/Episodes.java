@@ -12,7 +12,7 @@ import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.experiments.internal.store.Disk;
-import org.maml4j.experiments.internal.store.Safetensors;
+import org.maml4j.formats.internal.arrays.Safetensors;
 import org.maml4j.tasksets.Taskset;
 
 /** Writes tasks to a file, exactly as a network gets them. */

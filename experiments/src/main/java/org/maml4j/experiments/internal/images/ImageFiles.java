@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.maml4j.InputException;
-import org.maml4j.tasksets.internal.Clutter;
-import org.maml4j.tasksets.internal.Pictures;
+import org.maml4j.formats.internal.files.Clutter;
+import org.maml4j.formats.internal.pictures.Pictures;
 
 /**
  * What a folder and those inside it hold, in the order of their names, without what operating

@@ -15,8 +15,8 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 import org.maml4j.InputException;
-import org.maml4j.experiments.internal.store.Signature;
 import org.maml4j.experiments.plugin.Plugin;
+import org.maml4j.formats.internal.arrays.ContentHash;
 
 /** Finds plugins: in jars, on the class path, and those that were registered. */
 public final class Catalog {
@@ -33,7 +33,7 @@ public final class Catalog {
   public static void register(Plugin plugin) {
     String code = Code.of(plugin.getClass());
     if (plugin.getClass().isRecord()) {
-      code = Signature.ofRequest(Map.of(code, plugin.toString()));
+      code = ContentHash.ofRequest(Map.of(code, plugin.toString()));
     }
     REGISTERED.put(key(plugin), new Found(plugin, code));
   }

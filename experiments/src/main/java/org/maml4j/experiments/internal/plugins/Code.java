@@ -11,7 +11,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.ZipFile;
-import org.maml4j.experiments.internal.store.Signature;
+import org.maml4j.formats.internal.arrays.ContentHash;
 
 /** Hashes of compiled code. Dates and manifests are left out, so a rebuild changes nothing. */
 final class Code {
@@ -35,7 +35,7 @@ final class Code {
       }
     }
     files.keySet().removeIf(name -> name.startsWith("META-INF/"));
-    return Signature.ofRequest(files);
+    return ContentHash.ofRequest(files);
   }
 
   /**

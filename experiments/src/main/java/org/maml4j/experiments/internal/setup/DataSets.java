@@ -19,8 +19,8 @@ import org.maml4j.experiments.plugin.DataSetPlugin;
 import org.maml4j.tasksets.DataNotFoundException;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Tasksets;
-import org.maml4j.tasksets.internal.Gallery;
-import org.maml4j.tasksets.internal.Inventory;
+import org.maml4j.tasksets.internal.images.Gallery;
+import org.maml4j.tasksets.internal.images.Inventory;
 
 /** The data sets by name, and the options that say what a task is. */
 public final class DataSets {

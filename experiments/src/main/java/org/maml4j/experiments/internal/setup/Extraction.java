@@ -16,16 +16,16 @@ import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.Disk;
-import org.maml4j.experiments.internal.store.Json;
-import org.maml4j.experiments.internal.store.Safetensors;
 import org.maml4j.experiments.internal.transfer.Album;
+import org.maml4j.formats.internal.arrays.Safetensors;
+import org.maml4j.formats.internal.files.Json;
 import org.maml4j.internal.episodes.Body;
 import org.maml4j.internal.episodes.Encoder;
 import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.internal.outer.Hardware;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.tasksets.Split;
-import org.maml4j.tasksets.internal.Gallery;
+import org.maml4j.tasksets.internal.images.Gallery;
 
 /** Writes what a checkpoint's body makes of every image of a split. */
 public final class Extraction {

@@ -17,8 +17,8 @@ import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.experiments.internal.store.Checkpoint;
-import org.maml4j.experiments.internal.store.Safetensors;
 import org.maml4j.experiments.internal.store.TrainedClasses;
+import org.maml4j.formats.internal.arrays.Safetensors;
 
 /** The weights of {@code --init}, and the classes that they are known to be trained on. */
 public record InitialWeights(Path file, Map<String, PlainArray> weights, TrainedClasses classes) {

@@ -11,9 +11,9 @@ import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.formats.internal.pictures.Preprocessing;
 import org.maml4j.tasksets.Augmentation;
 import org.maml4j.tasksets.Tasksets;
-import org.maml4j.tasksets.internal.Preprocessing;
 
 /** The options that say what is done to a decoded image before a network gets it. */
 public final class Pixels {

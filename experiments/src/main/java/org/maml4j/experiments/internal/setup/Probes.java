@@ -18,7 +18,7 @@ import org.maml4j.internal.layers.Fixed;
 import org.maml4j.internal.layers.Initializer;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.tasksets.Tasksets;
-import org.maml4j.tasksets.internal.Features;
+import org.maml4j.tasksets.internal.vectors.Features;
 
 /** A linear probe as an ordinary run: its algorithm, data set and model, and epochs as options. */
 public final class Probes {

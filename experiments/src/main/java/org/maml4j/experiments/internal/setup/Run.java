@@ -16,6 +16,7 @@ import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.experiments.internal.store.Signature;
 import org.maml4j.experiments.internal.store.TrainedClasses;
 import org.maml4j.experiments.internal.store.Versions;
+import org.maml4j.formats.internal.arrays.ContentHash;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
 
@@ -47,7 +48,7 @@ public record Run(
     Settings wished = data.settings();
     Optional<InitialWeights> init = InitialWeights.of(wished);
     Map<String, String> fingerprints = new TreeMap<>(Map.of("data", data.tasksets().fingerprint()));
-    init.ifPresent(found -> fingerprints.put("init", Signature.ofWeights(found.weights())));
+    init.ifPresent(found -> fingerprints.put("init", ContentHash.ofWeights(found.weights())));
     Plugins.fingerprint(wished).ifPresent(code -> fingerprints.put(Plugins.FINGERPRINT, code));
     Path runsDir = Path.of(wished.get(RunOptions.RUNS_DIR));
     RunFolder folder = new RunFolder(runsDir.resolve(Signature.of(wished, fingerprints)));

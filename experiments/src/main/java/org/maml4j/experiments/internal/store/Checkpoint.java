@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
+import org.maml4j.formats.internal.arrays.Safetensors;
 
 /**
  * A run at one iteration, as one safetensors file that needs no other.

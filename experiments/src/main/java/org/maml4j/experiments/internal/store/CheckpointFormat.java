@@ -12,6 +12,9 @@ import java.util.TreeMap;
 import org.maml4j.DivergedException;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
+import org.maml4j.formats.internal.arrays.ContentHash;
+import org.maml4j.formats.internal.arrays.Safetensors;
+import org.maml4j.formats.internal.files.Json;
 
 /** How a checkpoint is laid out in tensors and metadata. */
 final class CheckpointFormat {
@@ -60,7 +63,7 @@ final class CheckpointFormat {
       fields.set("criteria", best.criteria());
       metadata.put("best", Json.line(fields));
     }
-    metadata.put(CHECKSUM, Signature.ofContent(metadata, tensors));
+    metadata.put(CHECKSUM, ContentHash.ofContent(metadata, tensors));
     return new Safetensors(tensors, metadata);
   }
 
@@ -95,7 +98,7 @@ final class CheckpointFormat {
     }
     NewerFormatException.check(file, metadata.getOrDefault(FORMAT, ""));
     String checksum = metadata.remove(CHECKSUM);
-    if (!Signature.ofContent(metadata, content.tensors()).equals(checksum)) {
+    if (!ContentHash.ofContent(metadata, content.tensors()).equals(checksum)) {
       throw new InputException(
           file + " is damaged: its content does not match its checksum. Use another checkpoint.");
     }

@@ -16,7 +16,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
-import org.maml4j.tasksets.internal.AtomicFile;
+import org.maml4j.formats.internal.arrays.Safetensors;
+import org.maml4j.formats.internal.files.AtomicFile;
 
 /** A run's {@code checkpoints} folder. Only the holder of the run's lock may change it. */
 public record Checkpoints(Path dir) {

@@ -2,20 +2,16 @@ package org.maml4j.experiments.internal.store;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.ClosedByInterruptException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.maml4j.InputException;
-import org.maml4j.tasksets.internal.AtomicFile;
+import org.maml4j.formats.internal.files.AtomicFile;
+import org.maml4j.formats.internal.files.Causes;
 
 /** Writes whole files, and puts the file system's failures into words. */
 public final class Disk {
@@ -31,46 +27,18 @@ public final class Disk {
       AtomicFile.write(file, content);
     } catch (IOException e) {
       throw new InputException(
-          "Cannot write %s: %s. Choose another place.".formatted(file, cause(e)), e);
-    }
-  }
-
-  /** Work on files that can be done again from its start. */
-  interface Work {
-    void run() throws IOException;
-  }
-
-  /**
-   * Does the work even on an interrupted thread, which stays interrupted. Java closes a channel
-   * under such a thread, just when a stopping run must save.
-   */
-  static void uninterrupted(Work work) throws IOException {
-    boolean interrupted = false;
-    try {
-      while (true) {
-        interrupted |= Thread.interrupted();
-        try {
-          work.run();
-          return;
-        } catch (ClosedByInterruptException again) {
-          interrupted = true;
-        }
-      }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+          "Cannot write %s: %s. Choose another place.".formatted(file, Causes.of(e)), e);
     }
   }
 
   /** Changes a file of a run. */
-  static void keep(Path file, Work work) {
+  static void keep(Path file, AtomicFile.Work work) {
     try {
-      uninterrupted(work);
+      AtomicFile.uninterrupted(work);
     } catch (IOException e) {
       throw new UncheckedIOException(
           "Cannot write %s: %s. Earlier checkpoints are whole: make room or make the folder writable, and run the same command again."
-              .formatted(file, cause(e)),
+              .formatted(file, Causes.of(e)),
           e);
     }
   }
@@ -97,7 +65,7 @@ public final class Disk {
       if (e instanceof NoSuchFileException) {
         return "";
       }
-      throw new InputException("Cannot read %s: %s. Check it.".formatted(file, cause(e)), e);
+      throw new InputException("Cannot read %s: %s. Check it.".formatted(file, Causes.of(e)), e);
     }
   }
 
@@ -109,20 +77,8 @@ public final class Disk {
     try (Stream<Path> files = Files.list(dir)) {
       return files.sorted().toList();
     } catch (IOException e) {
-      throw new InputException("Cannot list %s: %s. Check --runs-dir.".formatted(dir, cause(e)), e);
+      throw new InputException(
+          "Cannot list %s: %s. Check --runs-dir.".formatted(dir, Causes.of(e)), e);
     }
-  }
-
-  static String cause(IOException failure) {
-    if (failure instanceof NoSuchFileException) {
-      return "there is no such file or folder";
-    } else if (failure instanceof AccessDeniedException) {
-      return "permission is denied";
-    } else if (failure instanceof FileAlreadyExistsException taken) {
-      return taken.getFile() + " is in the way";
-    }
-    String reason =
-        failure instanceof FileSystemException named ? named.getReason() : failure.getMessage();
-    return Objects.requireNonNullElse(reason, failure.toString());
   }
 }

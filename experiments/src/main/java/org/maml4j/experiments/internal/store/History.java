@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.formats.internal.files.Json;
 
 /** Writes a run's lines to {@code history.jsonl} and to TensorBoard, which so always agree. */
 public final class History implements AutoCloseable {

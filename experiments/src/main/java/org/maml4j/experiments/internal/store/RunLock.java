@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.maml4j.InputException;
+import org.maml4j.formats.internal.files.Causes;
 
 /** The right to change a run. The operating system takes it back however the process ends. */
 public final class RunLock implements AutoCloseable {
@@ -52,7 +53,7 @@ public final class RunLock implements AutoCloseable {
     } catch (IOException e) {
       throw new InputException(
           "Cannot write in the run folder %s: %s. Make it writable, or choose another --runs-dir."
-              .formatted(dir, Disk.cause(e)),
+              .formatted(dir, Causes.of(e)),
           e);
     }
     throw new InputException(
@@ -75,7 +76,7 @@ public final class RunLock implements AutoCloseable {
     } catch (IOException e) {
       warn.accept(
           "This file system cannot lock files (%s). Do not start this run twice at once."
-              .formatted(Disk.cause(e)));
+              .formatted(Causes.of(e)));
       return true;
     }
   }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.maml4j.formats.internal.files.Json;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
 

@@ -20,8 +20,8 @@ import org.maml4j.internal.Seeds;
 import org.maml4j.internal.episodes.Encoder;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Split;
-import org.maml4j.tasksets.internal.Gallery;
-import org.maml4j.tasksets.internal.Gallery.Image;
+import org.maml4j.tasksets.internal.images.Gallery;
+import org.maml4j.tasksets.internal.images.Gallery.Image;
 
 /**
  * The images of a split, dealt into those to train a probe on and those to test it on.

@@ -12,12 +12,12 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
-import org.maml4j.experiments.internal.store.Signature;
-import org.maml4j.experiments.internal.store.StoredArray;
 import org.maml4j.experiments.internal.transfer.FeatureNames.Pair;
+import org.maml4j.formats.internal.arrays.ContentHash;
+import org.maml4j.formats.internal.arrays.StoredArray;
 import org.maml4j.tasksets.Split;
-import org.maml4j.tasksets.internal.Features;
-import org.maml4j.tasksets.internal.Features.Part;
+import org.maml4j.tasksets.internal.vectors.Features;
+import org.maml4j.tasksets.internal.vectors.Features.Part;
 
 /** Reads features and labels, and refuses those that a classifier cannot be trained on. */
 public final class FeatureFiles {
@@ -46,7 +46,7 @@ public final class FeatureFiles {
         either,
         heldOut.getOrDefault(Split.TEST, either),
         Arrays.stream(classes).mapToObj(Long::toString).toList(),
-        Signature.ofWeights(content));
+        ContentHash.ofWeights(content));
   }
 
   private static long[] classes(StoredArray training) {

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.maml4j.InputException;
-import org.maml4j.experiments.internal.store.StoredArray;
+import org.maml4j.formats.internal.arrays.StoredArray;
 import org.maml4j.tasksets.Split;
 
 /** Tells by their names which arrays are the features and the labels of which split. */

@@ -1,0 +1,58 @@
+package org.maml4j.formats.internal.pictures;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * How a camera was held.
+ *
+ * @param code EXIF's: 1 is upright, 2 to 4 are mirrored or upside down, 5 to 8 lie on their side
+ */
+record Orientation(int code) {
+  static final Orientation UPRIGHT = new Orientation(1);
+
+  private static final int TAG = 0x0112;
+  private static final int LONG_TYPE = 4;
+  private static final int ENTRY_BYTES = 12;
+
+  /** Reads EXIF's first directory. As in a viewer, a damaged one leaves the picture as stored. */
+  static Orientation fromExif(ByteBuffer tiff) {
+    try {
+      tiff.order(tiff.get(0) == 'I' ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
+      int directory = tiff.getInt(4);
+      for (int i = 0; i < tiff.getChar(directory); i++) {
+        int entry = directory + 2 + i * ENTRY_BYTES;
+        if (tiff.getChar(entry) == TAG) {
+          boolean wide = tiff.getChar(entry + 2) == LONG_TYPE;
+          int code = wide ? tiff.getInt(entry + 8) : tiff.getChar(entry + 8);
+          return (code >= 1 && code <= 8) ? new Orientation(code) : UPRIGHT;
+        }
+      }
+      return UPRIGHT;
+    } catch (IndexOutOfBoundsException damaged) {
+      return UPRIGHT;
+    }
+  }
+
+  /** Returns square planes as they are meant to be seen. */
+  byte[] upright(byte[] stored, int size) {
+    if (equals(UPRIGHT)) {
+      return stored;
+    }
+    boolean transposed = code >= 5;
+    boolean fromRight = code % 4 == 2 || code % 4 == 3;
+    boolean fromBottom = code % 4 == 3 || code % 4 == 0;
+    byte[] seen = new byte[stored.length];
+    for (int plane = 0; plane < stored.length; plane += size * size) {
+      for (int y = 0; y < size; y++) {
+        for (int x = 0; x < size; x++) {
+          int across = fromRight ? size - 1 - x : x;
+          int down = fromBottom ? size - 1 - y : y;
+          seen[plane + y * size + x] =
+              stored[plane + (transposed ? across * size + down : down * size + across)];
+        }
+      }
+    }
+    return seen;
+  }
+}

@@ -1,0 +1,144 @@
+package org.maml4j.formats.internal.pictures;
+
+import java.awt.image.BufferedImage;
+import java.awt.image.ColorModel;
+import java.awt.image.DirectColorModel;
+import java.awt.image.IndexColorModel;
+import java.awt.image.Raster;
+import java.util.Arrays;
+
+/** A picture that is read a row at a time, so that no second copy of it is ever held. */
+record PictureRows(int width, int height, Source source) {
+  private static final int WHITE = 0xFFFFFF;
+
+  /** Gives a row's opaque colours as {@code 0xRRGGBB}. */
+  @FunctionalInterface
+  interface Source {
+    void read(int y, int[] colours);
+  }
+
+  /** Gives the colour of the pixel whose samples start at an index. */
+  @FunctionalInterface
+  interface Colouring {
+    int at(int[] samples, int index);
+  }
+
+  static PictureRows of(Raster raster, Colouring colouring) {
+    int width = raster.getWidth();
+    int bands = raster.getNumBands();
+    int[] samples = new int[width * bands];
+    return new PictureRows(
+        width,
+        raster.getHeight(),
+        (y, colours) -> {
+          raster.getPixels(raster.getMinX(), raster.getMinY() + y, width, 1, samples);
+          for (int x = 0; x < width; x++) {
+            colours[x] = colouring.at(samples, x * bands);
+          }
+        });
+  }
+
+  /** Reads raw samples, because {@code getRGB} would brighten grey levels by a gamma curve. */
+  static PictureRows of(BufferedImage image) {
+    ColorModel model = image.getColorModel();
+    if (model instanceof IndexColorModel palette) {
+      return of(image.getRaster(), (samples, at) -> onWhite(palette.getRGB(samples[at])));
+    }
+    if (model instanceof DirectColorModel packed) {
+      return of(
+          image.getRaster(),
+          (samples, at) -> onWhite(packed.getRGB(packed.getDataElement(samples, at))));
+    }
+    int bands = image.getRaster().getNumBands();
+    int extraBits = model.getComponentSize(0) - Byte.SIZE;
+    return of(image.getRaster(), (samples, at) -> colour(samples, at, bands, extraBits));
+  }
+
+  static PictureRows interleaved(byte[] pixels, int height, int width, int bands) {
+    int[] samples = new int[width * bands];
+    return new PictureRows(
+        width,
+        height,
+        (y, colours) -> {
+          Arrays.setAll(samples, i -> Byte.toUnsignedInt(pixels[y * samples.length + i]));
+          Arrays.setAll(colours, x -> colour(samples, x * bands, bands, 0));
+        });
+  }
+
+  /** One or two bands are grey; the second of two and the fourth of four is alpha. */
+  private static int colour(int[] samples, int at, int bands, int extraBits) {
+    int step = bands < 3 ? 0 : 1;
+    int alpha = bands % 2 == 0 ? samples[at + bands - 1] >> extraBits : 255;
+    int red = samples[at] >> extraBits;
+    int green = samples[at + step] >> extraBits;
+    int blue = samples[at + 2 * step] >> extraBits;
+    return onWhite((alpha << 24) | rgb(red, green, blue));
+  }
+
+  static int rgb(int red, int green, int blue) {
+    return (red << 16) | (green << 8) | blue;
+  }
+
+  /** Returns the red (0), green (1) or blue (2) of a colour. */
+  static int level(int colour, int channel) {
+    return (colour >> (16 - 8 * channel)) & 255;
+  }
+
+  private static int onWhite(int argb) {
+    int alpha = argb >>> 24;
+    if (alpha == 255) {
+      return argb & WHITE;
+    }
+    int paper = 255 * (255 - alpha) + 127;
+    return rgb(
+        (level(argb, 0) * alpha + paper) / 255,
+        (level(argb, 1) * alpha + paper) / 255,
+        (level(argb, 2) * alpha + paper) / 255);
+  }
+
+  /** ITU-R 601 luma, in Pillow's fixed point. */
+  private static int luma(int colour) {
+    return (level(colour, 0) * 19595 + level(colour, 1) * 38470 + level(colour, 2) * 7471 + 0x8000)
+        >> 16;
+  }
+
+  /** Lays this picture on a white sheet, which grows to hold it. */
+  PictureRows onSheet(int sheetWidth, int sheetHeight, int left, int top) {
+    int[] own = new int[width];
+    return new PictureRows(
+        Math.max(sheetWidth, left + width),
+        Math.max(sheetHeight, top + height),
+        (y, colours) -> {
+          Arrays.fill(colours, WHITE);
+          if (y >= top && y < top + height) {
+            source.read(y - top, own);
+            System.arraycopy(own, 0, colours, left, width);
+          }
+        });
+  }
+
+  /** Returns {@code [channel, size, size]}, with one channel for grey or three for RGB. */
+  byte[] resized(int channels, int size) {
+    Lanczos across = Lanczos.of(width, size);
+    int[] colours = new int[width];
+    byte[] row = new byte[width];
+    byte[] columns = new byte[channels * size * height]; // [channel, x, y]
+    for (int y = 0; y < height; y++) {
+      source.read(y, colours);
+      for (int channel = 0; channel < channels; channel++) {
+        for (int x = 0; x < width; x++) {
+          row[x] = (byte) (channels == 1 ? luma(colours[x]) : level(colours[x], channel));
+        }
+        across.resize(row, 0, columns, channel * size * height + y, height);
+      }
+    }
+    Lanczos down = Lanczos.of(height, size);
+    byte[] image = new byte[channels * size * size];
+    for (int channel = 0; channel < channels; channel++) {
+      for (int x = 0; x < size; x++) {
+        down.resize(columns, (channel * size + x) * height, image, channel * size * size + x, size);
+      }
+    }
+    return image;
+  }
+}

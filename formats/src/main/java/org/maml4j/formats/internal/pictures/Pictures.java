@@ -1,0 +1,83 @@
+package org.maml4j.formats.internal.pictures;
+
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Set;
+import org.maml4j.InputException;
+import org.maml4j.formats.internal.files.FileTree;
+
+/**
+ * Turns pictures into {@code [channel, size, size]} bytes: upright, on white, grey or RGB, and
+ * stretched to the square, so that nothing is cut off. Any thread may call it.
+ */
+public final class Pictures {
+
+  /** With formats that cannot be read, so that such files are reported and not overlooked. */
+  private static final Set<String> EXTENSIONS =
+      Set.of(
+          "png", "jpg", "jpeg", "jpe", "jfif", "bmp", "gif", "webp", "heic", "heif", "avif", "jxl",
+          "tif", "tiff", "pbm", "pgm", "ppm");
+
+  private Pictures() {}
+
+  /** Tells by its extension, in any letter case, whether a file is meant as an image. */
+  public static boolean isImageName(String fileName) {
+    int dot = fileName.lastIndexOf('.');
+    return dot >= 0 && EXTENSIONS.contains(fileName.substring(dot + 1).toLowerCase(Locale.ROOT));
+  }
+
+  /** Refuses a file of more than {@link FileTree#LARGEST_FILE} bytes. */
+  static void requireReadableLength(long bytes, String name) {
+    if (bytes > FileTree.LARGEST_FILE) {
+      throw new InputException(
+          name
+              + " is larger than an image's limit of "
+              + (FileTree.LARGEST_FILE >> 20)
+              + " MB. Shrink it.");
+    }
+  }
+
+  /**
+   * Decodes a PNG, JPEG, BMP or GIF, whatever its name. Calls wait for each other when together
+   * they would need too much memory.
+   *
+   * @throws InputException that gives {@code name}, the cause and the way out, on one line
+   */
+  public static byte[] decode(byte[] file, String name, int channels, int size) {
+    requireReadableLength(file.length, name);
+    try {
+      return Decoder.decode(file, channels, size);
+    } catch (IOException e) {
+      throw new InputException(
+          name + " is not a readable image: " + Unreadable.fromReader(e).getMessage(), e);
+    }
+  }
+
+  /** Resizes {@code [height, width, sourceChannels]}: grey or RGB, perhaps followed by alpha. */
+  public static byte[] fromInterleaved(
+      byte[] pixels, int height, int width, int sourceChannels, int channels, int size) {
+    if (Math.min(height, width) < 1
+        || sourceChannels < 1
+        || sourceChannels > 4
+        || (long) height * width * sourceChannels != pixels.length) {
+      throw new InputException(
+          String.format(
+              Locale.ROOT,
+              "%d bytes are not an image of %d x %d x %d. Give height x width x 1 to 4 channels.",
+              pixels.length,
+              height,
+              width,
+              sourceChannels));
+    }
+    if (height != size || width != size || sourceChannels != channels) {
+      return PictureRows.interleaved(pixels, height, width, sourceChannels).resized(channels, size);
+    }
+    byte[] planes = new byte[pixels.length];
+    for (int channel = 0; channel < channels; channel++) {
+      for (int i = 0; i < size * size; i++) {
+        planes[channel * size * size + i] = pixels[i * channels + channel];
+      }
+    }
+    return planes;
+  }
+}

@@ -1,0 +1,74 @@
+package org.maml4j.formats.internal.pictures;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.maml4j.InputException;
+import org.maml4j.PlainArray;
+
+/**
+ * Reads image files exactly as a taskset with these settings gives its unaugmented images.
+ *
+ * @param invert whether dark becomes light after resizing, as for Omniglot
+ * @param mean empty for none; without a deviation either, pixels stay bytes
+ */
+public record Preprocessing(
+    int channels, int size, boolean invert, List<Double> mean, List<Double> deviation) {
+
+  /** Copies the lists. */
+  public Preprocessing {
+    mean = List.copyOf(mean);
+    deviation = List.copyOf(deviation);
+  }
+
+  /**
+   * Returns {@code [example, channel, size, size]}.
+   *
+   * @throws InputException that lists every file that cannot be read
+   */
+  public PlainArray read(List<Path> files) {
+    Normalization normalization = new Normalization(channels, mean, deviation);
+    int bytes = channels * size * size;
+    if ((long) files.size() * bytes > Integer.MAX_VALUE) {
+      throw new InputException(files.size() + " images would pass 2 GB. Give fewer at a time.");
+    }
+    byte[] pixels = new byte[files.size() * bytes];
+    List<String> problems =
+        IntStream.range(0, files.size())
+            .parallel()
+            .mapToObj(i -> readInto(files.get(i), pixels, i * bytes))
+            .flatMap(Optional::stream)
+            .toList();
+    if (problems.size() == 1) {
+      throw new InputException(problems.get(0));
+    }
+    if (!problems.isEmpty()) {
+      throw new InputException(
+          problems.size() + " images cannot be read:\n  " + String.join("\n  ", problems));
+    }
+    return normalization.apply(pixels, size);
+  }
+
+  /** Returns what is wrong with the file, if anything. */
+  private Optional<String> readInto(Path file, byte[] target, int offset) {
+    try {
+      if (!Files.isRegularFile(file)) {
+        String cause = Files.exists(file) ? " is not a file." : " does not exist.";
+        return Optional.of(file + cause + " Give the path of an image.");
+      }
+      Pictures.requireReadableLength(Files.size(file), file.toString());
+      byte[] image = Pictures.decode(Files.readAllBytes(file), file.toString(), channels, size);
+      for (int i = 0; i < image.length; i++) {
+        target[offset + i] = invert ? (byte) ~image[i] : image[i];
+      }
+      return Optional.empty();
+    } catch (InputException e) {
+      return Optional.ofNullable(e.getMessage());
+    } catch (IOException e) {
+      return Optional.of(file + " cannot be opened (" + e + "). Check its permissions.");
+    }
+  }
+}

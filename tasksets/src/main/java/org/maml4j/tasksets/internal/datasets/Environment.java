@@ -1,0 +1,50 @@
+package org.maml4j.tasksets.internal.datasets;
+
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The defaults that come from environment variables and the operating system. */
+public record Environment(Map<String, String> variables, String system) {
+  private static final Set<String> NO = Set.of("false", "0", "no", "off");
+
+  public static Environment current() {
+    return new Environment(System.getenv(), System.getProperty("os.name"));
+  }
+
+  /** Any value but a clear "no" forbids connections, so that a typing error never opens one. */
+  public boolean offline() {
+    return get("MAML_OFFLINE")
+        .filter(value -> !NO.contains(value.strip().toLowerCase(Locale.ROOT)))
+        .isPresent();
+  }
+
+  public Path dataDir() {
+    return path("MAML_DATA_DIR").orElseGet(() -> cacheDir().resolve("data"));
+  }
+
+  public Path cacheDir() {
+    return path("MAML_CACHE_DIR").orElseGet(() -> userCache().resolve("maml4j"));
+  }
+
+  private Path userCache() {
+    Path home = path("HOME").orElseGet(() -> Path.of(System.getProperty("user.home")));
+    if (system.startsWith("Windows")) {
+      return path("LOCALAPPDATA").orElseGet(() -> home.resolve("AppData/Local"));
+    }
+    if (system.startsWith("Mac")) {
+      return home.resolve("Library/Caches");
+    }
+    return path("XDG_CACHE_HOME").orElseGet(() -> home.resolve(".cache"));
+  }
+
+  private Optional<Path> path(String name) {
+    return get(name).map(Path::of);
+  }
+
+  private Optional<String> get(String name) {
+    return Optional.ofNullable(variables.get(name)).filter(value -> !value.isBlank());
+  }
+}

@@ -1,0 +1,63 @@
+package org.maml4j.tasksets.internal.datasets;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.maml4j.internal.Seeds;
+import org.maml4j.spec.Trait;
+import org.maml4j.tasksets.DataSpec;
+import org.maml4j.tasksets.Tasksets;
+import org.maml4j.tasksets.internal.images.ImageFormat;
+import org.maml4j.tasksets.internal.images.ImageIndex;
+import org.maml4j.tasksets.internal.images.ImageIndex.ImageClass;
+import org.maml4j.tasksets.internal.images.ImageSource;
+import org.maml4j.tasksets.internal.images.ImageStore;
+import org.maml4j.tasksets.internal.images.Loading;
+import org.maml4j.tasksets.internal.sampling.DataSet;
+import org.maml4j.tasksets.internal.sampling.ImageDataSet;
+import org.maml4j.tasksets.internal.sampling.Sampling;
+import org.maml4j.tasksets.internal.splits.ClassSplit;
+
+/** Generated characters in Omniglot's numbers, so that the same options work on both. */
+public final class Glyphs {
+  public static final DataSpec SPEC =
+      DataSpec.of("glyphs", run -> Tasksets.glyphs())
+          .images(1, 28)
+          .with(Trait.DRAWINGS, Trait.LARGE, Trait.SEEDED_SPLITS, Trait.USUAL_PLACE);
+
+  private static final ClassSplit.Sizes SPLIT = Omniglot.PUBLISHED.split();
+  private static final int DRAWINGS = Omniglot.PUBLISHED.drawings();
+
+  private Glyphs() {}
+
+  public static DataSet open(Loading loading, Sampling sampling) {
+    sampling.requireClassification();
+    ImageStore store =
+        ImageStore.inMemory(source(loading.formatOr(ImageFormat.of(SPEC))), loading.progress());
+    return ImageDataSet.checked(
+        SPEC.name(),
+        store,
+        ClassSplit.shuffled(SPLIT, sampling.splitSeed()),
+        sampling,
+        loading.withTurns());
+  }
+
+  private static ImageSource source(ImageFormat format) {
+    List<Glyph> glyphs =
+        IntStream.range(0, SPLIT.total())
+            .mapToObj(i -> Glyph.invent(Seeds.generator(0, "glyph", i)))
+            .toList();
+    List<ImageClass> classes =
+        IntStream.range(0, SPLIT.total()).mapToObj(i -> new ImageClass(name(i), DRAWINGS)).toList();
+    return new ImageSource(
+        "Drawing glyphs",
+        new ImageIndex(format, classes),
+        i ->
+            format.fromGrey(
+                glyphs.get(i / DRAWINGS).draw(format.size(), Seeds.generator(0, "drawing", i))));
+  }
+
+  private static String name(int index) {
+    String digits = Integer.toString(index);
+    return "glyph" + "0".repeat(4 - digits.length()) + digits;
+  }
+}

@@ -1,0 +1,169 @@
+package org.maml4j.tasksets.internal.images;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
+import org.maml4j.formats.internal.files.AtomicFile;
+import org.maml4j.formats.internal.files.Causes;
+import org.maml4j.formats.internal.files.Fingerprint;
+import org.maml4j.tasksets.Progress;
+import org.maml4j.tasksets.internal.images.ImageIndex.ImageClass;
+import org.maml4j.tasksets.internal.splits.ClassSplit;
+
+/**
+ * A file of decoded images: the pixels, their index, the index's length, and a CRC-32C of all that.
+ *
+ * <p>It needs no lock. A file is never changed, only replaced whole, and processes that build it at
+ * once write the same bytes.
+ *
+ * @param stamp changes whenever the source does
+ */
+public record ImageCache(Path file, String stamp, boolean skipsBadImages, Progress progress) {
+  /** Raise the version when the layout or any decoded pixel changes. */
+  private static final String VERSION = "maml4j images 3";
+
+  /** Returns the cache of one source in one format. A source that changes keeps its file. */
+  public static ImageCache of(
+      String name, String origin, String stamp, ImageFormat format, Loading loading) {
+    String key = new Fingerprint().add(origin).hex().substring(0, 16);
+    Path file =
+        loading.cacheDir().resolve("decoded").resolve(name + "-" + format + "-" + key + ".images");
+    return new ImageCache(file, format + " " + stamp, loading.skipBadImages(), loading.progress());
+  }
+
+  /** Returns the cached images if they are whole and current; otherwise decodes and keeps them. */
+  public ImageStore open(Supplier<ImageSource> source) {
+    if (Files.exists(file)) {
+      try {
+        Optional<ImageStore> current = read();
+        if (current.isPresent()) {
+          return current.get();
+        }
+      } catch (IOException e) {
+        progress.warn(
+            "The cache " + file + " is damaged (" + Causes.of(e) + "), so it is rebuilt.");
+      }
+    }
+    return build(source.get());
+  }
+
+  private ImageStore build(ImageSource source) {
+    try {
+      AtomicFile.write(file, out -> write(source, out));
+      return read().orElseThrow(() -> new IOException("another process replaced it"));
+    } catch (IOException e) {
+      progress.warn(
+          "The cache "
+              + file
+              + " cannot be written ("
+              + Causes.of(e)
+              + "), so every start decodes the images again. Set MAML_CACHE_DIR to a folder that"
+              + " can be written to.");
+      return ImageStore.inMemory(source, progress);
+    }
+  }
+
+  private void write(ImageSource source, OutputStream target) throws IOException {
+    CRC32C checksum = new CRC32C();
+    DataOutputStream out = new DataOutputStream(new CheckedOutputStream(target, checksum));
+    ImageSource.Drained all = source.<IOException>drainTo(out::write, progress);
+    byte[] index = encode(all.index(), all.fingerprint());
+    out.write(index);
+    out.writeInt(index.length);
+    out.writeInt((int) checksum.getValue());
+  }
+
+  private byte[] encode(ImageIndex index, String fingerprint) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    DataOutputStream out = new DataOutputStream(bytes);
+    out.writeUTF(VERSION);
+    out.writeUTF(stamp);
+    out.writeUTF(fingerprint);
+    out.writeInt(index.format().channels());
+    out.writeInt(index.format().size());
+    out.writeInt(index.classes().size());
+    for (ImageClass each : index.classes()) {
+      out.writeUTF(each.name());
+      out.writeInt(each.images());
+      out.writeUTF(each.split() == null ? "" : ClassSplit.word(each.split()));
+    }
+    writeTexts(index.files(), out);
+    writeTexts(index.skipped(), out);
+    writeTexts(index.warnings(), out);
+    return bytes.toByteArray();
+  }
+
+  private static void writeTexts(List<String> texts, DataOutputStream out) throws IOException {
+    out.writeInt(texts.size());
+    for (String text : texts) {
+      out.writeUTF(text);
+    }
+  }
+
+  private static List<String> readTexts(DataInputStream in) throws IOException {
+    List<String> texts = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      texts.add(in.readUTF());
+    }
+    return texts;
+  }
+
+  /** Returns nothing if the file is of another source or version, and throws if it is damaged. */
+  private Optional<ImageStore> read() throws IOException {
+    try (FileChannel channel = FileChannel.open(file)) {
+      DataInputStream in = new DataInputStream(new ByteArrayInputStream(checkedIndex(channel)));
+      if (!in.readUTF().equals(VERSION) || !in.readUTF().equals(stamp)) {
+        return Optional.empty();
+      }
+      String fingerprint = in.readUTF();
+      ImageFormat format = new ImageFormat(in.readInt(), in.readInt());
+      List<ImageClass> classes = new ArrayList<>();
+      for (int left = in.readInt(); left > 0; left--) {
+        classes.add(
+            new ImageClass(
+                in.readUTF(), in.readInt(), ClassSplit.named(in.readUTF()).orElse(null)));
+      }
+      ImageIndex index =
+          new ImageIndex(format, classes, readTexts(in), readTexts(in), readTexts(in));
+      // A cache that lacks images serves only runs that skip them; others must get the error.
+      return index.skipped().isEmpty() || skipsBadImages
+          ? Optional.of(ImageStore.mapped(channel, index, fingerprint))
+          : Optional.empty();
+    }
+  }
+
+  private static byte[] checkedIndex(FileChannel channel) throws IOException {
+    long indexEnd = channel.size() - 2 * Integer.BYTES;
+    if (indexEnd <= 0) {
+      throw new IOException("it is cut short");
+    }
+    ByteBuffer tail = ByteBuffer.wrap(bytesAt(channel, indexEnd, 2 * Integer.BYTES));
+    int length = tail.getInt();
+    if (length < 0
+        || length > indexEnd
+        || tail.getInt() != Checksums.crc32c(channel, indexEnd + Integer.BYTES)) {
+      throw new IOException("its checksum is wrong");
+    }
+    return bytesAt(channel, indexEnd - length, length);
+  }
+
+  private static byte[] bytesAt(FileChannel channel, long start, int length) throws IOException {
+    byte[] bytes = new byte[length];
+    new DataInputStream(Channels.newInputStream(channel.position(start))).readFully(bytes);
+    return bytes;
+  }
+}

@@ -1,0 +1,40 @@
+package org.maml4j.tasksets.internal.images;
+
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.ToIntFunction;
+import org.maml4j.tasksets.DataSpec;
+
+/** Square images of one byte a value, laid out as {@code [channel, height, width]}. */
+public record ImageFormat(int channels, int size) {
+  public static final int LARGEST_SIZE = 512;
+
+  /** Returns the format that a data set's declaration prefers. */
+  public static ImageFormat of(DataSpec spec) {
+    ToIntFunction<String> preferred =
+        option -> (Integer) Objects.requireNonNull(spec.defaults().get(option)).value();
+    return new ImageFormat(preferred.applyAsInt("channels"), preferred.applyAsInt("image-size"));
+  }
+
+  public int planeBytes() {
+    return size * size;
+  }
+
+  public int bytes() {
+    return channels * planeBytes();
+  }
+
+  /** Repeats a grey image in every channel. */
+  public byte[] fromGrey(byte[] plane) {
+    byte[] image = Arrays.copyOf(plane, bytes());
+    for (int channel = 1; channel < channels; channel++) {
+      System.arraycopy(plane, 0, image, channel * plane.length, plane.length);
+    }
+    return image;
+  }
+
+  @Override
+  public String toString() {
+    return channels + "x" + size + "x" + size;
+  }
+}

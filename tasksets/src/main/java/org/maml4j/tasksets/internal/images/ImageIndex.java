@@ -1,0 +1,77 @@
+package org.maml4j.tasksets.internal.images;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.formats.internal.files.Fingerprint;
+import org.maml4j.tasksets.Split;
+import org.maml4j.tasksets.internal.splits.ClassSplit;
+
+/**
+ * What a run of images holds. Images are numbered from 0, class after class.
+ *
+ * @param files each image's path within the data set, where it has one; may be empty
+ * @param skipped what is wrong with each image that was left out
+ * @param warnings what else of the source was left out
+ */
+public record ImageIndex(
+    ImageFormat format,
+    List<ImageClass> classes,
+    List<String> files,
+    List<String> skipped,
+    List<String> warnings) {
+
+  public ImageIndex(ImageFormat format, List<ImageClass> classes) {
+    this(format, classes, List.of(), List.of(), List.of());
+  }
+
+  /** A class, how many images it has, and the split that the data puts it in, if any. */
+  public record ImageClass(String name, int images, @Nullable Split split) {
+    public ImageClass(String name, int images) {
+      this(name, images, null);
+    }
+  }
+
+  public int images() {
+    return classes.stream().mapToInt(ImageClass::images).sum();
+  }
+
+  long bytes() {
+    return (long) images() * format.bytes();
+  }
+
+  /**
+   * Returns the index that is left without some images, given what is wrong with each number. A
+   * class that loses all its images goes too.
+   */
+  ImageIndex without(Map<Integer, String> faults) {
+    List<ImageClass> kept = new ArrayList<>();
+    int first = 0;
+    for (ImageClass each : classes) {
+      long lost = IntStream.range(first, first + each.images()).filter(faults::containsKey).count();
+      if (lost == 0 || lost < each.images()) {
+        kept.add(new ImageClass(each.name(), each.images() - (int) lost, each.split()));
+      }
+      first += each.images();
+    }
+    List<String> keptFiles =
+        IntStream.range(0, files.size())
+            .filter(i -> !faults.containsKey(i))
+            .mapToObj(files::get)
+            .toList();
+    return new ImageIndex(format, kept, keptFiles, List.copyOf(faults.values()), warnings);
+  }
+
+  /** Adds what decides the tasks: neither the names of files nor what was skipped does. */
+  void addTo(Fingerprint fingerprint) {
+    fingerprint.add(format.toString());
+    for (ImageClass each : classes) {
+      fingerprint.add(each.name()).add(each.images());
+      if (each.split() != null) {
+        fingerprint.add(ClassSplit.word(each.split()));
+      }
+    }
+  }
+}

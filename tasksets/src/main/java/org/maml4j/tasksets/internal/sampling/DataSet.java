@@ -1,0 +1,48 @@
+package org.maml4j.tasksets.internal.sampling;
+
+import ai.djl.ndarray.types.Shape;
+import java.util.List;
+import org.apache.commons.rng.UniformRandomProvider;
+import org.maml4j.InputException;
+import org.maml4j.Task;
+import org.maml4j.tasksets.Split;
+import org.maml4j.tasksets.Taskset;
+import org.maml4j.tasksets.internal.images.Gallery;
+import org.maml4j.tasksets.internal.images.Inventory;
+import org.maml4j.tasksets.internal.images.Loading;
+
+/** Open data, ready to have tasks drawn from it. */
+public interface DataSet {
+  Description description();
+
+  /** Returns a split's tasks, or says why it cannot give those that were asked for. */
+  Taskset tasks(Split split);
+
+  /** Hands out the images one by one. */
+  default Gallery gallery() {
+    throw new InputException(description().name() + " has no images. Choose another data set.");
+  }
+
+  /** Lists the classes, of which regression has none. */
+  default Inventory inventory() {
+    Description data = description();
+    return new Inventory(data.name(), data.fingerprint(), data.inputShape(), List.of(), List.of());
+  }
+
+  /** What a network and a run's record need to know of the data. */
+  record Description(
+      String name, String fingerprint, Shape inputShape, int outputs, List<String> classNames) {}
+
+  /** Turns random numbers into tasks of one split. It holds no state. */
+  interface Sampler {
+    Task draw(UniformRandomProvider random);
+
+    List<Integer> classes();
+  }
+
+  /** A data set that is not yet open. */
+  @FunctionalInterface
+  interface Opener {
+    DataSet open(Loading loading, Sampling sampling);
+  }
+}
