@@ -48,11 +48,18 @@ class ReleasedLossesTest {
     assertThat(trained.innerLoop()).isEqualTo(expected[0]);
     assertThat(trained.losses()).hasSize(expected.length - 1);
     for (int i = 1; i < expected.length; i++) {
-      // One part in 1e9, as processors round differently.
       assertThat(trained.losses().get(i - 1))
           .as("loss %s", i)
-          .isCloseTo(Double.parseDouble(expected[i]), withinPercentage(1e-7));
+          .isCloseTo(Double.parseDouble(expected[i]), withinPercentage(100 * tolerance(pin)));
     }
+  }
+
+  /**
+   * Relative, as processors round differently. Running statistics let the rounding noise that Adam
+   * puts into biases reach the test loss, and DJL draws a block's weights in float32.
+   */
+  private static double tolerance(Pin pin) {
+    return pin.options().matches(".*(protonet|pretrain|old-model).*") ? 1e-5 : 1e-9;
   }
 
   static Trained train(Pin pin, Path dir) {
