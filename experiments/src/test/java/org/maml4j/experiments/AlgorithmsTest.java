@@ -69,9 +69,13 @@ class AlgorithmsTest {
         .isEqualTo(result.last().test().orElseThrow().loss());
 
     List<Path> images = support(2);
-    try (Predictor predictor = Experiments.adapt(resumed, dir.resolve("support"))) {
+    // These weights are barely trained, so they need many steps to fit their own support set.
+    Config steps =
+        Config.of(algorithm.equals("protonet") ? Map.of() : Map.of("adaptation-steps", 40));
+    try (Predictor predictor =
+        Experiments.adapt(resumed, "last", dir.resolve("support"), steps, new Runs.Heard())) {
       List<Prediction> all = predictor.predict(images);
-      assertThat(all).allSatisfy(each -> assertThat(each.probability()).isBetween(0.5, 1.0));
+      assertThat(all).extracting(Prediction::label).containsExactly("0", "1");
       assertThat(predictor.predict(images.subList(1, 2))).containsExactly(all.get(1));
     }
   }

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,7 +33,16 @@ class ExperimentsTest {
 
   @TempDir Path dir;
 
+  @BeforeAll
+  static void trainWithoutTheOption(@TempDir Path dir) {
+    weightsWithoutTheOption = weightsAfterTwoSteps(small("glyphs", dir));
+  }
+
   private Config small(String dataset) {
+    return small(dataset, dir);
+  }
+
+  private static Config small(String dataset, Path dir) {
     return Config.of(
         Map.of(
             "dataset", dataset,
@@ -91,9 +101,6 @@ class ExperimentsTest {
     "queries,1"
   })
   void eachTrainingOptionReachesTheWeights(String name, String value) {
-    if (weightsWithoutTheOption == null) {
-      weightsWithoutTheOption = weightsAfterTwoSteps(small("glyphs"));
-    }
     assertThat(weightsAfterTwoSteps(small("glyphs").with(name, value)))
         .isNotEqualTo(weightsWithoutTheOption);
   }
