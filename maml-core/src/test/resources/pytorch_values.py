@@ -39,6 +39,31 @@ def cross_entropy(name: str, smoothing: float) -> None:
     show(name, torch.cat([loss.reshape(1), logits.grad.flatten()]))
 
 
+def composed() -> None:
+    """Prints the query outputs of LayersTest's network after two steps, and its meta-gradient."""
+
+    def wave(phase: float, *shape: int) -> torch.Tensor:
+        return torch.arange(math.prod(shape)).double().square().mul(0.37).add(phase).sin().view(shape)
+
+    def network(w: list[torch.Tensor], x: torch.Tensor) -> torch.Tensor:
+        x = functional.conv2d(x, w[0], w[1], stride=2, padding=2)
+        inner = functional.batch_norm(functional.conv2d(x, w[2], padding=1), None, None, w[3], w[4], True, eps=0.01)
+        x = functional.max_pool2d(functional.leaky_relu(inner, 0.2) + x, 2)
+        x = functional.relu(x) + functional.conv2d(x, w[5], w[6])
+        return functional.linear(x.mean([2, 3]), w[7], w[8])
+
+    shapes = [(2, 1, 5, 5), (2,), (2, 2, 3, 3), (2,), (2,), (2, 2, 1, 1), (2,), (3, 2), (3,)]
+    start = [wave(i, *shape).mul(0.5).requires_grad_() for i, shape in enumerate(shapes)]
+    w = start
+    for _ in range(2):
+        loss = functional.cross_entropy(network(w, wave(10, 3, 1, 9, 8)), torch.tensor([0, 1, 2]))
+        w = [p - 0.1 * g for p, g in zip(w, torch.autograd.grad(loss, w, create_graph=True), strict=True)]
+    outputs = network(w, wave(11, 2, 1, 9, 8))
+    gradient = torch.autograd.grad(functional.cross_entropy(outputs, torch.tensor([2, 0])), start)
+    show("composed-outputs", outputs)
+    show("composed-meta-gradient", torch.cat([g.flatten() for g in gradient]))
+
+
 print(f"# Written by pytorch_values.py with PyTorch {torch.__version__}.")
 descend("sgd", lambda w: SGD(w, 0.1))
 descend("sgd-momentum", lambda w: SGD(w, 0.1, momentum=0.9))
@@ -52,3 +77,4 @@ descend("clip-norm", lambda w: SGD(w, 0.1), norm=0.8)
 descend("clip-both", lambda w: SGD(w, 0.1), value=0.5, norm=0.8)
 cross_entropy("cross-entropy", 0.0)
 cross_entropy("cross-entropy-smoothed", 0.1)
+composed()

@@ -11,10 +11,10 @@ import java.util.SplittableRandom;
 import org.maml4j.internal.layers.Convolution;
 import org.maml4j.internal.layers.Dense;
 import org.maml4j.internal.layers.Fixed;
-import org.maml4j.internal.layers.Initializer;
-import org.maml4j.internal.layers.Layer;
 import org.maml4j.internal.layers.Norm;
+import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.Sequence;
+import org.maml4j.layers.Initializer;
 
 /** Small 3-way networks, with random tasks for them. */
 public enum Examples {
@@ -30,22 +30,22 @@ public enum Examples {
   CONVOLUTIONAL(
       new Shape(2, 7, 7),
       List.of(
-          new Convolution("first", 2, 3, 1, Initializer.xavierUniform()),
+          new Convolution("first", 2, 3, 3, 1, true, Initializer.xavierUniform()),
           norm("first.norm", 3),
           Fixed.RELU,
           Fixed.MAX_POOL,
-          new Convolution("second", 3, 4, 2, Initializer.xavierUniform()),
+          new Convolution("second", 3, 4, 3, 2, true, Initializer.xavierUniform()),
           norm("second.norm", 4),
           Fixed.RELU,
           Fixed.SPATIAL_MEAN));
 
   private final Sequence network;
 
-  Examples(Shape input, List<Layer> body) {
+  Examples(Shape input, List<Operation> body) {
     network = new Sequence(input, body, new Dense("head", 4, 3, Initializer.xavierUniform()));
   }
 
-  private static Layer norm(String name, int channels) {
+  private static Operation norm(String name, int channels) {
     return new Norm(name, channels, 1e-3, Initializer.constant(1));
   }
 

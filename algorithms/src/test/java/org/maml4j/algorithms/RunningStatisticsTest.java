@@ -18,13 +18,13 @@ import org.maml4j.internal.episodes.Body;
 import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.internal.episodes.TaskByTask;
 import org.maml4j.internal.layers.Dense;
-import org.maml4j.internal.layers.Initializer;
 import org.maml4j.internal.layers.Norm;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.outer.Clipping;
 import org.maml4j.internal.outer.Hardware;
 import org.maml4j.internal.outer.OuterLoop;
 import org.maml4j.internal.outer.Plan;
+import org.maml4j.layers.Initializer;
 import org.maml4j.optim.Sgd;
 
 class RunningStatisticsTest {

@@ -28,6 +28,7 @@ record Example(Path page, long line, String code) {
       import org.maml4j.*;
       import org.maml4j.experiments.*;
       import org.maml4j.experiments.analysis.*;
+      import org.maml4j.layers.*;
       import org.maml4j.models.Models;
       import org.maml4j.optim.*;
       import org.maml4j.spark.Spark;

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.internal.config.ConfigFile;
-import org.maml4j.experiments.internal.config.Layers;
+import org.maml4j.experiments.internal.config.ConfigLayers;
 import org.maml4j.experiments.internal.setup.Options;
 
 /**
@@ -63,7 +63,7 @@ public final class Config {
    * effect, as a momentum does under another optimizer, are dropped.
    */
   public Config with(Config top) {
-    return Layers.stack(this, top);
+    return ConfigLayers.stack(this, top);
   }
 
   /**

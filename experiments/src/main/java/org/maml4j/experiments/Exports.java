@@ -17,8 +17,8 @@ import org.maml4j.experiments.internal.setup.Networks;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.Disk;
 import org.maml4j.experiments.internal.store.RunFolder;
-import org.maml4j.experiments.internal.store.StateDict;
 import org.maml4j.formats.internal.arrays.Safetensors;
+import org.maml4j.models.internal.StateDict;
 
 /** Files of weights that are made from a run's checkpoints. */
 final class Exports {

@@ -36,7 +36,7 @@ import org.maml4j.internal.batches.Update;
 import org.maml4j.internal.episodes.AutogradLoop;
 import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.internal.episodes.TaskByTask;
-import org.maml4j.internal.fused.FusedLoop;
+import org.maml4j.internal.tape.FusedLoop;
 import org.maml4j.internal.torch.Torch;
 
 /** Holds every way to a meta-gradient equal to learn2learn's, in float64. */

@@ -20,8 +20,8 @@ import org.maml4j.Task;
 import org.maml4j.internal.batches.InnerLoop;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.episodes.AutogradLoop;
-import org.maml4j.internal.fused.FusedLoop;
 import org.maml4j.internal.layers.Sequence;
+import org.maml4j.internal.tape.FusedLoop;
 
 /**
  * Float32 and bfloat16 run other kernels than float64, so the golden files do not vouch for them.

@@ -3,17 +3,17 @@ package org.maml4j.internal.blocks;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
 import ai.djl.nn.Block;
-import ai.djl.nn.norm.BatchNorm;
+import org.maml4j.internal.torch.DjlMember;
 
 /** DJL's {@code BatchNorm}, with the statistics that the context chooses. */
 record BatchNormStage(String scale, String shift, int axis, double epsilon) implements Stage {
   static BatchNormStage of(Block block, BlockWeights inventory) {
-    int axis = Internals.field(block, BatchNorm.class, "axis", Integer.class);
+    int axis = DjlMember.NORM_AXIS.read(block);
     return new BatchNormStage(
         inventory.name(block.getDirectParameters().get("gamma")),
         inventory.name(block.getDirectParameters().get("beta")),
         axis == -1 ? 1 : axis, // As DJL's PyTorch engine reads it.
-        Internals.field(block, BatchNorm.class, "epsilon", Float.class));
+        DjlMember.NORM_EPSILON.<Float>read(block));
   }
 
   /** Returns the layer's name, which a shared one has in all its places. */

@@ -71,7 +71,7 @@ public final class BlockNetwork implements Network {
     Part whole = new Part("body", block);
     List<Part> parts = whole.children();
     int last = parts.size() - 1;
-    if (Internals.computesAs(SequentialBlock.class, block)
+    if (BlockClasses.computesAs(SequentialBlock.class, block)
         && !((SequentialBlock) block).isReturnIntermediate()
         && last >= 0
         && parts.get(last).block() instanceof Linear head) {

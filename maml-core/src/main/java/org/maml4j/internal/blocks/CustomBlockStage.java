@@ -86,7 +86,7 @@ final class CustomBlockStage implements Stage {
 
   private NDList run(BlockCall pass, NDList inputs, boolean training) {
     try (NDManager scope = pass.manager().newSubManager()) {
-      Store store = new Store(scope, inventory, pass.parameters());
+      CallParameterStore store = new CallParameterStore(scope, inventory, pass.parameters());
       NDList outputs = part.block().forward(store, Tensors.share(scope, inputs), training);
       return Tensors.share(pass.manager(), outputs);
     }

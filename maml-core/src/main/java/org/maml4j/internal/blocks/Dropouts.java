@@ -3,28 +3,21 @@ package org.maml4j.internal.blocks;
 import ai.djl.nn.Block;
 import ai.djl.nn.norm.Dropout;
 import ai.djl.nn.recurrent.RecurrentBlock;
-import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.maml4j.internal.OtherDjlError;
+import org.maml4j.internal.torch.DjlMember;
 
 /** The dropout rates within a block, which can be set to zero while its training flag is on. */
 final class Dropouts {
   private final List<Rate> rates = new ArrayList<>();
 
-  private record Rate(Block block, Field field) {
+  private record Rate(Block block, DjlMember field) {
     Object replace(Object value) {
-      try {
-        Object previous = field.get(block);
-        field.set(block, value);
-        return previous;
-      } catch (IllegalAccessException e) {
-        throw new OtherDjlError(e);
-      }
+      return field.replace(block, value);
     }
   }
 
@@ -37,13 +30,13 @@ final class Dropouts {
       return;
     }
     if (block instanceof Dropout) {
-      rates.add(new Rate(block, Internals.declared(Dropout.class, "rate")));
+      rates.add(new Rate(block, DjlMember.DROPOUT_RATE));
     } else if (block instanceof RecurrentBlock) {
-      rates.add(new Rate(block, Internals.declared(RecurrentBlock.class, "dropRate")));
+      rates.add(new Rate(block, DjlMember.RECURRENT_DROPOUT));
     }
     block.getChildren().values().forEach(child -> collect(child, seen));
     // A Dropout has no parameters, so even DJL's own blocks do not always list it as a child.
-    Internals.blocksInFields(block).forEach(child -> collect(child, seen));
+    BlockClasses.blocksInFields(block).forEach(child -> collect(child, seen));
   }
 
   /** Does some work without dropout. The caller holds the global generator, as all passes do. */

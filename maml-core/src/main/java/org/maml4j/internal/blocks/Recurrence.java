@@ -7,11 +7,11 @@ import ai.djl.nn.Block;
 import ai.djl.nn.recurrent.GRU;
 import ai.djl.nn.recurrent.LSTM;
 import ai.djl.nn.recurrent.RNN;
-import ai.djl.nn.recurrent.RecurrentBlock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.maml4j.internal.layers.Dropout;
+import org.maml4j.internal.torch.DjlMember;
 import org.maml4j.internal.torch.Script;
 
 /**
@@ -75,14 +75,14 @@ final class Recurrence implements Stage {
   Recurrence(Part part, BlockWeights inventory) {
     Block block = part.block();
     cell = cell(block);
-    timeAxis = flag(block, "batchFirst") ? 1 : 0;
-    returnsState = flag(block, "returnState");
-    int layers = Internals.field(block, RecurrentBlock.class, "numLayers", Integer.class);
-    float rate = Internals.field(block, RecurrentBlock.class, "dropRate", Float.class);
+    timeAxis = DjlMember.RECURRENT_BATCH_FIRST.<Boolean>read(block) ? 1 : 0;
+    returnsState = DjlMember.RECURRENT_RETURNS_STATE.<Boolean>read(block);
+    int layers = DjlMember.RECURRENT_LAYERS.read(block);
+    float rate = DjlMember.RECURRENT_DROPOUT.read(block);
     for (int layer = 0; layer < layers; layer++) {
       List<List<String>> directions = new ArrayList<>();
       directions.add(weights(block, "l_" + layer, inventory));
-      if (flag(block, "bidirectional")) {
+      if (DjlMember.RECURRENT_BIDIRECTIONAL.<Boolean>read(block)) {
         directions.add(weights(block, "r_" + layer, inventory));
       }
       levels.add(
@@ -92,25 +92,20 @@ final class Recurrence implements Stage {
 
   static boolean computes(Block block) {
     return Stream.of(LSTM.class, GRU.class, RNN.class)
-        .anyMatch(type -> Internals.computesAs(type, block));
+        .anyMatch(type -> BlockClasses.computesAs(type, block));
   }
 
   private static Cell cell(Block block) {
     if (block instanceof RNN) {
-      RNN.Activation activation =
-          Internals.field(block, RNN.class, "activation", RNN.Activation.class);
+      RNN.Activation activation = DjlMember.RNN_ACTIVATION.read(block);
       return activation == RNN.Activation.RELU ? Cell.RELU : Cell.TANH;
     }
     return block instanceof LSTM ? Cell.LSTM : Cell.GRU;
   }
 
-  private static boolean flag(Block block, String name) {
-    return Internals.field(block, RecurrentBlock.class, name, Boolean.class);
-  }
-
   private static List<String> weights(Block block, String prefix, BlockWeights inventory) {
     return Stream.of("_i2h_WEIGHT", "_h2h_WEIGHT", "_i2h_BIAS", "_h2h_BIAS")
-        .limit(flag(block, "hasBiases") ? 4 : 2)
+        .limit(DjlMember.RECURRENT_BIASES.<Boolean>read(block) ? 4 : 2)
         .map(suffix -> inventory.name(block.getDirectParameters().get(prefix + suffix)))
         .toList();
   }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import org.maml4j.internal.layers.Dropout;
+import org.maml4j.internal.torch.DjlMember;
 import org.maml4j.internal.torch.Script;
 
 /**
@@ -61,18 +62,18 @@ final class Translator {
 
   private Stage translate(Part part, NDList inputs) {
     Block block = part.block();
-    if (Internals.computesAs(SequentialBlock.class, block)) {
+    if (BlockClasses.computesAs(SequentialBlock.class, block)) {
       List<Stage> stages = inTurn(part.children(), inputs);
       return ((SequentialBlock) block).isReturnIntermediate()
           ? Stage.trace(stages)
           : Stage.chain(stages);
-    } else if (Internals.computesAs(ParallelBlock.class, block)) {
+    } else if (BlockClasses.computesAs(ParallelBlock.class, block)) {
       return checked(part, branches(part, inputs), inputs);
-    } else if (Internals.computesAs(BatchNorm.class, block)) {
+    } else if (BlockClasses.computesAs(BatchNorm.class, block)) {
       BatchNormStage norm = BatchNormStage.of(block, inventory);
       norms.add(norm.name());
       return norm;
-    } else if (Internals.computesAs(ai.djl.nn.norm.Dropout.class, block)) {
+    } else if (BlockClasses.computesAs(ai.djl.nn.norm.Dropout.class, block)) {
       return dropout(part);
     } else if (Recurrence.computes(block)) {
       return new Recurrence(part, inventory);
@@ -82,16 +83,14 @@ final class Translator {
     return checked(part, opaque, inputs);
   }
 
-  @SuppressWarnings("unchecked") // As DJL declares the field.
   private Stage branches(Part part, NDList inputs) {
-    Function<List<NDList>, NDList> join =
-        Internals.field(part.block(), ParallelBlock.class, "function", Function.class);
+    Function<List<NDList>, NDList> join = DjlMember.PARALLEL_JOIN.read(part.block());
     return Stage.branches(
         part.children().stream().map(child -> translate(child, inputs)).toList(), join);
   }
 
   private static Stage dropout(Part part) {
-    float rate = Internals.field(part.block(), ai.djl.nn.norm.Dropout.class, "rate", Float.class);
+    float rate = DjlMember.DROPOUT_RATE.read(part.block());
     Dropout layer = new Dropout(part.path(), rate);
     return (pass, inputs) ->
         new NDList(layer.forward(pass.parameters(), inputs.singletonOrThrow(), pass.context()));

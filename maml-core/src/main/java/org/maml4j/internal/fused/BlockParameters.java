@@ -12,10 +12,10 @@ import org.maml4j.internal.layers.Norm;
  * A kernel with its norm's scale and shift. Lists of tensors start with these three, in this order.
  */
 record BlockParameters(List<TaskParameter> all) {
-  static BlockParameters of(Convolution convolution, Norm norm, Setting setting) {
+  static BlockParameters of(Convolution convolution, Norm norm, GroupSetup setup) {
     return new BlockParameters(
         Stream.of(convolution.weight(), norm.scale(), norm.shift())
-            .map(name -> new TaskParameter(name, setting))
+            .map(name -> new TaskParameter(name, setup))
             .toList());
   }
 

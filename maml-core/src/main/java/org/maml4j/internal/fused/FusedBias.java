@@ -19,8 +19,8 @@ final class FusedBias implements FusedLayer {
 
   private final TaskParameter bias;
 
-  FusedBias(String name, Setting setting) {
-    this.bias = new TaskParameter(name, setting);
+  FusedBias(String name, GroupSetup setup) {
+    this.bias = new TaskParameter(name, setup);
   }
 
   @Override

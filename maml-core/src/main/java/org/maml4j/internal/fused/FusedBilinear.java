@@ -20,9 +20,9 @@ final class FusedBilinear implements FusedLayer {
   private final boolean first;
 
   /** Creates the fused layer; {@code size} is the one number that the rules need. */
-  FusedBilinear(String rules, int size, String name, Setting setting, boolean first) {
-    this.rules = setting.arithmetic().compile(rules);
-    this.weight = new TaskParameter(name, setting);
+  FusedBilinear(String rules, int size, String name, GroupSetup setup, boolean first) {
+    this.rules = setup.arithmetic().compile(rules);
+    this.weight = new TaskParameter(name, setup);
     this.size = size;
     this.first = first;
   }

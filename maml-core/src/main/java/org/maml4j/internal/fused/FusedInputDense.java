@@ -43,7 +43,7 @@ final class FusedInputDense implements FusedLayer {
           """);
 
   private final String name;
-  private final Setting setting;
+  private final GroupSetup setup;
   private final Products products;
   private final Inputs inputs;
   private final NDArray support;
@@ -63,20 +63,20 @@ final class FusedInputDense implements FusedLayer {
 
   private record Query(NDArray dz, @Nullable Gram withSupport) {}
 
-  FusedInputDense(String name, Setting setting, Inputs inputs) {
+  FusedInputDense(String name, GroupSetup setup, Inputs inputs) {
     this.name = name;
-    this.setting = setting;
-    this.products = new Products(setting);
+    this.setup = setup;
+    this.products = new Products(setup);
     this.inputs = inputs;
     this.support = inputs.support();
-    try (NDArray z = products.forward(setting.manager(), inputs.all(), setting.start().get(name))) {
-      this.shared = RULES.run(setting.manager(), "parts", z, inputs.supportRows());
+    try (NDArray z = products.forward(setup.manager(), inputs.all(), setup.start().get(name))) {
+      this.shared = RULES.run(setup.manager(), "parts", z, inputs.supportRows());
     }
   }
 
   private Gram supportGram() {
     if (supportGram == null) {
-      supportGram = products.gram(setting.manager(), support, support);
+      supportGram = products.gram(setup.manager(), support, support);
     }
     return supportGram;
   }
@@ -91,18 +91,17 @@ final class FusedInputDense implements FusedLayer {
     }
     Gram gram = phase.isQuery() ? products.gram(owner, x, support) : supportGram();
     return new InputPass(
-        owner, gram.plus(owner, z, sums.get(steps - 1), -setting.rate()), phase, gram);
+        owner, gram.plus(owner, z, sums.get(steps - 1), -setup.rate()), phase, gram);
   }
 
   private void accumulate(NDArray dz) {
     if (sums.isEmpty()) {
-      dz.attach(setting.manager());
+      dz.attach(setup.manager());
       sums.add(dz);
-    } else if (setting.secondOrder()) {
-      sums.add(
-          RULES.run(setting.manager(), "add", sums.get(sums.size() - 1), dz, 1.0, false).head());
+    } else if (setup.secondOrder()) {
+      sums.add(RULES.run(setup.manager(), "add", sums.get(sums.size() - 1), dz, 1.0, false).head());
     } else {
-      RULES.run(setting.manager(), "add", sums.get(0), dz, 1.0, true).close();
+      RULES.run(setup.manager(), "add", sums.get(0), dz, 1.0, true).close();
     }
   }
 
@@ -112,7 +111,7 @@ final class FusedInputDense implements FusedLayer {
     List<NDArray> corrections = correction == null ? List.of() : List.of(correction);
     long rows = inputs.all().getShape().head();
     try (NDArray left =
-        RULES.run(owner, "left", seed.dz(), corrections, -setting.rate(), rows).head()) {
+        RULES.run(owner, "left", seed.dz(), corrections, -setup.rate(), rows).head()) {
       boolean all = left.getShape().head() == rows;
       gradient.put(name, products.outer(owner, left, all ? inputs.all() : inputs.queries()));
     }
@@ -139,12 +138,12 @@ final class FusedInputDense implements FusedLayer {
     @Override
     public NDArray backward(NDArray dz) {
       if (phase.isQuery()) {
-        dz.attach(setting.manager());
+        dz.attach(setup.manager());
         if (gram != null) {
-          gram.products().attach(setting.manager());
+          gram.products().attach(setup.manager());
         }
         query = new Query(dz, gram);
-      } else if (phase.movesWeights() && setting.adapts(name)) {
+      } else if (phase.movesWeights() && setup.adapts(name)) {
         accumulate(dz);
       }
       return dz;
@@ -158,7 +157,7 @@ final class FusedInputDense implements FusedLayer {
       if (seed.withSupport() != null) {
         seed.withSupport().transposed().addTo(tz, seed.dz(), 1);
         if (correction != null) {
-          supportGram().addTo(tz, correction, -setting.rate());
+          supportGram().addTo(tz, correction, -setup.rate());
         }
       }
       return tz;
@@ -167,7 +166,7 @@ final class FusedInputDense implements FusedLayer {
     @Override
     public NDArray tangentBackward(NDArray tdz) {
       if (correction == null) {
-        tdz.attach(setting.manager());
+        tdz.attach(setup.manager());
         correction = tdz;
       } else {
         RULES.run(owner, "add", correction, tdz, 1.0, true).close();

@@ -1,84 +1,105 @@
 package org.maml4j.internal.fused;
 
+import ai.djl.ndarray.types.Shape;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.internal.layers.Convolution;
 import org.maml4j.internal.layers.Dense;
 import org.maml4j.internal.layers.Fixed;
-import org.maml4j.internal.layers.Layer;
 import org.maml4j.internal.layers.Norm;
+import org.maml4j.internal.layers.Operation;
+import org.maml4j.internal.layers.Sequence;
 
 /**
- * Picks the fused layers that run a list of layers. The choice follows from sizes alone, never
- * timing.
+ * The fused layers that run a network. One table, {@link #take}, both says whether there are any
+ * and picks them. The choice follows from sizes alone, never timing.
  */
-final class FusedLayers {
+public final class FusedLayers {
+  private interface Factory {
+    FusedLayer create(GroupSetup setup, Inputs inputs, int steps);
+  }
 
-  private FusedLayers() {}
+  private final List<Factory> factories = new ArrayList<>();
+  private @Nullable Operation refused;
 
-  /** Tells whether there are fused layers for all of these layers, in this order. */
-  static boolean exist(List<Layer> layers) {
-    for (int i = 0; i < layers.size(); i++) {
-      Layer layer = layers.get(i);
-      boolean known =
-          layer instanceof Convolution
-              ? precedesNorm(layers, i)
-              : layer == Fixed.MAX_POOL
-                  ? isPooledBlock(layers, i - 3)
-                  : layer instanceof Dense
-                      || layer instanceof Norm
-                      || (layer instanceof Fixed && layer != Fixed.LEAKY_RELU);
-      if (!known) {
-        return false;
+  private FusedLayers(Sequence network) {
+    List<Operation> rest = network.layers();
+    Shape shape = network.input();
+    while (!rest.isEmpty()) {
+      int taken = take(rest, shape.dimension() == 1, factories.isEmpty());
+      if (taken == 0) {
+        refused = rest.get(0);
+        return;
       }
+      shape = Operation.output(rest.subList(0, taken), shape);
+      rest = rest.subList(taken, rest.size());
     }
-    return true;
   }
 
-  static List<FusedLayer> of(List<Layer> layers, Setting setting, Inputs inputs, int steps) {
-    List<FusedLayer> fused = new ArrayList<>();
-    for (int i = 0; i < layers.size(); i++) {
-      Layer layer = layers.get(i);
-      boolean first = fused.isEmpty();
-      if (layer instanceof Dense dense) {
-        fused.add(dense(dense, setting, inputs, steps, first));
-        // Batch norm subtracts a bias again, so its gradient is exactly zero.
-        if (!precedesNorm(layers, i)) {
-          fused.add(new FusedBias(dense.bias(), setting));
-        }
-      } else if (layer instanceof Convolution) {
-        // Its bias cancels likewise.
-        fused.add(convolution(layers, i, setting));
-      } else if (layer instanceof Norm norm
-          && !isPooledBlock(layers, i - 1)
-          && !isStem(layers, i - 1)) {
-        fused.add(new FusedNorm(norm, setting));
-      } else if (layer == Fixed.RELU) {
-        fused.add(new FusedRelu());
-      } else if (layer == Fixed.SPATIAL_MEAN) {
-        fused.add(FusedLinear.SPATIAL_MEAN);
-      } else if (layer == Fixed.FLATTEN && !first) {
-        fused.add(FusedLinear.FLATTEN);
+  /** Returns the first layer for which, in its place, there is no fused layer. */
+  public static Optional<Operation> refused(Sequence network) {
+    return Optional.ofNullable(new FusedLayers(network).refused);
+  }
+
+  static List<FusedLayer> of(Sequence network, GroupSetup setup, Inputs inputs, int steps) {
+    FusedLayers table = new FusedLayers(network);
+    if (table.refused != null) {
+      throw new IllegalArgumentException("No fused layer runs " + table.refused.name());
+    }
+    return table.factories.stream().map(each -> each.create(setup, inputs, steps)).toList();
+  }
+
+  /**
+   * Picks what runs the leading layers, and returns how many those are: 0 if it knows nothing.
+   *
+   * @param rows whether each example is one row by now
+   * @param first whether these layers read the data itself
+   */
+  private int take(List<Operation> layers, boolean rows, boolean first) {
+    Operation layer = layers.get(0);
+    // Batch norm subtracts a bias again, so the gradient of one before it is exactly zero.
+    Norm norm = layers.size() > 1 && layers.get(1) instanceof Norm next ? next : null;
+    if (layer == Fixed.FLATTEN && (first || rows)) {
+      return 1; // Inputs lays the data out as rows, unless a convolution comes first.
+    } else if (layer instanceof Dense dense && rows) {
+      factories.add((setup, inputs, steps) -> dense(dense, setup, inputs, steps, first));
+      return norm != null ? 1 : add(1, setup -> new FusedBias(dense.bias(), setup));
+    } else if (layer instanceof Convolution conv && conv.size() == 3 && norm != null) {
+      boolean patches = first && readsPatches(conv);
+      List<Operation> after = layers.stream().skip(2).limit(2).toList();
+      if (conv.stride() == 1 && after.equals(List.of(Fixed.RELU, Fixed.MAX_POOL))) {
+        // ReLU and max pooling commute, so the block pools first.
+        String rules = patches ? Convolutions.PATCHES : Convolutions.DIRECT;
+        return add(3, setup -> new FusedPooledBlock(rules, conv, norm, setup, first))
+            + add(1, setup -> new FusedRelu());
       }
+      return patches
+          ? add(2, setup -> new FusedStem(conv, norm, setup))
+          : add(
+              1,
+              setup ->
+                  new FusedBilinear(
+                      StridedRules.SOURCE, conv.stride(), conv.weight(), setup, first));
+    } else if (first) {
+      return 0; // The others need a tangent of their input, or overwrite it.
+    } else if (layer instanceof Norm own) {
+      return add(1, setup -> new FusedNorm(own, setup));
+    } else if (layer == Fixed.RELU) {
+      return add(1, setup -> new FusedRelu());
+    } else if (layer == Fixed.SPATIAL_MEAN) {
+      return add(1, setup -> FusedLinear.SPATIAL_MEAN);
+    } else if (layer == Fixed.FLATTEN) {
+      return add(1, setup -> FusedLinear.FLATTEN);
     }
-    return fused;
+    return 0;
   }
 
-  private static FusedLayer convolution(List<Layer> layers, int i, Setting setting) {
-    Convolution layer = (Convolution) layers.get(i);
-    Norm norm = (Norm) layers.get(i + 1);
-    if (isPooledBlock(layers, i)) {
-      // ReLU and max pooling commute, so the block pools first.
-      String rules = i == 0 && readsPatches(layer) ? Convolutions.PATCHES : Convolutions.DIRECT;
-      return new FusedPooledBlock(rules, layer, norm, setting, i == 0);
-    }
-    return isStem(layers, i)
-        ? new FusedStem(layer, norm, setting)
-        : new FusedBilinear(StridedRules.SOURCE, layer.stride(), layer.weight(), setting, i == 0);
-  }
-
-  private static boolean isStem(List<Layer> layers, int i) {
-    return i == 0 && layers.get(0) instanceof Convolution first && readsPatches(first);
+  private int add(int layers, Function<GroupSetup, FusedLayer> factory) {
+    factories.add((setup, inputs, steps) -> factory.apply(setup));
+    return layers;
   }
 
   /**
@@ -88,28 +109,15 @@ final class FusedLayers {
     return first.inputs() == 1;
   }
 
-  private static boolean precedesNorm(List<Layer> layers, int i) {
-    return i + 1 < layers.size() && layers.get(i + 1) instanceof Norm;
-  }
-
-  private static boolean isPooledBlock(List<Layer> layers, int i) {
-    return i >= 0
-        && i + 3 < layers.size()
-        && layers.get(i) instanceof Convolution convolution
-        && convolution.stride() == 1
-        && precedesNorm(layers, i)
-        && layers.subList(i + 2, i + 4).equals(List.of(Fixed.RELU, Fixed.MAX_POOL));
-  }
-
   private static FusedLayer dense(
-      Dense layer, Setting setting, Inputs inputs, int steps, boolean first) {
+      Dense layer, GroupSetup setup, Inputs inputs, int steps, boolean first) {
     long examples = inputs.supportRows();
     if (first && examples < layer.inputs()) {
-      return new FusedInputDense(layer.weight(), setting, inputs);
+      return new FusedInputDense(layer.weight(), setup, inputs);
     }
     if (!first && 2L * steps * examples <= Math.min(layer.inputs(), layer.outputs())) {
-      return new FusedLowRankDense(layer.weight(), setting);
+      return new FusedLowRankDense(layer.weight(), setup);
     }
-    return new FusedBilinear(DenseRules.SOURCE, setting.tasks(), layer.weight(), setting, first);
+    return new FusedBilinear(DenseRules.SOURCE, setup.tasks(), layer.weight(), setup, first);
   }
 }

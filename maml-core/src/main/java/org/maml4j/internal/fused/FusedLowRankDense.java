@@ -36,7 +36,7 @@ final class FusedLowRankDense implements FusedLayer {
   private record Term(double scale, NDArray left, NDArray right) {}
 
   private final String name;
-  private final Setting setting;
+  private final GroupSetup setup;
   private final Products products;
   private final NDArray weight;
   private final List<Term> steps = new ArrayList<>();
@@ -46,11 +46,11 @@ final class FusedLowRankDense implements FusedLayer {
   private final IdentityHashMap<NDArray, IdentityHashMap<NDArray, Gram>> grams =
       new IdentityHashMap<>();
 
-  FusedLowRankDense(String name, Setting setting) {
+  FusedLowRankDense(String name, GroupSetup setup) {
     this.name = name;
-    this.setting = setting;
-    this.products = new Products(setting);
-    this.weight = setting.start().get(name);
+    this.setup = setup;
+    this.products = new Products(setup);
+    this.weight = setup.start().get(name);
   }
 
   @Override
@@ -59,8 +59,8 @@ final class FusedLowRankDense implements FusedLayer {
   }
 
   private Term keep(double scale, NDArray left, NDArray right) {
-    left.attach(setting.manager());
-    right.attach(setting.manager());
+    left.attach(setup.manager());
+    right.attach(setup.manager());
     return new Term(scale, left, right);
   }
 
@@ -68,7 +68,7 @@ final class FusedLowRankDense implements FusedLayer {
   public void collect(NDManager owner, Map<String, NDArray> gradient) {
     List<NDArray> lefts = v.stream().map(Term::left).toList();
     List<NDArray> rights = v.stream().map(Term::right).toList();
-    gradient.put(name, RULES.run(owner, "total", lefts, rights, weight, setting.rate()).head());
+    gradient.put(name, RULES.run(owner, "total", lefts, rights, weight, setup.rate()).head());
   }
 
   private final class LowRankPass implements Pass {
@@ -106,8 +106,8 @@ final class FusedLowRankDense implements FusedLayer {
       if (mirror != null) {
         return mirror.transposed();
       }
-      boolean needed = phase.isQuery() && setting.secondOrder();
-      Gram gram = products.gram(needed ? setting.manager() : owner, a, b);
+      boolean needed = phase.isQuery() && setup.secondOrder();
+      Gram gram = products.gram(needed ? setup.manager() : owner, a, b);
       if (needed) {
         grams.computeIfAbsent(a, key -> new IdentityHashMap<>()).put(b, gram);
       }
@@ -124,14 +124,14 @@ final class FusedLowRankDense implements FusedLayer {
       dz = dy;
       if (phase.isQuery()) {
         v.add(keep(1, dy, x));
-      } else if (phase.movesWeights() && setting.adapts(name)) {
-        steps.add(keep(-setting.rate(), dy, x));
+      } else if (phase.movesWeights() && setup.adapts(name)) {
+        steps.add(keep(-setup.rate(), dy, x));
       }
       return addBackward(products.backward(owner, dy, weight), dy, adaptation);
     }
 
     private List<Term> direction() {
-      return setting.adapts(name) ? v : List.of();
+      return setup.adapts(name) ? v : List.of();
     }
 
     @Override
@@ -146,8 +146,8 @@ final class FusedLowRankDense implements FusedLayer {
       NDArray gradient = Objects.requireNonNull(dz);
       NDArray tdx = addBackward(products.backward(owner, tdz, weight), tdz, adaptation);
       addBackward(tdx, gradient, direction());
-      v.add(keep(-setting.rate(), tdz, x));
-      v.add(keep(-setting.rate(), gradient, Objects.requireNonNull(tx)));
+      v.add(keep(-setup.rate(), tdz, x));
+      v.add(keep(-setup.rate(), gradient, Objects.requireNonNull(tx)));
       return tdx;
     }
   }

@@ -57,10 +57,10 @@ final class FusedNorm implements FusedLayer {
   private final TaskParameter scale;
   private final TaskParameter shift;
 
-  FusedNorm(Norm layer, Setting setting) {
+  FusedNorm(Norm layer, GroupSetup setup) {
     this.epsilon = layer.epsilon();
-    this.scale = new TaskParameter(layer.scale(), setting);
-    this.shift = new TaskParameter(layer.shift(), setting);
+    this.scale = new TaskParameter(layer.scale(), setup);
+    this.shift = new TaskParameter(layer.shift(), setup);
   }
 
   @Override

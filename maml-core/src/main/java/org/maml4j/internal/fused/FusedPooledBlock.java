@@ -23,9 +23,9 @@ final class FusedPooledBlock implements FusedLayer {
 
   /** Creates the fused layer from one of the {@link Convolutions}. */
   FusedPooledBlock(
-      String source, Convolution convolution, Norm norm, Setting setting, boolean first) {
-    this.rules = setting.arithmetic().compile(source, NormRules.SOURCE, PooledBlockRules.SOURCE);
-    this.parameters = BlockParameters.of(convolution, norm, setting);
+      String source, Convolution convolution, Norm norm, GroupSetup setup, boolean first) {
+    this.rules = setup.arithmetic().compile(source, NormRules.SOURCE, PooledBlockRules.SOURCE);
+    this.parameters = BlockParameters.of(convolution, norm, setup);
     this.epsilon = norm.epsilon();
     this.channels = norm.channels();
     this.first = first;

@@ -77,9 +77,9 @@ final class FusedStem implements FusedLayer {
   private final BlockParameters parameters;
   private final double epsilon;
 
-  FusedStem(Convolution convolution, Norm norm, Setting setting) {
-    this.rules = setting.arithmetic().compile(SOURCE);
-    this.parameters = BlockParameters.of(convolution, norm, setting);
+  FusedStem(Convolution convolution, Norm norm, GroupSetup setup) {
+    this.rules = setup.arithmetic().compile(SOURCE);
+    this.parameters = BlockParameters.of(convolution, norm, setup);
     this.epsilon = norm.epsilon();
   }
 

@@ -3,7 +3,7 @@ package org.maml4j.internal.fused;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
 import org.maml4j.internal.layers.Convolution;
-import org.maml4j.internal.layers.Layer;
+import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.torch.Script;
 
 /**
@@ -30,7 +30,7 @@ record Inputs(NDArray all, NDArray support, NDArray queries) {
           """);
 
   /** Takes over a tensor {@code [example, task, …]}. */
-  static Inputs of(NDArray raw, long supportRows, Layer first) {
+  static Inputs of(NDArray raw, long supportRows, Operation first) {
     try (raw) {
       NDArray all;
       if (!(first instanceof Convolution convolution)) {

@@ -10,7 +10,7 @@ final class NetworkPass implements AutoCloseable {
   private final NDManager manager;
   private final NDArray input;
   private final List<Pass> passes = new ArrayList<>();
-  private final Loss loss;
+  private final FusedLoss loss;
 
   NetworkPass(
       NDManager parent, List<FusedLayer> fused, Examples examples, Phase phase, double smoothing) {
@@ -22,13 +22,13 @@ final class NetworkPass implements AutoCloseable {
       passes.add(pass);
       x = pass.output();
     }
-    loss = new Loss(manager, x, examples.y(), smoothing, phase.supportRows());
+    loss = new FusedLoss(manager, x, examples.y(), smoothing, phase.supportRows());
   }
 
   /** A part of the {@link Inputs}, and its targets {@code [example, task, …]}. */
   record Examples(NDArray x, NDArray y) {}
 
-  Loss loss() {
+  FusedLoss loss() {
     return loss;
   }
 

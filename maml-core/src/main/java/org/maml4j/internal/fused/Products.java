@@ -45,9 +45,9 @@ final class Products {
   private final Script rules;
   private final int tasks;
 
-  Products(Setting setting) {
-    this.rules = setting.arithmetic().compile(BY_TASK, RULES);
-    this.tasks = setting.tasks();
+  Products(GroupSetup setup) {
+    this.rules = setup.arithmetic().compile(BY_TASK, RULES);
+    this.tasks = setup.tasks();
   }
 
   /** Returns {@code x Wᵀ}. */

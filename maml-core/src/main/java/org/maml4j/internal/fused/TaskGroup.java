@@ -24,15 +24,16 @@ import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.torch.Tensors;
 
 /** Tasks of one shape that adapt side by side. A group is used once, and its owner frees it. */
-final class TaskGroup {
+public final class TaskGroup {
   private final List<Task> tasks;
   private final InnerSettings settings;
-  private final Setting setting;
+  private final GroupSetup setup;
   private final Examples support;
   private final Examples query;
   private final List<FusedLayer> fused;
 
-  TaskGroup(
+  /** Lays out the tasks for a network that {@link FusedLayers} can run. */
+  public TaskGroup(
       Sequence network,
       Parameters start,
       List<Task> tasks,
@@ -40,8 +41,8 @@ final class TaskGroup {
       NDManager owner) {
     this.tasks = tasks;
     this.settings = settings;
-    this.setting =
-        new Setting(
+    this.setup =
+        new GroupSetup(
             owner,
             start,
             Arithmetic.of(start.tensors().get(0), network.bfloat16()),
@@ -65,7 +66,7 @@ final class TaskGroup {
         new Examples(
             settings.inductive() ? inputs.all() : inputs.queries(),
             targets(network, each(Task::queryY), type));
-    this.fused = FusedLayers.of(network.layers(), setting, inputs, settings.steps());
+    this.fused = FusedLayers.of(network, setup, inputs, settings.steps());
   }
 
   private List<PlainArray> each(Function<Task, PlainArray> part) {
@@ -82,13 +83,13 @@ final class TaskGroup {
         Targets.checkValues(outputs, y);
       }
     }
-    return Tensors.interleave(setting.manager(), List.of(ys), labels ? DataType.INT64 : type);
+    return Tensors.interleave(setup.manager(), List.of(ys), labels ? DataType.INT64 : type);
   }
 
   /** Returns the meta-gradient summed over the tasks, less the parts that are always zero. */
-  Update metaGradient() {
-    NDManager owner = setting.manager();
-    boolean keep = setting.secondOrder() && !settings.recompute();
+  public Update metaGradient() {
+    NDManager owner = setup.manager();
+    boolean keep = setup.secondOrder() && !settings.recompute();
     List<NetworkPass> kept = new ArrayList<>();
     for (int step = 0; step < settings.steps(); step++) {
       if (keep) {
@@ -102,7 +103,7 @@ final class TaskGroup {
       outcomes = outcomes(sweep.loss());
       sweep.backward();
     }
-    for (int step = settings.steps() - 1; step >= 0 && setting.secondOrder(); step--) {
+    for (int step = settings.steps() - 1; step >= 0 && setup.secondOrder(); step--) {
       try (NetworkPass sweep = keep ? kept.get(step) : support(Kind.REPLAY, step)) {
         sweep.correct();
       }
@@ -113,7 +114,7 @@ final class TaskGroup {
   }
 
   /** Returns each task's final outcome, preceded on request by those before each step. */
-  List<List<Outcome>> evaluate(boolean everyStep) {
+  public List<List<Outcome>> evaluate(boolean everyStep) {
     List<List<Outcome>> results = new ArrayList<>();
     tasks.forEach(task -> results.add(new ArrayList<>()));
     for (int step = 0; step <= settings.steps(); step++) {
@@ -134,7 +135,7 @@ final class TaskGroup {
 
   private NetworkPass support(Kind kind, int step) {
     NetworkPass sweep =
-        new NetworkPass(setting.manager(), fused, support, new Phase(kind, step, 0), 0);
+        new NetworkPass(setup.manager(), fused, support, new Phase(kind, step, 0), 0);
     sweep.backward();
     return sweep;
   }
@@ -142,10 +143,10 @@ final class TaskGroup {
   private NetworkPass query(int step, double smoothing) {
     long rows = settings.inductive() ? support.x().getShape().head() : 0;
     return new NetworkPass(
-        setting.manager(), fused, query, new Phase(Kind.QUERY, step, rows), smoothing);
+        setup.manager(), fused, query, new Phase(Kind.QUERY, step, rows), smoothing);
   }
 
-  private List<Outcome> outcomes(Loss loss) {
+  private List<Outcome> outcomes(FusedLoss loss) {
     double[] losses = PlainArray.of(loss.losses()).toDoubles();
     PlainArray all = PlainArray.of(loss.outputs());
     ByteBuffer bytes = all.bytes();

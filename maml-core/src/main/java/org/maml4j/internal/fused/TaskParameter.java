@@ -30,16 +30,16 @@ final class TaskParameter {
           """);
 
   private final String name;
-  private final Setting setting;
+  private final GroupSetup setup;
   private final List<NDArray> history = new ArrayList<>();
   private @Nullable NDArray v;
   private @Nullable NDArray zero;
 
-  TaskParameter(String name, Setting setting) {
+  TaskParameter(String name, GroupSetup setup) {
     this.name = name;
-    this.setting = setting;
+    this.setup = setup;
     history.add(
-        RULES.run(setting.manager(), "spread", setting.start().get(name), setting.tasks()).head());
+        RULES.run(setup.manager(), "spread", setup.start().get(name), setup.tasks()).head());
   }
 
   /** Returns the value after this many steps. */
@@ -50,11 +50,11 @@ final class TaskParameter {
   /** Uses a backward pass's gradient, which must outlive the pass if it is to become {@code v}. */
   void receive(NDArray gradient, Phase phase) {
     if (phase.isQuery()) {
-      gradient.attach(setting.manager());
+      gradient.attach(setup.manager());
       v = gradient;
-    } else if (phase.movesWeights() && setting.adapts(name)) {
-      NDArray next = descend(at(phase.step()), gradient, !setting.secondOrder());
-      if (setting.secondOrder()) {
+    } else if (phase.movesWeights() && setup.adapts(name)) {
+      NDArray next = descend(at(phase.step()), gradient, !setup.secondOrder());
+      if (setup.secondOrder()) {
         history.add(next);
       } else {
         next.close();
@@ -64,7 +64,7 @@ final class TaskParameter {
 
   /** Returns the direction of the tangent: {@code v}, or zero if the steps left this alone. */
   NDArray direction() {
-    if (setting.adapts(name)) {
+    if (setup.adapts(name)) {
       return v();
     } else if (zero == null) {
       zero = v().zerosLike();
@@ -80,11 +80,11 @@ final class TaskParameter {
 
   void collect(NDManager owner, Map<String, NDArray> gradient) {
     gradient.put(
-        name, setting.tasks() == 1 ? v() : RULES.run(owner, "total", v(), setting.tasks()).head());
+        name, setup.tasks() == 1 ? v() : RULES.run(owner, "total", v(), setup.tasks()).head());
   }
 
   private NDArray descend(NDArray from, NDArray by, boolean overwrite) {
-    return RULES.run(setting.manager(), "descend", from, by, setting.rate(), overwrite).head();
+    return RULES.run(setup.manager(), "descend", from, by, setup.rate(), overwrite).head();
   }
 
   private NDArray v() {

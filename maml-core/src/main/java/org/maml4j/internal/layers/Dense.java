@@ -6,10 +6,18 @@ import ai.djl.nn.core.Linear;
 import java.util.List;
 import org.maml4j.Context;
 import org.maml4j.Parameters;
+import org.maml4j.internal.Require;
+import org.maml4j.layers.Initializer;
 
 /** A fully connected layer, {@code x Wᵀ + b}. The bias starts at zero. */
 public record Dense(String name, int inputs, int outputs, Initializer initializer)
-    implements Layer {
+    implements Operation {
+  /** Checks the sizes. */
+  public Dense {
+    Require.positive("The number of inputs of " + name, inputs);
+    Require.positive("The number of outputs of " + name, outputs);
+  }
+
   /** Returns the name of {@code W}, which is {@code [outputs, inputs]}. */
   public String weight() {
     return name + ".weight";
@@ -25,6 +33,12 @@ public record Dense(String name, int inputs, int outputs, Initializer initialize
     return List.of(
         new Declaration(weight(), new Shape(outputs, inputs), initializer),
         new Declaration(bias(), new Shape(outputs), Initializer.constant(0)));
+  }
+
+  @Override
+  public Shape output(Shape input) {
+    require(!input.isScalar() && input.tail() == inputs, inputs + " features", input);
+    return input.slice(0, input.dimension() - 1).add(outputs);
   }
 
   @Override

@@ -12,7 +12,7 @@ import org.maml4j.internal.torch.Script;
 import org.maml4j.internal.torch.Tensors;
 
 /** Dropout whose mask follows from the context, and not from libtorch's global generator. */
-public record Dropout(String name, double rate) implements Layer {
+public record Dropout(String name, double rate) implements Operation {
   private static final byte KEPT = (byte) 255;
   private static final Script SCRIPT =
       Script.of(

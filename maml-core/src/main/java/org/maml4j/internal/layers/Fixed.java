@@ -1,17 +1,16 @@
 package org.maml4j.internal.layers;
 
 import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.types.Shape;
 import java.util.Locale;
 import org.maml4j.Context;
 import org.maml4j.Parameters;
 import org.maml4j.internal.torch.Script;
 
 /** The layers that have no parameters. */
-public enum Fixed implements Layer {
+public enum Fixed implements Operation {
   /** {@code max(x, 0)}. */
   RELU,
-  /** {@code max(x, 0.1 x)}. */
-  LEAKY_RELU,
   /** The largest of each 2 × 2 block; an odd last row or column is dropped. */
   MAX_POOL,
   /** The mean over height and width. */
@@ -25,9 +24,6 @@ public enum Fixed implements Layer {
           def relu(x: Tensor) -> Tensor:
             return torch.relu(x)
 
-          def leaky_relu(x: Tensor) -> Tensor:
-            return torch.leaky_relu(x, 0.1)
-
           def max_pool(x: Tensor) -> Tensor:
             return torch.max_pool2d(x, [2, 2])
 
@@ -35,8 +31,25 @@ public enum Fixed implements Layer {
             return torch.mean(x, [2, 3])
 
           def flatten(x: Tensor) -> Tensor:
-            return torch.flatten(x, 1)
+            return torch.flatten(x, 1) if x.dim() > 1 else x.unsqueeze(1)
           """);
+
+  @Override
+  public Shape output(Shape input) {
+    boolean image = input.dimension() == 3;
+    return switch (this) {
+      case RELU -> input;
+      case FLATTEN -> new Shape(input.size());
+      case SPATIAL_MEAN -> {
+        require(image, "(channels, height, width)", input);
+        yield new Shape(input.head());
+      }
+      case MAX_POOL -> {
+        require(image && input.get(1) > 1 && input.get(2) > 1, "images of 2 x 2 or more", input);
+        yield new Shape(input.head(), input.get(1) / 2, input.get(2) / 2);
+      }
+    };
+  }
 
   @Override
   public NDArray forward(Parameters parameters, NDArray x, Context context) {

@@ -9,12 +9,10 @@ import org.maml4j.Parameters;
 import org.maml4j.internal.torch.Tensors;
 
 /** A layer whose operands are rounded to bfloat16. Its result has the input's type again. */
-record Rounded(Layer layer) implements Layer {
+record Rounded(Operation layer) implements Operation {
   /** Rounds the layers that multiply. */
-  static Layer ifProduct(Layer layer) {
-    return layer instanceof Dense || layer instanceof Convolution || layer instanceof Filter
-        ? new Rounded(layer)
-        : layer;
+  static Operation ifProduct(Operation layer) {
+    return layer instanceof Dense || layer instanceof Convolution ? new Rounded(layer) : layer;
   }
 
   @Override

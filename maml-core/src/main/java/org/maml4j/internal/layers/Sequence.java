@@ -4,6 +4,8 @@ import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,23 +24,45 @@ import org.maml4j.PlainArray;
  * @param bfloat16 whether dense layers and convolutions multiply in bfloat16
  */
 public record Sequence(
-    Shape input, List<Layer> stages, Dense classifier, Set<String> frozen, boolean bfloat16)
+    Shape input, List<Operation> stages, Dense classifier, Set<String> frozen, boolean bfloat16)
     implements Network {
-  /** Creates a network with nothing frozen. */
-  public Sequence(Shape input, List<Layer> stages, Dense classifier) {
+  /** Creates a network with nothing frozen, and checks that its layers fit together. */
+  public Sequence(Shape input, List<Operation> stages, Dense classifier) {
     this(input, List.copyOf(stages), classifier, Set.of(), false);
+    if (stages.isEmpty()) {
+      throw new InputException("The body has no layers. For a linear model, give it flatten().");
+    }
+    if (Arrays.stream(input.getShape()).anyMatch(size -> size < 1)) {
+      throw new InputException(
+          "An example has the shape %s, but each size must be 1 or more.".formatted(input));
+    }
+    Set<String> names = new HashSet<>();
+    for (Operation part : parts()) {
+      String name = part.name();
+      // Two dropouts of one name would have one mask. A slash marks an algorithm's state.
+      if ((part instanceof Dropout || !part.parameters().isEmpty())
+          && (name.isBlank() || name.contains("/") || !names.add(name))) {
+        throw new InputException(
+            "The layer name \"%s\" is %s. Give each layer a name of its own, without a slash."
+                .formatted(name, names.contains(name) ? "used twice" : "not allowed"));
+      }
+    }
+    Shape features = Operation.output(stages, input);
+    classifier.require(
+        features.dimension() == 1, "rows, as from flatten() or spatialMean()", features);
+    classifier.output(features);
   }
 
   /** Returns the body's layers, then the head. */
-  public List<Layer> layers() {
+  public List<Operation> layers() {
     return Stream.concat(stages.stream(), Stream.of(classifier)).toList();
   }
 
   @Override
   public Map<String, PlainArray> init(long seed) {
     Map<String, PlainArray> values = new LinkedHashMap<>();
-    for (Layer layer : parts()) {
-      for (Layer.Declaration parameter : layer.parameters()) {
+    for (Operation layer : parts()) {
+      for (Operation.Declaration parameter : layer.parameters()) {
         String name = parameter.name();
         values.put(name, parameter.initializer().draw(parameter.shape(), seed, name));
       }
@@ -64,7 +88,7 @@ public record Sequence(
   @Override
   public NDArray body(Parameters parameters, NDArray x, Context context) {
     checkInput(x.getShape(), x.getDataType());
-    return Layer.chain(stages.stream().map(this::inPrecision).toList(), parameters, x, context);
+    return Operation.chain(stages.stream().map(this::inPrecision).toList(), parameters, x, context);
   }
 
   @Override
@@ -72,7 +96,7 @@ public record Sequence(
     return inPrecision(classifier).forward(parameters, features, context);
   }
 
-  private Layer inPrecision(Layer layer) {
+  private Operation inPrecision(Operation layer) {
     return bfloat16 ? layer.replacing(Rounded::ifProduct) : layer;
   }
 
@@ -84,19 +108,24 @@ public record Sequence(
         .toList();
   }
 
-  private List<Layer> parts() {
-    return layers().stream().flatMap(Layer::parts).toList();
+  private List<Operation> parts() {
+    return layers().stream().flatMap(Operation::parts).toList();
   }
 
   /** Returns this network with dropout after each block: its pooling, or else its ReLU. */
   public Sequence withDropout(double rate) {
-    Layer end = stages.contains(Fixed.MAX_POOL) ? Fixed.MAX_POOL : Fixed.RELU;
-    List<Layer> body = new ArrayList<>();
-    for (Layer layer : stages) {
+    boolean pools = stages.contains(Fixed.MAX_POOL);
+    List<Operation> body = new ArrayList<>();
+    for (Operation layer : stages) {
       body.add(layer);
-      if (layer.equals(end)) {
+      if (pools ? layer == Fixed.MAX_POOL : (layer == Fixed.RELU || layer instanceof LeakyRelu)) {
         body.add(new Dropout("dropout." + body.size(), rate));
       }
+    }
+    if (body.size() == stages.size() && rate != 0) {
+      throw new InputException(
+          "Dropout goes after each pooling or ReLU outside a residual sum, and this network has"
+              + " none. Place Layers.dropout in it yourself.");
     }
     return new Sequence(input, List.copyOf(body), classifier, frozen, bfloat16);
   }

@@ -4,7 +4,6 @@ import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.NDScope;
 import ai.djl.pytorch.engine.PtNDArray;
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -12,7 +11,6 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.maml4j.internal.OtherDjlError;
 
 /**
  * Moves tensors that DJL makes from Java values into memory that libtorch owns.
@@ -35,24 +33,9 @@ final class OwnedMemory {
             torch.set_(x, torch.clone(x))
             return annotate(List[Tensor], [])
           """);
-  private static final VarHandle BUFFER;
-  private static final VarHandle MEMBERS;
-  private static final ThreadLocal<Deque<NDScope>> SCOPES;
-
-  static {
-    try {
-      MethodHandles.Lookup self = MethodHandles.lookup();
-      MethodHandles.Lookup scope = MethodHandles.privateLookupIn(NDScope.class, self);
-      BUFFER =
-          MethodHandles.privateLookupIn(PtNDArray.class, self)
-              .findVarHandle(PtNDArray.class, "dataRef", ByteBuffer.class);
-      MEMBERS = scope.findVarHandle(NDScope.class, "resources", IdentityHashMap.class);
-      SCOPES =
-          read(scope.findStaticVarHandle(NDScope.class, "SCOPE_STACK", ThreadLocal.class).get());
-    } catch (ReflectiveOperationException e) {
-      throw new OtherDjlError(e);
-    }
-  }
+  private static final VarHandle BUFFER = DjlMember.ARRAY_BUFFER.handle();
+  private static final VarHandle MEMBERS = DjlMember.SCOPE_MEMBERS.handle();
+  private static final ThreadLocal<Deque<NDScope>> SCOPES = DjlMember.SCOPE_STACK.read(null);
 
   private OwnedMemory() {}
 

@@ -2,9 +2,7 @@ package org.maml4j.internal.torch;
 
 import ai.djl.pytorch.engine.PtSymbolBlock;
 import ai.djl.pytorch.jni.IValue;
-import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -16,23 +14,9 @@ import org.maml4j.internal.OtherDjlError;
  * native method behind it.
  */
 final class RecordedCall {
-  private static final Object LIBRARY;
-  private static final Method RUN;
-  private static final Constructor<IValue> WRAP;
-
-  static {
-    try {
-      Class<?> library = Class.forName("ai.djl.pytorch.jni.PyTorchLibrary");
-      Field instance = library.getDeclaredField("LIB");
-      Class<?>[] types = {long.class, String.class, long[].class, boolean.class, boolean.class};
-      RUN = library.getDeclaredMethod("moduleRunMethod", types);
-      WRAP = IValue.class.getDeclaredConstructor(long.class);
-      AccessibleObject.setAccessible(new AccessibleObject[] {instance, RUN, WRAP}, true);
-      LIBRARY = instance.get(null);
-    } catch (ReflectiveOperationException e) {
-      throw new OtherDjlError(e);
-    }
-  }
+  private static final Object LIBRARY = DjlMember.NATIVE_LIBRARY.read(null);
+  private static final Method RUN = (Method) DjlMember.RUN_METHOD.find();
+  private static final Constructor<?> WRAP = (Constructor<?>) DjlMember.VALUE_OF_HANDLE.find();
 
   private RecordedCall() {}
 
@@ -40,8 +24,8 @@ final class RecordedCall {
     Torch.recordGradients();
     long[] handles = Arrays.stream(arguments).mapToLong(IValue::getHandle).toArray();
     try {
-      return WRAP.newInstance(
-          RUN.invoke(LIBRARY, module.getHandle(), method, handles, true, false));
+      return (IValue)
+          WRAP.newInstance(RUN.invoke(LIBRARY, module.getHandle(), method, handles, true, false));
     } catch (InvocationTargetException e) {
       throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
     } catch (ReflectiveOperationException e) {

@@ -11,16 +11,18 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.statistics.Statistics;
 import org.maml4j.Adaptation;
 import org.maml4j.Task;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.layers.Convolution;
 import org.maml4j.internal.layers.Dense;
 import org.maml4j.internal.layers.Fixed;
-import org.maml4j.internal.layers.Initializer;
-import org.maml4j.internal.layers.Layer;
 import org.maml4j.internal.layers.Norm;
+import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.Sequence;
+import org.maml4j.internal.tape.FusedLoop;
+import org.maml4j.layers.Initializer;
 import org.maml4j.optim.Sgd;
 
 class FusedLoopTest {
@@ -54,13 +56,32 @@ class FusedLoopTest {
     Shape image = new Shape(inductive ? 1 : 2, 211, 203);
     // In both blocks, three examples are more than a chunk.
     int width = (int) (FusedPooledBlock.CHUNK / (3 * 105 * 101)) + 1;
-    List<Layer> layers = block("0", (int) image.head(), 10, pooled);
+    List<Operation> layers = block("0", (int) image.head(), 10, pooled);
     layers.addAll(block("1", 10, width, pooled));
     layers.add(Fixed.SPATIAL_MEAN);
     Sequence network = new Sequence(image, layers, new Dense("classifier", width, 3, ANY));
     new Problem(
             network, Problem.weights(network, random), List.of(task(network, random, 3, 2, true)))
         .assertLoopsAgree(new InnerSettings(Adaptation.of(0.1), 1, inductive, 0));
+  }
+
+  @Property(tries = 600, seed = "4", shrinking = ShrinkingMode.OFF)
+  void refusesAnyOrderOfLayersOrEqualsAutogradOnIt(
+      @ForAll long seed, @ForAll @IntRange(max = 3) int steps, @ForAll boolean inductive) {
+    Random random = new Random(seed);
+    Sequence network = RandomNetwork.draw(random);
+    InnerSettings settings = settings(network, random, steps, inductive);
+    boolean refused = FusedLoop.obstacle(network, settings).isPresent();
+    Statistics.collect(
+        refused ? "refused" : "from " + network.stages().get(0).getClass().getSimpleName());
+    Statistics.coverage(
+        cases ->
+            List.of("refused", "from Convolution", "from Dense", "from Fixed")
+                .forEach(kind -> cases.check(kind).count(count -> count >= 30)));
+    if (!refused) {
+      new Problem(network, Problem.weights(network, random), tasks(network, random))
+          .assertLoopsAgree(settings);
+    }
   }
 
   @Example
@@ -71,6 +92,11 @@ class FusedLoopTest {
         .contains("the inner optimizer is not plain gradient descent");
     assertThat(FusedLoop.obstacle(network, new InnerSettings(Adaptation.of(0.1), 1, false, 0)))
         .isEmpty();
+    Sequence normFirst =
+        new Sequence(
+            new Shape(2), List.of(new Norm("early", 2, 1e-5, ANY)), new Dense("head", 2, 2, ANY));
+    assertThat(FusedLoop.obstacle(normFirst, new InnerSettings(Adaptation.of(0.1), 1, false, 0)))
+        .contains("the network has layers that it has no rules for, such as early");
   }
 
   private static Sequence sometimesFrozen(Sequence network, Random random) {
@@ -80,7 +106,7 @@ class FusedLoopTest {
   /** Widths on both sides of the point where low rank stops paying, with and without norms. */
   private static Sequence dense(Random random) {
     Shape input = new Shape(1 + random.nextInt(3), 1 + random.nextInt(5));
-    List<Layer> layers = new ArrayList<>(List.of(Fixed.FLATTEN));
+    List<Operation> layers = new ArrayList<>(List.of(Fixed.FLATTEN));
     int features = (int) input.size();
     boolean norm = random.nextInt(3) > 0;
     for (int i = random.nextInt(3); i >= 0; i--) {
@@ -98,7 +124,7 @@ class FusedLoopTest {
 
   /** One or two blocks; pooling drops an odd row, and a stride of 2 rounds up. */
   private static Sequence convolutional(Random random, Shape image, int width, boolean pooled) {
-    List<Layer> layers = new ArrayList<>();
+    List<Operation> layers = new ArrayList<>();
     long height = image.get(1);
     long across = image.get(2);
     for (int i = 0, blocks = 1 + random.nextInt(2); i < blocks; i++) {
@@ -113,9 +139,9 @@ class FusedLoopTest {
         image, layers, new Dense("classifier", features, 2 + random.nextInt(4), ANY));
   }
 
-  private static List<Layer> block(String name, int inputs, int width, boolean pooled) {
-    List<Layer> layers = new ArrayList<>();
-    layers.add(new Convolution(name + ".conv", inputs, width, pooled ? 1 : 2, ANY));
+  private static List<Operation> block(String name, int inputs, int width, boolean pooled) {
+    List<Operation> layers = new ArrayList<>();
+    layers.add(new Convolution(name + ".conv", inputs, width, 3, pooled ? 1 : 2, true, ANY));
     layers.add(new Norm(name + ".norm", width, 1e-5, ANY));
     layers.addAll(pooled ? List.of(Fixed.RELU, Fixed.MAX_POOL) : List.of(Fixed.RELU));
     return layers;

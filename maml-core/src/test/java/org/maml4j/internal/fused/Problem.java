@@ -24,6 +24,7 @@ import org.maml4j.internal.batches.Update;
 import org.maml4j.internal.episodes.AutogradLoop;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.outer.Weights;
+import org.maml4j.internal.tape.FusedLoop;
 import org.maml4j.internal.torch.Torch;
 
 /** A network with random weights and tasks, on which the two inner loops must agree. */

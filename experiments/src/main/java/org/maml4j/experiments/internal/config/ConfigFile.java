@@ -58,7 +58,7 @@ public final class ConfigFile {
           "It has the format %s, but this version reads format 1. Use a newer maml4j."
               .formatted(format));
     }
-    return Layers.ofRun(options(root.path("given")), options(root.path("options")));
+    return ConfigLayers.ofRun(options(root.path("given")), options(root.path("options")));
   }
 
   /** Returns the names of the presets. */

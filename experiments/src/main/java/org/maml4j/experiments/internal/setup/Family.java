@@ -30,7 +30,7 @@ import org.maml4j.internal.episodes.MamlAlgorithm;
 import org.maml4j.internal.episodes.Probe;
 import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.internal.episodes.TaskByTask;
-import org.maml4j.internal.fused.FusedLoop;
+import org.maml4j.internal.tape.FusedLoop;
 
 /** Builds each algorithm from the settings, and declares the options that only one of them has. */
 final class Family {

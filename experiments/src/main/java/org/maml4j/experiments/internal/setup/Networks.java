@@ -12,9 +12,9 @@ import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.experiments.internal.options.Table;
-import org.maml4j.experiments.internal.store.StateDict;
 import org.maml4j.experiments.plugin.NetworkPlugin;
 import org.maml4j.models.Models;
+import org.maml4j.models.internal.StateDict;
 
 /** The models by name, and their options. */
 public final class Networks {

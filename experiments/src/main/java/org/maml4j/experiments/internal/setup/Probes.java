@@ -15,8 +15,8 @@ import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.experiments.internal.transfer.FeatureFiles;
 import org.maml4j.internal.layers.Dense;
 import org.maml4j.internal.layers.Fixed;
-import org.maml4j.internal.layers.Initializer;
 import org.maml4j.internal.layers.Sequence;
+import org.maml4j.layers.Initializer;
 import org.maml4j.tasksets.Tasksets;
 import org.maml4j.tasksets.internal.vectors.Features;
 

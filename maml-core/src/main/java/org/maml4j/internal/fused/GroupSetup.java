@@ -13,7 +13,7 @@ import org.maml4j.Parameters;
  * @param rate the inner rate, α
  * @param secondOrder whether the weights of earlier steps are needed again
  */
-record Setting(
+record GroupSetup(
     NDManager manager,
     Parameters start,
     Arithmetic arithmetic,

@@ -14,8 +14,8 @@ import org.maml4j.experiments.internal.setup.Options;
 import org.maml4j.experiments.internal.setup.Plugins;
 
 /** Combines options from several sources. */
-public final class Layers {
-  private Layers() {}
+public final class ConfigLayers {
+  private ConfigLayers() {}
 
   /**
    * Returns {@code top} over {@code base}, less the base's options that the top deprives of effect.

@@ -7,7 +7,7 @@ import ai.djl.ndarray.types.DataType;
 import org.maml4j.internal.torch.Script;
 
 /** Each task's mean loss: cross-entropy for labels, and the squared error for real targets. */
-final class Loss {
+final class FusedLoss {
   private static final Script RULES =
       Script.of(
           """
@@ -47,7 +47,7 @@ final class Loss {
    *
    * @param skip how many leading examples have no target
    */
-  Loss(NDManager owner, NDArray outputs, NDArray targets, double smoothing, long skip) {
+  FusedLoss(NDManager owner, NDArray outputs, NDArray targets, double smoothing, long skip) {
     this.owner = owner;
     this.labels = targets.getDataType() == DataType.INT64;
     this.values = RULES.run(owner, "forward", outputs, targets, smoothing, skip);

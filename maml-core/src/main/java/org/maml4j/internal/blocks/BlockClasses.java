@@ -7,9 +7,9 @@ import java.util.Arrays;
 import java.util.List;
 import org.maml4j.internal.OtherDjlError;
 
-/** What DJL's blocks know of themselves, but have no method for. */
-final class Internals {
-  private Internals() {}
+/** What a block's Java class tells about it. */
+final class BlockClasses {
+  private BlockClasses() {}
 
   /** Tells whether a block is of a class, or of a subclass that computes the same. */
   static boolean computesAs(Class<? extends Block> type, Block block) {
@@ -23,22 +23,6 @@ final class Internals {
       }
     }
     return true;
-  }
-
-  /** Reads a setting that one of DJL's classes declares. */
-  static <T> T field(Block block, Class<? extends Block> declarer, String name, Class<T> type) {
-    return type.cast(read(block, declared(declarer, name)));
-  }
-
-  /** Returns a field of one of DJL's classes, made accessible. */
-  static Field declared(Class<? extends Block> declarer, String name) {
-    try {
-      Field field = declarer.getDeclaredField(name);
-      field.setAccessible(true);
-      return field;
-    } catch (NoSuchFieldException e) {
-      throw new OtherDjlError(e);
-    }
   }
 
   /** Returns the blocks that a block's fields refer to. */

@@ -1,4 +1,4 @@
-package org.maml4j.experiments.internal.store;
+package org.maml4j.models.internal;
 
 import ai.djl.ndarray.types.DataType;
 import java.util.Arrays;

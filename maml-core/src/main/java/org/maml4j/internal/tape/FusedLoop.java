@@ -1,4 +1,4 @@
-package org.maml4j.internal.fused;
+package org.maml4j.internal.tape;
 
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
@@ -16,6 +16,8 @@ import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.batches.Update;
+import org.maml4j.internal.fused.FusedLayers;
+import org.maml4j.internal.fused.TaskGroup;
 import org.maml4j.internal.layers.Convolution;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.torch.Tensors;
@@ -43,12 +45,11 @@ public final class FusedLoop implements InnerLoop {
     Optimizer inner = settings.adaptation().optimizer();
     if (!(network instanceof Sequence sequence)) {
       return Optional.of("the network is not made of built-in layers");
-    } else if (!FusedLayers.exist(sequence.layers())) {
-      return Optional.of("the network has layers that it has no rules for");
     } else if (!inner.equals(Sgd.of(inner.rate()))) {
       return Optional.of("the inner optimizer is not plain gradient descent");
     }
-    return Optional.empty();
+    return FusedLayers.refused(sequence)
+        .map(layer -> "the network has layers that it has no rules for, such as " + layer.name());
   }
 
   /** The fixed rule by which {@code auto} chooses this loop over autograd. */

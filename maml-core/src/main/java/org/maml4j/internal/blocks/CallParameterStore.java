@@ -12,7 +12,7 @@ import org.maml4j.internal.torch.Script;
 import org.maml4j.internal.torch.Tensors;
 
 /** Gives a block a pass's weights in place of its own. What it writes into them is lost. */
-final class Store extends ParameterStore {
+final class CallParameterStore extends ParameterStore {
   // libtorch itself forbids writing into a meta-parameter that needs a gradient.
   private static final Script SCRIPT =
       Script.of(
@@ -24,7 +24,7 @@ final class Store extends ParameterStore {
   private final BlockWeights inventory;
   private final Parameters parameters;
 
-  Store(NDManager owner, BlockWeights inventory, Parameters parameters) {
+  CallParameterStore(NDManager owner, BlockWeights inventory, Parameters parameters) {
     super(owner, false);
     this.inventory = inventory;
     this.parameters = parameters;

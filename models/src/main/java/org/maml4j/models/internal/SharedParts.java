@@ -1,0 +1,51 @@
+package org.maml4j.models.internal;
+
+import ai.djl.ndarray.types.Shape;
+import java.util.List;
+import org.maml4j.InputException;
+import org.maml4j.internal.Require;
+import org.maml4j.layers.Initializer;
+import org.maml4j.layers.Layer;
+import org.maml4j.layers.Layers;
+import org.maml4j.spec.ModelSpec;
+
+/** The layers and the checks that several networks have in common. */
+final class SharedParts {
+  private SharedParts() {}
+
+  /** learn2learn's {@code ConvBlock}, without its pooling. */
+  static List<Layer> block(String name, int inputs, int width, int stride) {
+    Require.positive("The width", width);
+    return List.of(
+        Layers.conv(name + ".conv", inputs, width, 3).withStride(stride),
+        Layers.batchNorm(name + ".normalize", width).withInitializer(Initializer.uniform(0, 1)),
+        Layers.relu());
+  }
+
+  static Layer head(int features, int outputs) {
+    return Layers.dense("classifier", features, Require.positive("The number of outputs", outputs));
+  }
+
+  static long positionsAfterFourPoolings(ModelSpec model, Shape input) {
+    long positions = (input.get(1) >> 4) * (input.get(2) >> 4);
+    if (positions == 0) {
+      throw new InputException(
+          "%s halves an image four times, so it needs 16 x 16 pixels or more, but these are %d x %d. Use larger images or %s."
+              .formatted(model, input.get(1), input.get(2), OmniglotCnn.SPEC));
+    }
+    return positions;
+  }
+
+  static int size(Shape input) {
+    return Require.positive("The size of an example", Math.toIntExact(input.size()));
+  }
+
+  static int channels(Shape input) {
+    if (input.dimension() != 3 || input.size() < 1) {
+      throw new InputException(
+          "A convolutional network needs images (channels, height, width), but an example has the shape %s. Use %s for such data."
+              .formatted(input, Mlp.SPEC));
+    }
+    return (int) input.head();
+  }
+}
