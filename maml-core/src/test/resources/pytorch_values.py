@@ -64,6 +64,51 @@ def composed() -> None:
     show("composed-meta-gradient", torch.cat([g.flatten() for g in gradient]))
 
 
+Weights = dict[str, torch.Tensor]
+
+
+def waves(phase: int, *shape: int) -> torch.Tensor:
+    return torch.tensor([math.sin(phase + 0.7 * i * i) for i in range(math.prod(shape))]).reshape(shape)
+
+
+def body(w: Weights, x: torch.Tensor) -> torch.Tensor:
+    return torch.tanh(functional.linear(x, w["body"])) * (1 + w.get("context", 0))
+
+
+def forward(w: Weights, x: torch.Tensor) -> torch.Tensor:
+    return functional.linear(body(w, x), w["head.weight"], w["head.bias"])
+
+
+def variant(name: str, ways: int = 3) -> None:
+    """Prints the query logits and the meta-gradient of a variant of MAML, after two steps with momentum."""
+    theta = {"body": waves(0, 4, 2), "head.weight": waves(1, 3, 4), "head.bias": waves(2, 3)}
+    if name == "proto-maml":
+        theta = {"body": theta["body"]}
+    w = {key: value.requires_grad_().clone() for key, value in theta.items()}
+    x, queries, labels = waves(3, 2 * ways, 2), waves(4, 2 * ways, 2), torch.arange(2 * ways) % ways
+    if name == "proto-maml":
+        means = torch.stack([body(theta, x)[labels == way].mean(0) for way in range(ways)])
+        w |= {"head.weight": 2 * means, "head.bias": -means.square().sum(1)}
+    elif name == "cavia":
+        w["context"] = torch.zeros(4, requires_grad=True)
+    adapted = ["context"] if name == "cavia" else list(w)
+    velocity = dict.fromkeys(adapted, 0)
+    for _ in range(2):
+        loss = functional.cross_entropy(forward(w, x), labels)
+        gradient = torch.autograd.grad(loss, [w[key] for key in adapted], create_graph=True)
+        if name == "clipped":
+            norm = torch.cat([g.flatten() for g in gradient]).norm()
+            assert norm > 0.1
+            gradient = [g * 0.1 / norm for g in gradient]
+        for key, g in zip(adapted, gradient, strict=True):
+            velocity[key] = 0.9 * velocity[key] + g
+            w[key] = w[key] - 0.5 * velocity[key]
+    logits = forward(w, queries)
+    meta = torch.autograd.grad(functional.cross_entropy(logits, labels), list(theta.values()))
+    show(f"{name}-{ways}-logits", logits)
+    show(f"{name}-{ways}-gradient", torch.cat([g.flatten() for g in meta]))
+
+
 print(f"# Written by pytorch_values.py with PyTorch {torch.__version__}.")
 descend("sgd", lambda w: SGD(w, 0.1))
 descend("sgd-momentum", lambda w: SGD(w, 0.1, momentum=0.9))
@@ -78,3 +123,7 @@ descend("clip-both", lambda w: SGD(w, 0.1), value=0.5, norm=0.8)
 cross_entropy("cross-entropy", 0.0)
 cross_entropy("cross-entropy-smoothed", 0.1)
 composed()
+variant("cavia")
+variant("clipped")
+variant("proto-maml")
+variant("proto-maml", ways=2)

@@ -1,6 +1,7 @@
 package org.maml4j;
 
 import ai.djl.ndarray.NDArray;
+import org.maml4j.internal.Targets;
 
 /**
  * One support set, as an {@link Algorithm} meets it: with the meta-parameters and the run's
@@ -13,6 +14,11 @@ public interface Episode {
   /** Returns their int64 labels, or real targets. */
   PlainArray supportY();
 
+  /** Returns the number of classes: the highest support label plus one, or 0 in regression. */
+  default int ways() {
+    return Targets.classes(supportY());
+  }
+
   /** Returns how many inner steps to take. */
   int steps();
 
@@ -24,6 +30,11 @@ public interface Episode {
 
   /** Returns the current value of something that {@link Algorithm#init} declared. */
   NDArray state(String name);
+
+  /** Copies an array into a tensor of the weights' precision. */
+  default NDArray tensor(PlainArray array) {
+    return learner().tensor(array);
+  }
 
   /** Returns a new learner at the meta-parameters. */
   default Learner learner() {
@@ -43,8 +54,9 @@ public interface Episode {
   NDArray features(PlainArray x);
 
   /**
-   * Returns a learner as a model that follows its steps, and normalises as the run asks. Its own
-   * {@code forward} is always transductive, and so is refused on queries in the other modes.
+   * Returns a learner as a model that runs its network, follows its steps, and normalises as the
+   * run asks. Its own {@code forward} is always transductive, and so is refused on queries in the
+   * other modes.
    */
   TaskModel model(Learner learner);
 

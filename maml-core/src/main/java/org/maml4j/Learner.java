@@ -6,9 +6,11 @@ import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.internal.layers.BatchNorm;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Autograd.Gradients;
@@ -40,6 +42,7 @@ public final class Learner implements AutoCloseable {
   private final Context context;
   private final NDManager manager;
   private final DataType type;
+  private final Set<String> frozen;
   private final List<String> adapted;
 
   /** The meta-parameters, at which the graph starts. Frozen ones are not among them. */
@@ -52,7 +55,12 @@ public final class Learner implements AutoCloseable {
   private final Map<String, NDList> slots = new HashMap<>();
   private int steps;
   private int passes;
-  private boolean followedRule;
+
+  /** The steps before this adaptation's first, which its optimizer does not count. */
+  private int earlierSteps;
+
+  /** Whether only the optimizer's steps down a loss lie between the origin and the weights. */
+  private boolean plain = true;
 
   /** An inner step of your own, in place of the optimizer's. */
   @FunctionalInterface
@@ -62,7 +70,9 @@ public final class Learner implements AutoCloseable {
   }
 
   private Learner(
+      @Nullable Learner owner,
       Network network,
+      Set<String> frozen,
       Adaptation adaptation,
       Context context,
       Parameters origin,
@@ -71,9 +81,13 @@ public final class Learner implements AutoCloseable {
     this.network = network;
     this.adaptation = adaptation;
     this.context = context;
+    this.frozen = new HashSet<>(frozen);
+    this.frozen.addAll(network.frozen());
     this.adapted = adaptation.adapted(network, weights.names());
+    this.adapted.removeAll(frozen);
     this.type = any.getDataType();
-    this.manager = Torch.newManager(any.getDevice());
+    this.manager =
+        owner == null ? Torch.newManager(any.getDevice()) : owner.manager.newSubManager();
     this.scratch = manager.newSubManager();
     this.origin = Parameters.of(origin.names(), Tensors.share(manager, origin.tensors()));
     this.weights = Parameters.of(weights.names(), Autograd.branches(scratch, weights.tensors()));
@@ -90,7 +104,8 @@ public final class Learner implements AutoCloseable {
     try (NDManager handles = Torch.newManager(parameters.tensors().get(0).getDevice())) {
       NDList leaves = Autograd.leaves(handles, parameters.select(learned).tensors());
       Parameters origin = Parameters.of(learned, leaves);
-      return new Learner(network, adaptation, context, origin, parameters.with(origin));
+      return new Learner(
+          null, network, Set.of(), adaptation, context, origin, parameters.with(origin));
     }
   }
 
@@ -101,12 +116,44 @@ public final class Learner implements AutoCloseable {
   @Override
   public Learner clone() {
     requireOpen();
-    Learner copy = new Learner(network, adaptation, context, origin, weights);
+    Learner copy = new Learner(null, network, frozen, adaptation, context, origin, weights);
     slots.forEach((name, state) -> copy.slots.put(name, Tensors.share(copy.scratch, state)));
     copy.steps = steps;
     copy.passes = passes;
-    copy.followedRule = followedRule;
+    copy.earlierSteps = earlierSteps;
+    copy.plain = plain;
     return copy;
+  }
+
+  /**
+   * Returns a learner that goes on from here with some weights replaced or added, and is closed
+   * with this one at the latest. Its meta-gradient is by the same meta-parameters, and flows
+   * through however those weights were computed. So an added constant can adapt, but is never
+   * meta-learned.
+   *
+   * @param network this one's or another, of which {@code init} is never called. What is frozen
+   *     here stays frozen
+   * @param adaptation whose optimizer starts afresh
+   */
+  public Learner with(Network network, Parameters start, Adaptation adaptation) {
+    requireOpen();
+    Parameters all = weights.with(asWeights(start));
+    Learner next = new Learner(this, network, frozen, adaptation, context, origin, all);
+    next.steps = steps;
+    next.passes = passes;
+    next.earlierSteps = steps;
+    next.plain = false;
+    return next;
+  }
+
+  private Parameters asWeights(Parameters values) {
+    NDList cast = Tensors.cast(scratch, values.tensors(), type);
+    return Parameters.of(values.names(), Autograd.leaves(scratch, cast));
+  }
+
+  /** Returns the network that this learner runs. */
+  public Network network() {
+    return network;
   }
 
   /** Copies an array into a tensor of the weights' precision, for use in a loss of your own. */
@@ -170,53 +217,84 @@ public final class Learner implements AutoCloseable {
 
   /** Takes one inner step down the gradient of any differentiable scalar. */
   public void adapt(NDArray loss) {
-    Optimizer optimizer = adaptation.optimizer();
-    Rule rule =
-        (name, weight, gradient) -> {
-          NDList state = slots.computeIfAbsent(name, n -> optimizer.init(weight));
-          NDList result = optimizer.update(weight, gradient, state, steps + 1L);
-          slots.put(name, result.subNDList(1));
-          return result.head();
-        };
-    advance(shorten(weights.with(moved(loss, rule))));
+    advance(shorten(weights.with(optimized(gradient(scratch, loss, Graph.FREE)))));
   }
 
   /** Takes one inner step by a rule of your own, which gets the loss's gradient. */
   public void adapt(NDArray loss, Rule rule) {
-    Parameters moved = moved(loss, rule);
-    for (String name : moved.names()) {
-      if (!moved.get(name).getShape().equals(weights.get(name).getShape())) {
-        throw new InputException(
-            "The rule turned %s of the shape %s into %s. Keep each parameter's shape."
-                .formatted(name, weights.get(name).getShape(), moved.get(name).getShape()));
-      }
-    }
-    followedRule = true;
-    NDList next = Autograd.leaves(scratch, Tensors.cast(scratch, moved.tensors(), type));
-    advance(weights.with(Parameters.of(moved.names(), next)));
+    Parameters moved =
+        gradient(scratch, loss, Graph.FREE).map((name, g) -> rule.next(name, weights.get(name), g));
+    requireShapes(
+        moved, "The rule turned %s of the shape %s into %s. Keep each parameter's shape.");
+    plain = false;
+    advance(weights.with(asWeights(moved)));
   }
 
-  private Parameters moved(NDArray loss, Rule rule) {
+  /**
+   * Returns the gradient that {@link #adapt} would step down: by the current weights that adapt,
+   * less any that are allowed to be unused and are. It can be differentiated in turn, unless the
+   * adaptation is first order. The loss can be used again.
+   */
+  public Parameters gradient(NDArray loss) {
+    Torch.recordGradients();
+    return gradient(manager, loss, Graph.KEEP);
+  }
+
+  private Parameters gradient(NDManager owner, NDArray loss, Graph ifFirstOrder) {
     requireOpen();
     if (adapted.isEmpty()) {
       throw new InputException("Every parameter is frozen or excluded, so none can adapt.");
     }
-    Graph graph = adaptation.isSecondOrder() ? Graph.EXTEND : Graph.FREE;
-    Gradients gradients = Autograd.of(scratch, loss, weights.select(adapted).tensors(), graph);
+    Graph graph = adaptation.isSecondOrder() ? Graph.EXTEND : ifFirstOrder;
+    Gradients gradients = Autograd.of(owner, loss, weights.select(adapted).tensors(), graph);
     List<String> unused = gradients.unused().stream().map(adapted::get).toList();
     if (!unused.isEmpty() && !adaptation.allowsUnused()) {
       throw new InputException(
           "The loss does not depend on %s. Freeze them, or adapt with Adaptation.allowUnused()."
               .formatted(String.join(", ", unused)));
     }
-    Map<String, NDArray> moved = new LinkedHashMap<>();
-    for (int i = 0; i < adapted.size(); i++) {
-      String name = adapted.get(i);
-      if (!unused.contains(name)) {
-        moved.put(name, rule.next(name, weights.get(name), gradients.values().get(i)));
+    return Parameters.of(adapted, gradients.values())
+        .select(adapted.stream().filter(name -> !unused.contains(name)).toList());
+  }
+
+  /**
+   * Takes one inner step of the optimizer down what you have made of a {@link #gradient}, such as a
+   * clipped one. Meta-gradients flow through how it was computed. Absent names do not move.
+   */
+  public void descend(Parameters gradient) {
+    requireOpen();
+    for (String name : gradient.names()) {
+      if (!adapted.contains(name)) {
+        throw new InputException(
+            "The gradient has %s, which does not adapt. Give only some of: %s."
+                .formatted(name, String.join(", ", adapted)));
       }
     }
-    return Parameters.of(moved);
+    requireShapes(gradient, "%s has the shape %s but its gradient %s. Give both one shape.");
+    plain = false;
+    NDList cast = Tensors.cast(scratch, gradient.tensors(), type);
+    advance(weights.with(optimized(Parameters.of(gradient.names(), cast))));
+  }
+
+  private void requireShapes(Parameters values, String message) {
+    for (String name : values.names()) {
+      if (!values.get(name).getShape().equals(weights.get(name).getShape())) {
+        throw new InputException(
+            message.formatted(name, weights.get(name).getShape(), values.get(name).getShape()));
+      }
+    }
+  }
+
+  private Parameters optimized(Parameters gradient) {
+    Optimizer optimizer = adaptation.optimizer();
+    return gradient.map(
+        (name, g) -> {
+          NDArray weight = weights.get(name);
+          NDList state = slots.computeIfAbsent(name, n -> optimizer.init(weight));
+          NDList result = optimizer.update(weight, g, state, steps - earlierSteps + 1L);
+          slots.put(name, result.subNDList(1));
+          return result.head();
+        });
   }
 
   /**
@@ -227,7 +305,7 @@ public final class Learner implements AutoCloseable {
     Optimizer optimizer = adaptation.optimizer();
     if ((steps + 1) % LONGEST_CHAIN != 0
         || adaptation.isSecondOrder()
-        || followedRule
+        || !plain
         || !optimizer.equals(Sgd.of(optimizer.rate()))) {
       return next;
     }

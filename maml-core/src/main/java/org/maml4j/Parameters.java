@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /**
  * Tensors by name, in a fixed order: a network's weights, or their gradients. The map never
@@ -68,6 +69,13 @@ public final class Parameters {
   public Parameters with(Parameters others) {
     Map<String, NDArray> map = new LinkedHashMap<>(tensors);
     map.putAll(others.tensors);
+    return new Parameters(map);
+  }
+
+  /** Returns what a function makes of each name and tensor, under the same names. */
+  public Parameters map(BiFunction<String, NDArray, NDArray> function) {
+    Map<String, NDArray> map = new LinkedHashMap<>(tensors);
+    map.replaceAll(function);
     return new Parameters(map);
   }
 

@@ -73,6 +73,49 @@ public final class PlainArray {
     return wrap(bytes, tensor.getDataType(), tensor.getShape().getShape());
   }
 
+  /** Returns a double-precision array of one value. */
+  public static PlainArray filled(double value, Shape shape) {
+    double[] values = new double[Math.toIntExact(shape.size())];
+    Arrays.fill(values, value);
+    return of(values, shape.getShape());
+  }
+
+  /** Returns these rows, followed by another array's. Two types are joined as real numbers. */
+  public PlainArray concat(PlainArray other) {
+    if (shape.isScalar()
+        || other.shape.isScalar()
+        || !shape.slice(1).equals(other.shape.slice(1))) {
+      throw new InputException(
+          "Arrays of the shapes %s and %s cannot be joined. Give examples of one size."
+              .formatted(shape, other.shape));
+    } else if (type != other.type) {
+      return of(toDoubles(), shape.getShape())
+          .concat(of(other.toDoubles(), other.shape.getShape()));
+    }
+    byte[] both = Arrays.copyOf(bytes, Math.addExact(bytes.length, other.bytes.length));
+    System.arraycopy(other.bytes, 0, both, bytes.length, other.bytes.length);
+    return withRows(both, shape.head() + other.shape.head());
+  }
+
+  /** Returns the rows at these positions along the first axis, which may repeat. */
+  public PlainArray rows(int... positions) {
+    if (shape.isScalar() || Arrays.stream(positions).anyMatch(p -> p < 0 || p >= shape.head())) {
+      throw new InputException(
+          "An array of the shape %s lacks some of the rows %s. Count along its first axis, from 0."
+              .formatted(shape, Arrays.toString(positions)));
+    }
+    int length = (int) shape.slice(1).size() * type.getNumOfBytes();
+    byte[] picked = new byte[Math.multiplyExact(positions.length, length)];
+    for (int i = 0; i < positions.length; i++) {
+      System.arraycopy(bytes, positions[i] * length, picked, i * length, length);
+    }
+    return withRows(picked, positions.length);
+  }
+
+  private PlainArray withRows(byte[] rows, long count) {
+    return new PlainArray(rows, type, new Shape(count).addAll(shape.slice(1)));
+  }
+
   private static ByteBuffer view(byte[] bytes) {
     return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }

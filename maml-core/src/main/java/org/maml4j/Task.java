@@ -1,6 +1,7 @@
 package org.maml4j;
 
 import java.util.List;
+import org.maml4j.internal.Targets;
 
 /**
  * A few-shot problem: examples to adapt on (the support set) and examples to be judged on (the
@@ -69,6 +70,11 @@ public final class Task {
   /** Returns the targets of {@link #queryX}. */
   public PlainArray queryY() {
     return queryY;
+  }
+
+  /** Returns the number of classes: the highest support label plus one, or 0 in regression. */
+  public int ways() {
+    return Targets.classes(supportY);
   }
 
   /** Returns each label's class as an index into the whole data set; empty for regression. */

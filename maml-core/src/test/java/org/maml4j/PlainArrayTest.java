@@ -17,6 +17,23 @@ import org.maml4j.internal.torch.Torch;
 
 class PlainArrayTest {
   @Test
+  void rowsAreJoinedAndPicked() {
+    PlainArray both =
+        PlainArray.of(new long[] {1, 2, 3, 4}, 2, 2).concat(PlainArray.of(new long[] {5, 6}, 1, 2));
+    PlainArray pixel = PlainArray.wrap(new byte[] {51}, DataType.UINT8, 1);
+
+    assertThat(both.rows(2, 0, 2)).isEqualTo(PlainArray.of(new long[] {5, 6, 1, 2, 5, 6}, 3, 2));
+    assertThat(pixel.concat(PlainArray.filled(7, new Shape(2))))
+        .isEqualTo(PlainArray.of(new double[] {0.2, 7, 7}, 3));
+    assertThatThrownBy(() -> both.concat(pixel))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("(3, 2) and (1) cannot be joined");
+    assertThatThrownBy(() -> both.rows(0, 3))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("lacks some of the rows [0, 3]");
+  }
+
+  @Test
   void unsignedBytesArePixelsBetweenZeroAndOne() {
     PlainArray pixels = PlainArray.wrap(new byte[] {0, 51, (byte) 255}, DataType.UINT8, 3);
 

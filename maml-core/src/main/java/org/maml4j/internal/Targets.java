@@ -17,9 +17,11 @@ public final class Targets {
     return targets.type() == DataType.INT64;
   }
 
-  /** Returns how many classes there are, if labels count from 0. */
-  public static long classes(PlainArray labels) {
-    return Arrays.stream(labels.toLongs()).max().orElse(0) + 1;
+  /** Returns how many classes there are, if labels count from 0; none for real targets. */
+  public static int classes(PlainArray targets) {
+    return areLabels(targets)
+        ? Math.toIntExact(Arrays.stream(targets.toLongs()).max().orElse(0) + 1)
+        : 0;
   }
 
   /** Returns the cross-entropy for labels, and the mean squared error for real targets. */

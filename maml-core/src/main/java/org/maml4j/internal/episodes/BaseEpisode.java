@@ -16,7 +16,6 @@ import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.TaskModel;
-import org.maml4j.internal.Rows;
 import org.maml4j.internal.Targets;
 import org.maml4j.internal.layers.BatchNorm;
 import org.maml4j.internal.torch.Tensors;
@@ -26,6 +25,7 @@ import org.maml4j.internal.torch.Torch;
 abstract class BaseEpisode implements Episode, AutoCloseable {
   final EpisodeSetup stage;
   final NDManager manager;
+  private final DataType type;
   private final PlainArray supportX;
   private final PlainArray supportY;
   private final List<Learner> learners = new ArrayList<>();
@@ -34,6 +34,7 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
   BaseEpisode(EpisodeSetup stage, Parameters state, PlainArray supportX, PlainArray supportY) {
     this.stage = stage;
     this.manager = Torch.newManager(state.tensors().get(0).getDevice());
+    this.type = state.tensors().get(0).getDataType();
     this.supportX = supportX;
     this.supportY = supportY;
   }
@@ -75,6 +76,11 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
   @Override
   public NDArray state(String name) {
     return state().get(name);
+  }
+
+  @Override
+  public NDArray tensor(PlainArray array) {
+    return Tensors.upload(manager, array, type);
   }
 
   @Override
@@ -136,7 +142,8 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
       try (NDManager scope = manager.newSubManager()) {
         Parameters weights = forQueries(scope, own);
         own.tensors().forEach(NDArray::close);
-        return pass(x, learner.steps(), (in, context) -> network().forward(weights, in, context));
+        return pass(
+            x, learner.steps(), (in, context) -> learner.network().forward(weights, in, context));
       }
     };
   }
@@ -152,9 +159,9 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
         stage.running()
             ? stage.statistics().in(state())
             : behindSupport ? BatchNorm.byRows(rows) : BatchNorm.BY_BATCH;
-    DataType type = x.type() == DataType.INT64 ? x.type() : state().tensors().get(0).getDataType();
+    DataType inputType = x.type() == DataType.INT64 ? x.type() : type;
     try (NDManager scope = manager.newSubManager()) {
-      NDArray input = Tensors.upload(scope, behindSupport ? Rows.concat(supportX, x) : x, type);
+      NDArray input = Tensors.upload(scope, behindSupport ? supportX.concat(x) : x, inputType);
       NDArray all = part.apply(input, nextContext().with(noting(normalizer)).afterSteps(step));
       return Tensors.share(manager, behindSupport ? all.split(new long[] {rows}).get(1) : all);
     }

@@ -16,7 +16,6 @@ import org.maml4j.InputException;
 import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
-import org.maml4j.internal.Rows;
 import org.maml4j.internal.Wrapper;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Autograd.Graph;
@@ -42,7 +41,8 @@ public record Body(Network network, List<String> dropped, long features) impleme
                   .map(v -> Tensors.upload(manager, v, DataType.FLOAT32))
                   .toList());
       NDArray x =
-          Tensors.upload(manager, Rows.filled(0, new Shape(2).addAll(input)), DataType.FLOAT32);
+          Tensors.upload(
+              manager, PlainArray.filled(0, new Shape(2).addAll(input)), DataType.FLOAT32);
       NDArray features = network.body(Parameters.of(names, leaves), x, Context.testing());
       if (features.getShape().dimension() != 2) {
         throw new InputException(

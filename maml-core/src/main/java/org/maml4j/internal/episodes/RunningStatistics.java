@@ -12,7 +12,6 @@ import org.maml4j.Context.Normalizer;
 import org.maml4j.InputException;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
-import org.maml4j.internal.Rows;
 import org.maml4j.internal.layers.BatchNorm;
 import org.maml4j.internal.torch.Script;
 import org.maml4j.internal.torch.Tensors;
@@ -43,8 +42,8 @@ public record RunningStatistics(List<String> layers, int steps) {
               "The network lists %s in norms(), but has no parameter %s.weight. Name its scale so."
                   .formatted(layer, layer));
         }
-        state.put(name(layer, step, "mean"), Rows.filled(0, scale.shape()));
-        state.put(name(layer, step, "var"), Rows.filled(1, scale.shape()));
+        state.put(name(layer, step, "mean"), PlainArray.filled(0, scale.shape()));
+        state.put(name(layer, step, "var"), PlainArray.filled(1, scale.shape()));
       }
     }
     return state;

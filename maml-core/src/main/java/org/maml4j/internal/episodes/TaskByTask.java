@@ -144,9 +144,11 @@ public final class TaskByTask implements BatchAlgorithm {
   @Override
   public Classifier adapt(Parameters state, PlainArray supportX, PlainArray labels) {
     InnerSettings inner = testing.inner();
+    Network network = testing.network();
     EpisodeSetup alone =
         new EpisodeSetup(
-            new FirstOutputs(testing.network(), Targets.classes(labels)),
+            // A body's outputs are features, which have nothing to do with the ways.
+            network instanceof Body ? network : new FirstOutputs(network, Targets.classes(labels)),
             testing.weights(),
             new InnerSettings(inner.adaptation(), inner.steps(), true, 0),
             testing.statistics(),

@@ -44,7 +44,6 @@ import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
-import org.maml4j.internal.Rows;
 import org.maml4j.internal.episodes.Body;
 import org.maml4j.internal.episodes.FirstOutputs;
 import org.maml4j.internal.episodes.RunningStatistics;
@@ -185,7 +184,7 @@ class BlockNetworkTest {
   void anInductiveOutputDoesNotDependOnTheOtherQueries() {
     try (Maml maml = Examples.exact(Sample.BATCH_NORM.network(), Adaptation.of(0.1));
         Learner learner = maml.cloneForTesting()) {
-      PlainArray first = Rows.select(TASK.queryX(), new int[] {0});
+      PlainArray first = TASK.queryX().rows(0);
       double[] all = learner.forward(TASK.queryX(), TASK.supportX()).toDoubleArray();
 
       assertThat(learner.forward(first, TASK.supportX()).toDoubleArray())
