@@ -1,20 +1,22 @@
 package org.maml4j.algorithms;
 
 import ai.djl.ndarray.NDArray;
-import ai.djl.ndarray.NDManager;
+import ai.djl.ndarray.NDArrays;
+import ai.djl.ndarray.NDList;
+import ai.djl.ndarray.types.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.maml4j.Adaptation;
 import org.maml4j.Algorithm;
 import org.maml4j.Episode;
 import org.maml4j.Learner;
 import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
 import org.maml4j.TaskModel;
 import org.maml4j.TrainingEpisode;
-import org.maml4j.internal.torch.Autograd;
-import org.maml4j.internal.torch.Autograd.Graph;
-import org.maml4j.internal.torch.Script;
-import org.maml4j.internal.torch.Tensors;
+import org.maml4j.optim.Sgd;
 import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
@@ -62,34 +64,23 @@ public record ImplicitMaml(double lambda, int conjugateSteps, double damping) im
           .prefer("fast-lr", 0.1, When.USUAL_RATES)
           .prefer("meta-batch-size", 2, When.ON_IMAGES);
 
-  private static final Script SCRIPT =
-      Script.of(
-          """
-          def step(phi: Tensor, g: Tensor, theta: Tensor, rate: float, pull: float) -> Tensor:
-            return torch.lerp(torch.detach(phi), torch.detach(theta), rate * pull).sub_(g, alpha=rate)
-
-          def flat(xs: List[Tensor]) -> Tensor:
-            return torch.cat([x.reshape([-1]) for x in xs])
-          """);
-
   @Override
   public TaskModel adapt(Episode episode) {
     return episode.model(minimise(episode));
   }
 
+  /** Steps by {@code φ ← φ − α (∇L(φ) + λ (φ − θ))}. */
   private Learner minimise(Episode episode) {
     double rate = episode.adaptation().optimizer().rate();
     Learner learner = episode.learner(episode.adaptation().firstOrder());
-    Parameters theta = learner.parameters();
+    Parameters theta = learner.parameters().map((name, weight) -> weight.stopGradient());
     for (int step = 0; step < episode.steps(); step++) {
       episode.report(episode.model(learner));
       try (NDArray loss = episode.supportLoss(learner)) {
         learner.adapt(
             loss,
             (name, phi, gradient) ->
-                SCRIPT
-                    .call(phi.getManager(), "step", phi, gradient, theta.get(name), rate, lambda)
-                    .head());
+                minus(pulled(phi.stopGradient(), theta.get(name), rate * lambda), rate, gradient));
       }
     }
     return learner;
@@ -97,32 +88,40 @@ public record ImplicitMaml(double lambda, int conjugateSteps, double damping) im
 
   @Override
   public Parameters metaGradient(TrainingEpisode episode) {
-    Learner learner = minimise(episode);
-    List<String> learned = new ArrayList<>(learner.parameters().names());
-    learned.removeAll(episode.network().frozen());
-    Parameters all = learner.parameters().select(learned);
-    Parameters phi =
-        all.select(episode.adaptation().adapted(episode.network(), learner.parameters().names()));
+    Learner minimum = minimise(episode);
+    List<String> adapted =
+        episode.adaptation().adapted(episode.network(), minimum.parameters().names());
+    Adaptation onlyPhi = Adaptation.of(0).only(adapted.toArray(String[]::new));
+    Learner byAll = differentiating(minimum, Adaptation.of(0).firstOrder());
+    Learner byPhi = differentiating(byAll, onlyPhi.firstOrder());
+    Learner twice = differentiating(byPhi, onlyPhi);
 
-    Parameters v = gradient(episode.queryLoss(episode.model(learner)), all, Graph.KEEP);
-    NDArray slope = flat(gradient(episode.supportLoss(learner), phi, Graph.EXTEND));
+    Parameters v = gradient(byAll, episode.queryLoss(episode.model(byAll)));
+    NDArray slope = flat(gradient(twice, episode.supportLoss(twice)).select(adapted));
     NDArray x =
         solve(
-            p -> p.add(flat(gradient(slope.dot(p), phi, Graph.KEEP)).div(lambda + damping)),
-            flat(v.select(phi.names())));
+            p -> p.add(flat(gradient(byPhi, slope.dot(p)).select(adapted)).div(lambda + damping)),
+            flat(v.select(adapted)));
 
     // A parameter ψ that does not adapt moves the minimum too: by −(∂²L/∂ψ∂φ) x / λ.
-    if (phi.names().size() < learned.size()) {
-      Parameters direct = v;
-      Parameters mixed = gradient(slope.dot(x), all, Graph.FREE);
-      v =
-          Parameters.of(
-              learned,
-              learned.stream()
-                  .map(n -> direct.get(n).sub(mixed.get(n).div(lambda + damping)))
-                  .toList());
+    if (adapted.size() + episode.network().frozen().size() < v.names().size()) {
+      Parameters mixed = gradient(byAll, slope.dot(x));
+      v = v.map((name, direct) -> direct.sub(mixed.get(name).div(lambda + damping)));
     }
-    return v.with(shapedLike(phi, x));
+    return v.with(shapedLike(v.select(adapted), x));
+  }
+
+  /** Returns a learner at the same weights, whose gradient is by what the adaptation names. */
+  private static Learner differentiating(Learner learner, Adaptation by) {
+    return learner.with(learner.network(), Parameters.of(Map.of()), by.allowUnused());
+  }
+
+  /** Returns a learner's gradient, with zeros for the weights that it leaves out. */
+  private static Parameters gradient(Learner learner, NDArray scalar) {
+    Parameters gradient = learner.gradient(scalar);
+    return learner
+        .parameters()
+        .map((name, w) -> gradient.names().contains(name) ? gradient.get(name) : w.zerosLike());
   }
 
   /** Solves {@code A x = b} by conjugate gradients, as far as A is positive along the way. */
@@ -130,30 +129,44 @@ public record ImplicitMaml(double lambda, int conjugateSteps, double damping) im
     NDArray x = b.zerosLike();
     NDArray residual = b;
     NDArray p = b;
-    double squares = Tensors.scalar(b.dot(b));
+    double squares = dot(b, b);
     for (int i = 0; i < conjugateSteps && squares != 0; i++) {
       NDArray product = a.apply(p);
-      double curvature = Tensors.scalar(p.dot(product));
+      double curvature = dot(p, product);
       if (curvature <= 0) {
         return i == 0 ? b : x;
       }
       x = x.add(p.mul(squares / curvature));
       residual = residual.sub(product.mul(squares / curvature));
       double before = squares;
-      squares = Tensors.scalar(residual.dot(residual));
+      squares = dot(residual, residual);
       p = residual.add(p.mul(squares / before));
     }
     return x;
   }
 
-  private static Parameters gradient(NDArray scalar, Parameters by, Graph graph) {
-    NDManager owner = by.tensors().get(0).getManager();
-    return Parameters.of(by.names(), Autograd.of(owner, scalar, by.tensors(), graph).values());
+  /** Returns {@code φ − share (φ − θ)}, from the nearer end, as {@code torch.lerp} rounds it. */
+  private static NDArray pulled(NDArray phi, NDArray theta, double share) {
+    double s = phi.getDataType() == DataType.FLOAT32 ? (float) share : share;
+    NDArray away = phi.sub(theta);
+    NDArray pulled = s < 0.5 ? minus(phi, s, away) : minus(theta, s - 1, away);
+    pulled.attach(phi.getManager()); // which frees it after the step
+    return pulled;
+  }
+
+  /** Returns {@code x − a y}, rounded once. */
+  private static NDArray minus(NDArray x, double a, NDArray y) {
+    return Sgd.of(Math.abs(a)).update(x, a < 0 ? y.neg() : y, new NDList(), 1).head();
+  }
+
+  private static double dot(NDArray a, NDArray b) {
+    return PlainArray.of(a.dot(b)).toDoubles()[0];
   }
 
   private static NDArray flat(Parameters parameters) {
-    List<NDArray> tensors = parameters.tensors();
-    return SCRIPT.call(tensors.get(0).getManager(), "flat", tensors).head();
+    NDList parts = new NDList(parameters.map((name, part) -> part.reshape(-1)).tensors());
+    // Of a single tensor, DJL's concat makes a copy without its history.
+    return parts.size() == 1 ? parts.head() : NDArrays.concat(parts);
   }
 
   private static Parameters shapedLike(Parameters model, NDArray flat) {

@@ -15,7 +15,6 @@ import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.TaskModel;
 import org.maml4j.TrainingEpisode;
-import org.maml4j.internal.Rows;
 import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
@@ -54,7 +53,7 @@ public record MamlPlusPlus(List<String> norms, int steps, long multiStepUntil, l
 
   @Override
   public Map<String, PlainArray> init(Setup setup) {
-    PlainArray rate = Rows.filled(setup.adaptation().optimizer().rate(), new Shape(1));
+    PlainArray rate = PlainArray.filled(setup.adaptation().optimizer().rate(), new Shape(1));
     Map<String, PlainArray> state = new HashMap<>();
     for (int step = 0; step < steps; step++) {
       for (Map.Entry<String, PlainArray> weight : setup.adapted().entrySet()) {

@@ -9,7 +9,6 @@ import org.maml4j.Episode;
 import org.maml4j.Learner;
 import org.maml4j.PlainArray;
 import org.maml4j.TaskModel;
-import org.maml4j.internal.Rows;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
 import org.maml4j.spec.When;
@@ -35,7 +34,7 @@ public record MetaCurvature() implements Algorithm {
             (name, weight) -> {
               Shape shape = weight.shape();
               if (shape.dimension() < 2) {
-                curvature.put("scale/" + name, Rows.filled(1, shape));
+                curvature.put("scale/" + name, PlainArray.filled(1, shape));
               } else {
                 curvature.put("out/" + name, identity(shape.get(0)));
                 curvature.put("in/" + name, identity(shape.get(1)));

@@ -7,7 +7,6 @@ import org.maml4j.Episode;
 import org.maml4j.Learner;
 import org.maml4j.PlainArray;
 import org.maml4j.TaskModel;
-import org.maml4j.internal.Rows;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
 import org.maml4j.spec.When;
@@ -24,7 +23,9 @@ public record MetaSgd() implements Algorithm {
   public Map<String, PlainArray> init(Setup setup) {
     double rate = setup.adaptation().optimizer().rate();
     Map<String, PlainArray> rates = new HashMap<>();
-    setup.adapted().forEach((name, w) -> rates.put("rate/" + name, Rows.filled(rate, w.shape())));
+    setup
+        .adapted()
+        .forEach((name, w) -> rates.put("rate/" + name, PlainArray.filled(rate, w.shape())));
     return rates;
   }
 

@@ -15,9 +15,6 @@ import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.TaskModel;
 import org.maml4j.TrainingEpisode;
-import org.maml4j.internal.Rows;
-import org.maml4j.internal.Targets;
-import org.maml4j.internal.torch.Tensors;
 import org.maml4j.layers.Initializer;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
@@ -57,17 +54,17 @@ public record Pretrain(List<Integer> classes, long features) implements Algorith
     Initializer random = Initializer.normal(1 / Math.sqrt((double) features), 2);
     Map<String, PlainArray> head = new LinkedHashMap<>();
     head.put(WEIGHT, random.draw(new Shape(classes.size(), features), setup.seed(), WEIGHT));
-    head.put(BIAS, Rows.filled(0, new Shape(classes.size())));
+    head.put(BIAS, PlainArray.filled(0, new Shape(classes.size())));
     return head;
   }
 
   @Override
   public Parameters metaGradient(TrainingEpisode episode) {
     Task task = episode.task();
-    NDArray batch = episode.features(Rows.concat(task.supportX(), task.queryX()));
+    NDArray batch = episode.features(task.supportX().concat(task.queryX()));
     NDArray logits = Linear.linear(batch, episode.state(WEIGHT), episode.state(BIAS)).head();
     long[] labels =
-        Arrays.stream(Rows.concat(task.supportY(), task.queryY()).toLongs())
+        Arrays.stream(task.supportY().concat(task.queryY()).toLongs())
             .map(way -> Collections.binarySearch(classes, task.classes().get((int) way)))
             .toArray();
     return episode.metaGradient(episode.metaLoss(logits, PlainArray.of(labels, labels.length)));
@@ -78,7 +75,8 @@ public record Pretrain(List<Integer> classes, long features) implements Algorith
     NDArray raw = episode.features(episode.supportX()); // [example, feature]
     NDArray centre = raw.mean(new int[] {0});
     NDArray support = scaled(raw.sub(centre));
-    NDArray targets = oneHot(support, episode.supportY()); // [example, way]
+    NDArray targets = // [example, way]
+        episode.tensor(episode.supportY()).oneHot(episode.ways(), support.getDataType());
     double rate = episode.adaptation().optimizer().rate() / support.getShape().head();
     NDArray head = support.transpose().matMul(targets).zerosLike(); // [feature, way]
     TaskModel model = queries -> scaled(episode.features(queries).sub(centre)).matMul(head);
@@ -92,16 +90,5 @@ public record Pretrain(List<Integer> classes, long features) implements Algorith
 
   private static NDArray scaled(NDArray features) {
     return features.normalize(2, 1).mul(LENGTH);
-  }
-
-  private static NDArray oneHot(NDArray like, PlainArray supportY) {
-    long[] labels = supportY.toLongs();
-    int ways = (int) Targets.classes(supportY);
-    float[] values = new float[labels.length * ways];
-    for (int i = 0; i < labels.length; i++) {
-      values[i * ways + (int) labels[i]] = 1;
-    }
-    return Tensors.upload(
-        like.getManager(), PlainArray.of(values, labels.length, ways), like.getDataType());
   }
 }

@@ -6,9 +6,6 @@ import org.maml4j.Algorithm;
 import org.maml4j.Episode;
 import org.maml4j.PlainArray;
 import org.maml4j.TaskModel;
-import org.maml4j.internal.Rows;
-import org.maml4j.internal.Targets;
-import org.maml4j.internal.torch.Tensors;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
 import org.maml4j.spec.When;
@@ -32,13 +29,12 @@ public record ProtoNet() implements Algorithm {
   @Override
   public TaskModel adapt(Episode episode) {
     PlainArray supportX = episode.supportX();
-    PlainArray means = means(episode.supportY());
+    PlainArray means = means(episode.supportY().toLongs(), episode.ways());
     return queries -> {
       // One batch, so that both sets are normalised alike.
-      NDArray both = episode.features(Rows.concat(supportX, queries));
+      NDArray both = episode.features(supportX.concat(queries));
       NDList features = both.split(new long[] {supportX.shape().head()});
-      NDArray prototypes = // [way, feature]
-          Tensors.upload(both.getManager(), means, both.getDataType()).matMul(features.get(0));
+      NDArray prototypes = episode.tensor(means).matMul(features.get(0)); // [way, feature]
       // −‖q − p‖² less the term ‖q‖², which is the same for every class.
       return features
           .get(1)
@@ -49,16 +45,15 @@ public record ProtoNet() implements Algorithm {
   }
 
   /** Returns the matrix {@code [way, example]} that averages each class's examples. */
-  private static PlainArray means(PlainArray supportY) {
-    long[] labels = supportY.toLongs();
-    int[] counts = new int[(int) Targets.classes(supportY)];
+  private static PlainArray means(long[] labels, int ways) {
+    int[] counts = new int[ways];
     for (long label : labels) {
       counts[(int) label]++;
     }
-    double[] shares = new double[counts.length * labels.length];
+    double[] shares = new double[ways * labels.length];
     for (int i = 0; i < labels.length; i++) {
       shares[(int) labels[i] * labels.length + i] = 1.0 / counts[(int) labels[i]];
     }
-    return PlainArray.of(shares, counts.length, labels.length);
+    return PlainArray.of(shares, ways, labels.length);
   }
 }

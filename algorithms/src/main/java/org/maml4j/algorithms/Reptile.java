@@ -2,7 +2,6 @@ package org.maml4j.algorithms;
 
 import ai.djl.ndarray.NDArray;
 import java.util.stream.IntStream;
-import org.apache.commons.rng.sampling.PermutationSampler;
 import org.maml4j.Algorithm;
 import org.maml4j.Episode;
 import org.maml4j.InputException;
@@ -12,8 +11,6 @@ import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.TaskModel;
 import org.maml4j.TrainingEpisode;
-import org.maml4j.internal.Rows;
-import org.maml4j.internal.Seeds;
 import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
@@ -72,23 +69,21 @@ public record Reptile(int batchSize) implements Algorithm {
   @Override
   public Parameters metaGradient(TrainingEpisode episode) {
     Task task = episode.task();
-    PlainArray x = Rows.concat(task.supportX(), task.queryX());
-    PlainArray y = Rows.concat(task.supportY(), task.queryY());
+    PlainArray x = task.supportX().concat(task.queryX());
+    PlainArray y = task.supportY().concat(task.queryY());
     int count = (int) x.shape().head();
     int size = Math.min(batchSize, count);
-    int[] order =
-        new PermutationSampler(Seeds.generator(episode.seed(), "order"), count, count).sample();
+    int[] order = episode.permutation(count);
 
     Learner learner = episode.learner(episode.adaptation().firstOrder());
     Parameters theta = learner.parameters();
     for (int step = 0; step < episode.steps(); step++) {
       int first = step * size;
       int[] batch = IntStream.range(first, first + size).map(i -> order[i % count]).toArray();
-      NDArray outputs = learner.forward(Rows.select(x, batch));
-      learner.adapt(episode.metaLoss(outputs, Rows.select(y, batch)));
+      NDArray outputs = learner.forward(x.rows(batch));
+      learner.adapt(episode.metaLoss(outputs, y.rows(batch)));
     }
     Parameters phi = learner.parameters();
-    return Parameters.of(
-        theta.names(), theta.names().stream().map(n -> theta.get(n).sub(phi.get(n))).toList());
+    return theta.map((name, start) -> start.sub(phi.get(name)));
   }
 }

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.maml4j.Adaptation;
 import org.maml4j.Context;
 import org.maml4j.Examples;
@@ -46,6 +48,29 @@ class ClosedFormTest {
 
   private static double[] gradient(Bench bench) {
     return Examples.flat(bench.gradient(bench.algorithm().init(0)));
+  }
+
+  @Test
+  void mamlDifferentiatesThroughItsStepAndFirstOrderMamlDoesNot() {
+    InnerSettings inner = new InnerSettings(Adaptation.of(0.25), 1, false, 0);
+
+    // φ = θ − H (1, 2) / 4 = (1, 3.25), where the query gradient is 15 (1, 2).
+    assertThat(gradient(Bench.of(new FirstOrderMaml(), new Plane(), inner, TASK)))
+        .containsExactly(new double[] {15, 30}, within(1e-12));
+    // I − H/4 = [2 −1; −1 3] / 4.
+    assertThat(gradient(Bench.of(new ExactMaml(), new Plane(), inner, TASK)))
+        .containsExactly(new double[] {0, 75 / 4.0}, within(1e-12));
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {1, 2, 3, 6})
+  void implicitMamlIsPulledBackByTheRateTimesLambda(double lambda) {
+    InnerSettings inner = new InnerSettings(Adaptation.of(0.25), 2, false, 0);
+    Bench bench = Bench.of(new ImplicitMaml(lambda, 1, 0), new Plane(), inner, TASK);
+
+    // φ₁ = (1, 3.25), so φ₂ = φ₁ − (1.25, 1.25) / 4 + λ (1, 0.75) / 4. The output is a + 2b.
+    assertThat(bench.tested(bench.algorithm().init(0)).get(2).outputs().toDoubles())
+        .containsExactly(new double[] {7.5 - 3.75 / 4 + lambda * 2.5 / 4}, within(1e-12));
   }
 
   @Test

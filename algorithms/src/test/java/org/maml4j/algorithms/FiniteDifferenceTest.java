@@ -15,7 +15,6 @@ import net.jqwik.api.constraints.IntRange;
 import org.maml4j.Adaptation;
 import org.maml4j.Algorithm;
 import org.maml4j.Examples;
-import org.maml4j.Learner;
 import org.maml4j.Network;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.batches.InnerSettings;
@@ -32,22 +31,14 @@ class FiniteDifferenceTest {
   private static final int STEPS = 3;
   private static final double RATE = 0.1;
 
-  private static final Algorithm MAML =
-      episode -> {
-        Learner learner = episode.learner();
-        for (int step = 0; step < episode.steps(); step++) {
-          learner.adapt(episode.supportLoss(learner));
-        }
-        return episode.model(learner);
-      };
-
   enum SecondOrder {
+    EXACT_MAML(network -> new ExactMaml(), Sgd.of(RATE)),
     ANIL(network -> new Anil(List.of("head.weight", "head.bias")), Sgd.of(RATE)),
     META_SGD(network -> new MetaSgd(), Sgd.of(RATE)),
     META_CURVATURE(network -> new MetaCurvature(), Sgd.of(RATE)),
     MAML_PLUS_PLUS(network -> new MamlPlusPlus(network.norms(), STEPS, 0, 0), Sgd.of(RATE)),
-    MOMENTUM(network -> MAML, Sgd.of(RATE).withMomentum(0.9)),
-    ADAM(network -> MAML, Adam.of(0.02).withEpsilon(0.01));
+    MOMENTUM(network -> new ExactMaml(), Sgd.of(RATE).withMomentum(0.9)),
+    ADAM(network -> new ExactMaml(), Adam.of(0.02).withEpsilon(0.01));
 
     private final Function<Network, Algorithm> algorithm;
     private final Optimizer optimizer;
@@ -67,7 +58,7 @@ class FiniteDifferenceTest {
     }
   }
 
-  @Property(tries = 48, seed = "1", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 56, seed = "1", shrinking = ShrinkingMode.OFF)
   void secondOrderMethodsAgree(
       @ForAll SecondOrder method,
       @ForAll Examples example,
