@@ -66,6 +66,13 @@
       <artifactId>j2html</artifactId>
       <version>1.6.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.maml4j</groupId>
+      <artifactId>formats</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

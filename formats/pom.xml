@@ -31,4 +31,25 @@
       <version>3.15.0</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Other modules' tests write NumPy files too. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/NumpyFiles*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

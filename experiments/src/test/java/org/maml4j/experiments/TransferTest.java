@@ -3,7 +3,7 @@ package org.maml4j.experiments;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
-import static org.maml4j.experiments.NumpyFiles.npy;
+import static org.maml4j.formats.internal.arrays.NumpyFiles.npy;
 
 import java.awt.image.BufferedImage;
 import java.io.IOException;
@@ -26,6 +26,7 @@ import org.maml4j.PlainArray;
 import org.maml4j.experiments.Runs.Heard;
 import org.maml4j.experiments.internal.setup.DataSets;
 import org.maml4j.experiments.internal.setup.Probes;
+import org.maml4j.formats.internal.arrays.NumpyFiles;
 import org.maml4j.formats.internal.arrays.Safetensors;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Taskset;

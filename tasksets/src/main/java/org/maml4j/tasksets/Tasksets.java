@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.formats.internal.files.Download;
+import org.maml4j.internal.Offline;
 import org.maml4j.internal.Require;
 import org.maml4j.tasksets.internal.datasets.ArrayImages;
 import org.maml4j.tasksets.internal.datasets.CifarFs;
@@ -31,6 +32,7 @@ import org.maml4j.tasksets.internal.images.Treatment;
 import org.maml4j.tasksets.internal.sampling.DataSet;
 import org.maml4j.tasksets.internal.sampling.FeatureDataSet;
 import org.maml4j.tasksets.internal.sampling.Sampling;
+import org.maml4j.tasksets.internal.sampling.Sampling.Examples;
 import org.maml4j.tasksets.internal.vectors.Features;
 
 /**
@@ -56,8 +58,7 @@ public final class Tasksets implements AutoCloseable {
   /**
    * Starts on Omniglot (Lake, Salakhutdinov and Tenenbaum, 2015), which is downloaded if absent.
    *
-   * @param dataDir the folder that holds {@code omniglot/} or torchvision's {@code omniglot-py/},
-   *     or one of those itself
+   * @param dataDir {@code omniglot/}, torchvision's {@code omniglot-py/}, or the parent of one
    */
   public static Builder omniglot(Path dataDir) {
     return new Builder(new Omniglot(dataDir, Omniglot.PUBLISHED));
@@ -78,11 +79,7 @@ public final class Tasksets implements AutoCloseable {
     return miniImageNet(Environment.current().dataDir());
   }
 
-  /**
-   * Starts on CIFAR-FS (Bertinetto et al., 2019).
-   *
-   * @param dataDir the folder that holds {@code cifar-fs/}, or that folder itself
-   */
+  /** Starts on CIFAR-FS (Bertinetto et al., 2019), given {@code cifar-fs/} or its parent. */
   public static Builder cifarFs(Path dataDir) {
     return new Builder(new CifarFs(dataDir));
   }
@@ -201,7 +198,6 @@ public final class Tasksets implements AutoCloseable {
   /** Says what a task looks like and where the data comes from. */
   public static final class Builder {
     private static final int MAX_EXAMPLES = 1_000_000;
-
     private final DataSet.Opener opener;
     private int ways = 5;
     private @Nullable Integer trainWays;
@@ -214,18 +210,23 @@ public final class Tasksets implements AutoCloseable {
     private long numTasks;
     private @Nullable Integer imageSize;
     private @Nullable Integer channels;
-    private boolean offline = Environment.current().offline();
+    private boolean offline = Offline.isSetIn(System.getenv());
     private @Nullable URI mirror;
     private Path cacheDir = Environment.current().cacheDir();
     private Progress progress = Progress.SILENT;
     private boolean skipBadImages;
-    private boolean vinyalsSplit;
+    private boolean vinyals;
     private boolean upright;
     private Set<Augmentation> augment = Set.of();
     private List<Double> mean = List.of();
     private List<Double> deviation = List.of();
 
-    Builder(DataSet.Opener opener) {
+    /**
+     * Starts on a built-in data set.
+     *
+     * @hidden lets such a data set be one file, and may change
+     */
+    public Builder(DataSet.Opener opener) {
       this.opener = opener;
     }
 
@@ -279,7 +280,7 @@ public final class Tasksets implements AutoCloseable {
 
     /** Sets how Omniglot is split: {@code random}, the default, or {@code vinyals}. */
     public Builder splitScheme(String scheme) {
-      vinyalsSplit = VinyalsSplit.isAskedFor(scheme, opener instanceof Omniglot);
+      vinyals = VinyalsSplit.isAskedFor(scheme, opener instanceof Omniglot);
       return this;
     }
 
@@ -364,18 +365,11 @@ public final class Tasksets implements AutoCloseable {
      * @throws InputException if the data is damaged, or a class has too few images for a task
      */
     public Tasksets open() {
-      Sampling.Examples training =
-          new Sampling.Examples(shots, Objects.requireNonNullElse(queries, shots));
+      Examples training = new Examples(shots, Objects.requireNonNullElse(queries, shots));
+      Examples testing = training.unless(testShots, testQueries);
+      int trained = Objects.requireNonNullElse(trainWays, ways);
       Sampling sampling =
-          new Sampling(
-              ways,
-              Objects.requireNonNullElse(trainWays, ways),
-              training,
-              training.unless(testShots, testQueries),
-              seed,
-              splitSeed,
-              numTasks,
-              upright);
+          new Sampling(ways, trained, training, testing, seed, splitSeed, numTasks, upright);
       return new Tasksets(opener.open(loading(), sampling));
     }
 
@@ -398,16 +392,9 @@ public final class Tasksets implements AutoCloseable {
     }
 
     Loading loading() {
+      Treatment asked = new Treatment(false, augment, mean, deviation);
       return new Loading(
-          imageSize,
-          channels,
-          offline,
-          mirror,
-          cacheDir,
-          progress,
-          skipBadImages,
-          vinyalsSplit,
-          new Treatment(false, augment, mean, deviation));
+          imageSize, channels, offline, mirror, cacheDir, progress, skipBadImages, vinyals, asked);
     }
   }
 }

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.maml4j.InputException;
+import org.maml4j.internal.Offline;
 import org.maml4j.tasksets.internal.datasets.Environment;
 
 class BuilderTest {
@@ -63,7 +64,6 @@ class BuilderTest {
   @ParameterizedTest
   @CsvSource({"true,true", "1,true", "ture,true", "FALSE,false", "0,false", "'',false"})
   void onlyAClearNoAllowsConnections(String value, boolean offline) {
-    assertThat(new Environment(Map.of("MAML_OFFLINE", value), "Linux").offline())
-        .isEqualTo(offline);
+    assertThat(Offline.isSetIn(Map.of("MAML_OFFLINE", value))).isEqualTo(offline);
   }
 }

@@ -30,6 +30,7 @@ class SplitFilesTest extends OpensAlbums {
         "Birds, \"2024\n\nfilename,label\n1.png,é\n2 b.png,e\u0301\n",
         "sep=;\rid;\"Class\";\"File name\"\r7;\"é\";\"1.png\"\r8; é ; 2 b.png\r",
         "images\\1.png\té\n./images/2 b.PNG\té\n1.png\té",
+        "\uFEFF1.png,é\r\n\uFEFF2 b.png,é\u001A",
         "Bild,Klasse\n/home/me/images/1.png,é\nC:\\images\\2 b.png,é\n# end",
         "filename,label\n1.png,é\nfilename,label\n2 b.png,é"
       })

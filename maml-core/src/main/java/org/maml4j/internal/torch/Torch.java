@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
+import org.maml4j.internal.Offline;
 
 /** Loads DJL's PyTorch engine, and sets the switches that libtorch keeps for each thread. */
 public final class Torch {
@@ -25,7 +26,7 @@ public final class Torch {
   private static synchronized Engine load() {
     // Without this, loading the engine contacts a cloud metadata address.
     System.setProperty("OPT_OUT_TRACKING", "true");
-    if (!System.getenv().getOrDefault("MAML_OFFLINE", "").strip().matches("(?i)|false|0|no|off")) {
+    if (Offline.isSetIn(System.getenv())) {
       forbidDownloads();
     }
     try {

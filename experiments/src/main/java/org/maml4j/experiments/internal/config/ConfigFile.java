@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -20,6 +19,7 @@ import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.plugins.Assignments;
 import org.maml4j.experiments.internal.setup.Options;
+import org.maml4j.formats.internal.files.Causes;
 import org.maml4j.formats.internal.files.Json;
 import org.maml4j.formats.internal.files.Text;
 
@@ -44,8 +44,8 @@ public final class ConfigFile {
       JsonNode root = Outline.parse(text, json);
       return root.has("format") && root.has("options") ? ofRun(root) : options(root);
     } catch (IOException e) {
-      String cause = Files.exists(file) ? e.getMessage() : "there is no such file";
-      throw new InputException("Cannot read the config %s: %s.".formatted(file, cause), e);
+
+      throw new InputException("Cannot read the config %s: %s.".formatted(file, Causes.of(e)), e);
     } catch (InputException e) {
       throw new InputException("In the config " + file + ": " + e.getMessage(), e);
     }
@@ -74,7 +74,7 @@ public final class ConfigFile {
   private static JsonNode presets() {
     try (InputStream in =
         Objects.requireNonNull(ConfigFile.class.getResourceAsStream("presets.yaml"))) {
-      return Outline.parse(new String(in.readAllBytes(), StandardCharsets.UTF_8), false);
+      return Outline.parse(Text.decode(in.readAllBytes()), false);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,27 +1,27 @@
 package org.maml4j.experiments.internal.images;
 
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.maml4j.InputException;
-import org.maml4j.formats.internal.files.Clutter;
+import org.maml4j.formats.internal.files.Causes;
+import org.maml4j.formats.internal.files.FolderTree;
 import org.maml4j.formats.internal.pictures.Pictures;
 
 /**
  * What a folder and those inside it hold, in the order of their names, without what operating
  * systems leave behind.
  *
+ * @param folders by their paths from the root
  * @param others the files that are not named like images
  */
-public record ImageFiles(List<Path> folders, List<Path> images, List<Path> others) {
+public record ImageFiles(Map<String, Path> folders, List<Path> images, List<Path> others) {
   static final String FORMATS = "PNG, JPEG, BMP or GIF";
 
   /** Replaces each folder among some paths by its images. A file counts whatever its name. */
@@ -44,43 +44,24 @@ public record ImageFiles(List<Path> folders, List<Path> images, List<Path> other
   }
 
   static ImageFiles under(Path root) {
-    ImageFiles found = new ImageFiles(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-    found.add(root, new HashSet<>());
-    return found;
-  }
-
-  /** Follows links, but not those that lead back to a folder above. */
-  private void add(Path folder, Set<Path> above) {
-    List<Map.Entry<String, Path>> entries = new ArrayList<>();
-    Path real;
-    try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder)) {
-      real = folder.toRealPath();
-      listing.forEach(entry -> entries.add(Map.entry(name(entry), entry)));
-    } catch (IOException | DirectoryIteratorException e) {
+    try (FolderTree tree = FolderTree.walk(root, name -> true)) {
+      ImageFiles found =
+          new ImageFiles(sorted(tree.folders()), new ArrayList<>(), new ArrayList<>());
+      sorted(tree.files())
+          .forEach(
+              (name, file) -> (Pictures.isImageName(name) ? found.images : found.others).add(file));
+      return found;
+    } catch (IOException e) {
       throw new InputException(
-          "The folder %s cannot be listed. Check that you may read it.".formatted(folder), e);
+          "The folder %s cannot be listed: %s. Repair it.".formatted(root, Causes.of(e)), e);
     }
-    if (!above.add(real)) {
-      return;
-    }
-    entries.removeIf(entry -> Clutter.includes(entry.getKey()));
-    entries.sort(Map.Entry.comparingByKey());
-    for (Map.Entry<String, Path> entry : entries) {
-      Path path = entry.getValue();
-      if (Files.isDirectory(path)) {
-        folders.add(path);
-        add(path, above);
-      } else {
-        (Pictures.isImageName(entry.getKey()) ? images : others).add(path);
-      }
-    }
-    above.remove(real);
   }
 
-  /** Returns a path's last name. Its URI keeps the accents that an ASCII locale would lose. */
-  static String name(Path path) {
-    String whole = path.toUri().getPath().replaceFirst("/$", "");
-    return whole.substring(whole.lastIndexOf('/') + 1);
+  /** A slash sorts before any other sign, so that a folder's content follows it at once. */
+  private static Map<String, Path> sorted(Map<String, Path> paths) {
+    Map<String, Path> sorted = new TreeMap<>(Comparator.comparing(name -> name.replace('/', '\0')));
+    sorted.putAll(paths);
+    return sorted;
   }
 
   void warnOfOthers(Consumer<String> warn) {

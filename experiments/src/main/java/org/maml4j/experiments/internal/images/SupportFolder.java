@@ -4,7 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
@@ -29,12 +29,13 @@ public record SupportFolder(Path root, List<String> labels, List<Path> images, P
     List<String> labels = new ArrayList<>();
     List<Path> images = new ArrayList<>();
     List<Long> targets = new ArrayList<>();
-    for (Path folder : found.folders()) {
+    for (Map.Entry<String, Path> named : found.folders().entrySet()) {
+      Path folder = named.getValue();
       List<Path> own = found.images().stream().filter(f -> folder.equals(f.getParent())).toList();
       if (!own.isEmpty()) {
         images.addAll(own);
         own.forEach(image -> targets.add((long) labels.size()));
-        labels.add(label(root, folder));
+        labels.add(named.getKey());
       } else if (root.equals(folder.getParent())
           && found.images().stream().noneMatch(image -> image.startsWith(folder))) {
         throw new InputException(
@@ -54,10 +55,5 @@ public record SupportFolder(Path root, List<String> labels, List<Path> images, P
     long[] indices = targets.stream().mapToLong(Long::longValue).toArray();
     return new SupportFolder(
         root, List.copyOf(labels), images, PlainArray.of(indices, indices.length));
-  }
-
-  private static String label(Path root, Path folder) {
-    Path parent = Objects.requireNonNullElse(folder.getParent(), root);
-    return (parent.equals(root) ? "" : label(root, parent) + "/") + ImageFiles.name(folder);
   }
 }

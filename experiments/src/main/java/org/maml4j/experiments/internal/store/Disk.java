@@ -12,8 +12,9 @@ import java.util.stream.Stream;
 import org.maml4j.InputException;
 import org.maml4j.formats.internal.files.AtomicFile;
 import org.maml4j.formats.internal.files.Causes;
+import org.maml4j.formats.internal.files.Text;
 
-/** Writes whole files, and puts the file system's failures into words. */
+/** Reads and writes whole files of runs and outputs, and says what a failure means for them. */
 public final class Disk {
   private Disk() {}
 
@@ -60,11 +61,10 @@ public final class Disk {
   /** Reads a file of a run; one that is absent is empty. */
   public static String text(Path file) {
     try {
-      return new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replace("\uFEFF", "");
+      return Text.decode(Files.readAllBytes(file));
+    } catch (NoSuchFileException absent) {
+      return "";
     } catch (IOException e) {
-      if (e instanceof NoSuchFileException) {
-        return "";
-      }
       throw new InputException("Cannot read %s: %s. Check it.".formatted(file, Causes.of(e)), e);
     }
   }

@@ -3,11 +3,12 @@ package org.maml4j.formats.internal.arrays;
 import ai.djl.ndarray.types.DataType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.maml4j.PlainArray;
 
-/** The element types that are read from safetensors files, under the format's names. */
+/** The element types that are read from files, under their names in safetensors. */
 enum Dtype {
   F64(DataType.FLOAT64),
   F32(DataType.FLOAT32),
@@ -35,6 +36,30 @@ enum Dtype {
 
   static Optional<Dtype> named(String name) {
     return Stream.of(values()).filter(each -> each.name().equals(name)).findFirst();
+  }
+
+  /** Takes NumPy's code without its byte order, such as {@code u1} or {@code f8}. */
+  static Optional<Dtype> ofNumpy(String code) {
+    if (!code.matches("[fiu][1248]")) {
+      return code.equals("b1") ? Optional.of(BOOL) : Optional.empty();
+    }
+    return named(
+        code.toUpperCase(Locale.ROOT).substring(0, 1) + Byte.SIZE * (code.charAt(1) - '0'));
+  }
+
+  String word() {
+    return type.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Reverses each element's bytes, in place. */
+  void swap(byte[] bytes) {
+    for (int start = 0; start < bytes.length; start += width()) {
+      for (int low = start, high = start + width() - 1; low < high; low++, high--) {
+        byte kept = bytes[low];
+        bytes[low] = bytes[high];
+        bytes[high] = kept;
+      }
+    }
   }
 
   int width() {

@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,7 +17,7 @@ import org.maml4j.PlainArray;
  * Reads one array in NumPy's format: a magic word, a version, a header's length, the header as a
  * Python dict, and the elements. No memory is set aside on the header's word alone.
  */
-public final class Npy {
+final class Npy {
   private static final String MAGIC = "\u0093NUMPY";
   private static final int LARGEST_HEADER = 1 << 20;
   private static final long LARGEST_ARRAY = 2_000_000_000;
@@ -36,7 +35,7 @@ public final class Npy {
    *
    * @param name what messages call the array
    */
-  public static PlainArray read(String name, InputStream in) throws IOException {
+  static PlainArray read(String name, InputStream in) throws IOException {
     return new Npy(name, in).read();
   }
 
@@ -52,7 +51,7 @@ public final class Npy {
       throw damaged("it holds more than its shape " + Arrays.toString(shape) + " needs");
     }
     if (descr.startsWith(">")) {
-      swap(bytes, type.width());
+      type.swap(bytes);
     }
     return type.decode(fortran ? inRowOrder(bytes, shape, type.width()) : bytes, shape);
   }
@@ -84,16 +83,8 @@ public final class Npy {
 
   private Dtype type(String descr) {
     String code = descr.replaceFirst("^[<>|=]", "");
-    Optional<Dtype> type = Optional.empty();
-    if (code.matches("[fiu][1248]")) {
-      String kind = code.substring(0, 1).toUpperCase(Locale.ROOT);
-      type = Dtype.named(kind + Byte.SIZE * Integer.parseInt(code.substring(1)));
-    } else if (code.equals("b1")) {
-      type = Optional.of(Dtype.BOOL);
-    } else if (code.equals("V2")) {
-      // NumPy has no bfloat16, and saves that of JAX and ml_dtypes as two raw bytes.
-      type = Optional.of(Dtype.BF16);
-    }
+    // NumPy has no bfloat16, and saves that of JAX and ml_dtypes as two raw bytes.
+    Optional<Dtype> type = code.equals("V2") ? Optional.of(Dtype.BF16) : Dtype.ofNumpy(code);
     String content =
         switch (code.replaceAll("\\d", "")) {
           case "O" -> "pickled Python objects, which are never read";
@@ -130,16 +121,6 @@ public final class Npy {
       throw damaged("%s needs %s bytes, but %s are left".formatted(purpose, length, bytes.length));
     }
     return bytes;
-  }
-
-  private static void swap(byte[] bytes, int width) {
-    for (int start = 0; start < bytes.length; start += width) {
-      for (int low = start, high = start + width - 1; low < high; low++, high--) {
-        byte kept = bytes[low];
-        bytes[low] = bytes[high];
-        bytes[high] = kept;
-      }
-    }
   }
 
   /** In Fortran order the first axis runs fastest, and in row order the last. */

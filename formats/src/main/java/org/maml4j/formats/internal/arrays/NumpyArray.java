@@ -45,14 +45,17 @@ public final class NumpyArray {
     return this;
   }
 
+  /** Returns the length of each axis. */
   public long[] shape() {
     return shape.clone();
   }
 
+  /** Returns how many items there are. */
   public long size() {
     return size;
   }
 
+  /** Returns the items' dtype. */
   public NumpyType type() {
     return type;
   }

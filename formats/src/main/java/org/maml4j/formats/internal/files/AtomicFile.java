@@ -101,6 +101,7 @@ public final class AtomicFile {
 
   /** Work on files that can be done again from its start. */
   public interface Work {
+    /** Does all of the work. */
     void run() throws IOException;
   }
 

@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
@@ -33,6 +34,7 @@ public record Download(Patience patience, Meter meter, Consumer<String> warn) {
 
   /** Hears how many bytes have come, of a total that is -1 while it is unknown. */
   public interface Meter {
+    /** Reports the bytes so far. */
     void update(String activity, long done, long total);
   }
 
@@ -45,6 +47,7 @@ public record Download(Patience patience, Meter meter, Consumer<String> warn) {
     }
   }
 
+  /** Refuses an address that is not one of HTTP or HTTPS. */
   public static URI requireMirror(URI mirror) {
     if (!canFetch(mirror)) {
       throw new InputException(
@@ -69,6 +72,7 @@ public record Download(Patience patience, Meter meter, Consumer<String> warn) {
     return URI.create(folder.getScheme() + "://" + folder.getRawAuthority() + path + query);
   }
 
+  /** Downloads to the target, and tries again after a failure that may pass. */
   public void fetch(URI address, String md5, Path target) throws IOException {
     for (int attempt = 1; ; attempt++) {
       try {
@@ -84,6 +88,24 @@ public record Download(Patience patience, Meter meter, Consumer<String> warn) {
         sleep(patience.pause().multipliedBy(attempt));
       }
     }
+  }
+
+  /** Returns a file's start, unless it is what a download leaves in place of the file. */
+  public static String refuseStandIn(Path file) throws IOException {
+    String start;
+    try (InputStream in = Files.newInputStream(file)) {
+      start = Text.decode(in.readNBytes(512));
+    }
+    if (start.isEmpty()) {
+      throw new IOException("it is empty");
+    }
+    if (start.stripLeading().startsWith("<")) {
+      throw new IOException("it is an HTML page, which a failed download saved under this name");
+    }
+    if (start.startsWith("version https://git-lfs")) {
+      throw new IOException("it is a Git LFS pointer, which `git lfs pull` replaces with the data");
+    }
+    return start;
   }
 
   /** Follows redirects itself, because the JDK would not follow one from HTTP to HTTPS. */

@@ -20,8 +20,8 @@ public sealed interface FileTree extends AutoCloseable permits FolderTree, ZipTr
    * @param wanted picks files by their relative names; clutter is never offered to it
    */
   static FileTree open(Path path, Predicate<String> wanted) throws IOException {
-    Predicate<String> kept = name -> !Clutter.includes(name) && wanted.test(name);
-    return Files.isDirectory(path) ? FolderTree.walk(path, kept) : ZipTree.open(path, kept);
+
+    return Files.isDirectory(path) ? FolderTree.walk(path, wanted) : ZipTree.open(path, wanted);
   }
 
   /** Evens out how systems spell a path: Windows has backslashes, and macOS loose accents. */
@@ -42,6 +42,7 @@ public sealed interface FileTree extends AutoCloseable permits FolderTree, ZipTr
     }
   }
 
+  /** Returns the folder or the zip. */
   Path path();
 
   /** Returns a text that changes whenever the files do, and is far cheaper than reading them. */

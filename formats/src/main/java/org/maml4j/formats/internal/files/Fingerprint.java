@@ -10,6 +10,7 @@ import java.util.HexFormat;
 public final class Fingerprint {
   private final MessageDigest digest;
 
+  /** Starts a SHA-256 hash. */
   public Fingerprint() {
     this("SHA-256");
   }
@@ -22,15 +23,18 @@ public final class Fingerprint {
     }
   }
 
+  /** Adds a text after its length, so that two texts never run together. */
   public Fingerprint add(String text) {
     byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
     return add(bytes.length).add(bytes, bytes.length);
   }
 
+  /** Adds a number as 8 big-endian bytes. */
   public Fingerprint add(long number) {
     return add(ByteBuffer.allocate(Long.BYTES).putLong(number).array(), Long.BYTES);
   }
 
+  /** Adds the first bytes of an array. */
   public Fingerprint add(byte[] bytes, int length) {
     digest.update(bytes, 0, length);
     return this;
@@ -47,6 +51,7 @@ public final class Fingerprint {
     return add(ByteBuffer.wrap((line + "\n").getBytes(StandardCharsets.UTF_8)));
   }
 
+  /** Returns the hash in hexadecimal, and starts afresh. */
   public String hex() {
     return HexFormat.of().formatHex(digest.digest());
   }

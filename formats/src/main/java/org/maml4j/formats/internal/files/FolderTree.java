@@ -24,12 +24,16 @@ import java.util.function.Predicate;
  * whether they may be read.
  *
  * @param files the paths as they were listed: under {@code LANG=C} no text leads back to them
+ * @param folders all below the root, empty ones too
  */
-record FolderTree(Path path, String stamp, Map<String, Path> files) implements FileTree {
-  static FolderTree walk(Path root, Predicate<String> wanted) throws IOException {
+public record FolderTree(
+    Path path, String stamp, Map<String, Path> files, Map<String, Path> folders)
+    implements FileTree {
+  /** Lists a folder, without clutter, and without links that lead back to a folder above. */
+  public static FolderTree walk(Path root, Predicate<String> wanted) throws IOException {
     Walk walk = new Walk(wanted);
     Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, walk);
-    return new FolderTree(root, walk.stamp.hex(), walk.files);
+    return new FolderTree(root, walk.stamp.hex(), walk.files, walk.folders);
   }
 
   /** Returns a path's last part, whatever the locale: its URI spells out the bytes on disk. */
@@ -45,6 +49,7 @@ record FolderTree(Path path, String stamp, Map<String, Path> files) implements F
 
   private static final class Walk extends SimpleFileVisitor<Path> {
     private final Map<String, Path> files = new HashMap<>();
+    private final Map<String, Path> folders = new HashMap<>();
     private final Fingerprint stamp = new Fingerprint();
     private final Deque<String> prefixes = new ArrayDeque<>();
     private final Predicate<String> wanted;
@@ -60,7 +65,9 @@ record FolderTree(Path path, String stamp, Map<String, Path> files) implements F
       } else if (Clutter.includes(nameOf(folder))) {
         return FileVisitResult.SKIP_SUBTREE;
       } else {
-        prefixes.push(prefixes.element() + nameOf(folder) + "/");
+        String name = prefixes.element() + nameOf(folder);
+        folders.put(name, folder);
+        prefixes.push(name + "/");
       }
       return FileVisitResult.CONTINUE;
     }
@@ -75,7 +82,7 @@ record FolderTree(Path path, String stamp, Map<String, Path> files) implements F
     @Override
     public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
       String name = prefixes.element() + nameOf(file);
-      if (!attributes.isOther() && wanted.test(name)) {
+      if (!attributes.isOther() && !Clutter.includes(name) && wanted.test(name)) {
         if (files.put(name, file) != null) {
           throw new IOException(
               "two files are named " + name + ", with their accents encoded differently");
@@ -91,10 +98,13 @@ record FolderTree(Path path, String stamp, Map<String, Path> files) implements F
 
     @Override
     public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
-      boolean isHarmless =
-          failure instanceof FileSystemLoopException
-              || (!prefixes.isEmpty() && Clutter.includes(nameOf(file)));
-      return isHarmless ? FileVisitResult.CONTINUE : super.visitFileFailed(file, failure);
+      if (prefixes.isEmpty()) {
+        throw failure;
+      }
+      if (failure instanceof FileSystemLoopException || Clutter.includes(nameOf(file))) {
+        return FileVisitResult.CONTINUE;
+      }
+      throw new IOException(Causes.of(failure) + " for " + file, failure);
     }
   }
 

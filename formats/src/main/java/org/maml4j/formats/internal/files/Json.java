@@ -29,6 +29,7 @@ public final class Json {
     return write(value, false);
   }
 
+  /** Writes a value for people to read, with a line break at the end. */
   public static String indented(Object value) {
     return write(value, true) + "\n";
   }
@@ -42,10 +43,12 @@ public final class Json {
     }
   }
 
+  /** Parses one value, and refuses a repeated key or anything after the value. */
   public static JsonNode parse(String text) throws JsonProcessingException {
     return MAPPER.readTree(text);
   }
 
+  /** Turns an object into maps, lists, text and numbers. */
   public static Map<String, Object> toMap(JsonNode object) {
     return MAPPER.convertValue(object, new TypeReference<Map<String, Object>>() {});
   }

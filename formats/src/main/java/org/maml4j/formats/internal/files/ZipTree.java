@@ -29,7 +29,7 @@ record ZipTree(Path path, String stamp, ZipFile zip, Map<String, ZipEntry> entri
         .forEach(
             entry -> {
               String name = FileTree.canonical(entry.getName());
-              if (wanted.test(name)) {
+              if (!Clutter.includes(name) && wanted.test(name)) {
                 entries.put(name, entry);
                 stamp.add(name).add(entry.getSize()).add(entry.getCrc());
               }
@@ -52,21 +52,8 @@ record ZipTree(Path path, String stamp, ZipFile zip, Map<String, ZipEntry> entri
   }
 
   private static String diagnose(Path path) throws IOException {
-    String start;
-    try (InputStream in = Files.newInputStream(path)) {
-      start = new String(in.readNBytes(512), StandardCharsets.UTF_8).replace("\uFEFF", "");
-    }
-    if (start.isEmpty()) {
-      return "it is empty";
-    }
-    if (start.startsWith("PK")) {
-      return "the zip is truncated or damaged, as after an interrupted download";
-    }
-    if (start.stripLeading().startsWith("<")) {
-      return "it is an HTML page, not a zip, as after a failed download";
-    }
-    return start.startsWith("version https://git-lfs")
-        ? "it is a Git LFS pointer, not a zip"
+    return Download.refuseStandIn(path).startsWith("PK")
+        ? "the zip is truncated or damaged, as after an interrupted download"
         : "it is not a zip";
   }
 

@@ -45,9 +45,7 @@ sealed interface PictureFile permits PngFile, JpegFile, BmpFile, GifFile {
     if (start.startsWith("II*\0") || start.startsWith("MM\0*")) {
       return Unreadable.unsupported("TIFF");
     }
-    if (start.strip().startsWith("<")) {
-      return new Unreadable("it is HTML or XML, perhaps from a failed download. Fetch it again.");
-    }
+
     return new Unreadable("it is not PNG, JPEG, BMP or GIF. Convert it to one of these.");
   }
 

@@ -101,7 +101,8 @@ class PictureLimitsTest {
   void whatIsNoPictureIsDescribed() {
     assertRefused(new byte[0], "it is empty");
     assertRefused("\0\0\0\30ftypheic\0\0\0\0".getBytes(StandardCharsets.US_ASCII), "HEIC");
-    assertRefused("\n<!DOCTYPE html>".getBytes(StandardCharsets.US_ASCII), "HTML");
+    assertRefused(
+        "\n<!DOCTYPE html>".getBytes(StandardCharsets.US_ASCII), "not PNG, JPEG, BMP or GIF");
     assertRefused(new byte[40], "not PNG, JPEG, BMP or GIF");
   }
 

@@ -1,30 +1,23 @@
 package org.maml4j.tasksets.internal.datasets;
 
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** The defaults that come from environment variables and the operating system. */
 public record Environment(Map<String, String> variables, String system) {
-  private static final Set<String> NO = Set.of("false", "0", "no", "off");
 
+  /** Returns this process's environment. */
   public static Environment current() {
     return new Environment(System.getenv(), System.getProperty("os.name"));
   }
 
-  /** Any value but a clear "no" forbids connections, so that a typing error never opens one. */
-  public boolean offline() {
-    return get("MAML_OFFLINE")
-        .filter(value -> !NO.contains(value.strip().toLowerCase(Locale.ROOT)))
-        .isPresent();
-  }
-
+  /** Returns {@code $MAML_DATA_DIR}, or else a folder in the cache. */
   public Path dataDir() {
     return path("MAML_DATA_DIR").orElseGet(() -> cacheDir().resolve("data"));
   }
 
+  /** Returns {@code $MAML_CACHE_DIR}, or else a folder in the user's cache. */
   public Path cacheDir() {
     return path("MAML_CACHE_DIR").orElseGet(() -> userCache().resolve("maml4j"));
   }

@@ -29,6 +29,7 @@ public final class Glyphs {
 
   private Glyphs() {}
 
+  /** Draws all the characters, onto the heap. */
   public static DataSet open(Loading loading, Sampling sampling) {
     sampling.requireClassification();
     ImageStore store =

@@ -19,6 +19,7 @@ import org.maml4j.tasksets.DataNotFoundException;
 import org.maml4j.tasksets.DataSpec;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
+import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.Loading;
 import org.maml4j.tasksets.internal.packed.PackedForm;
 import org.maml4j.tasksets.internal.packed.PackedImages;
@@ -38,13 +39,15 @@ public final class MiniImageNet implements DataSet.Opener {
 
   private final Path dataDir;
 
+  /** Takes the folder that holds {@code mini-imagenet/}, or that folder itself. */
   public MiniImageNet(Path dataDir) {
     this.dataDir = dataDir.toAbsolutePath();
   }
 
   @Override
-  public DataSet open(Loading loading, Sampling sampling) {
+  public DataSet open(Loading given, Sampling sampling) {
     sampling.requireClassification();
+    Loading loading = given.usually(ImageFormat.of(SPEC));
     if (Files.exists(dataDir) && !Files.isDirectory(dataDir)) {
       throw new InputException(
           "--data-dir "

@@ -77,6 +77,7 @@ public record Omniglot(Path dataDir, Edition edition) implements DataSet.Opener 
     return ImageDataSet.checked(NAME, store, split, sampling, loading.withTurns());
   }
 
+  /** Finds or downloads the parts, and decodes them through the cache. */
   public ImageStore images(Loading loading) {
     if (Files.exists(dataDir) && !Files.isDirectory(dataDir)) {
       throw new InputException(

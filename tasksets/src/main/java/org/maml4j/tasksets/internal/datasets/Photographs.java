@@ -24,7 +24,7 @@ import org.maml4j.tasksets.internal.splits.ClassSplit;
 
 /** Makes a data set of images that have an upright, and so are never turned. */
 final class Photographs {
-  static final ImageFormat FORMAT = new ImageFormat(3, 84);
+  static final ImageFormat FORMAT = ImageFormat.of(OwnFolder.SPEC);
 
   private Photographs() {}
 

@@ -30,6 +30,7 @@ public record Sinusoid(Sampling sampling) implements DataSet {
   private static final double MAX_AMPLITUDE = 5;
   private static final double MAX_X = 5;
 
+  /** Starts on the waves, and warns of settings that only images heed. */
   public static DataSet open(Loading loading, Sampling sampling) {
     if (loading.imageSize() != null || loading.channels() != null) {
       loading.progress().warn("sinusoid has no images, so --image-size and --channels do nothing.");

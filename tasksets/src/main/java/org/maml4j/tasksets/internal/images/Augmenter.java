@@ -11,6 +11,7 @@ public record Augmenter(ImageFormat format, Set<Augmentation> kinds) {
   private static final float JITTER = 0.4f;
   private static final float[] LUMA = {0.299f, 0.587f, 0.114f};
 
+  /** Varies each image of a stack, in place. */
   public void apply(byte[] images, UniformRandomProvider random) {
     if (kinds.isEmpty()) {
       return;

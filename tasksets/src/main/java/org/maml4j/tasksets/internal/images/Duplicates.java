@@ -16,6 +16,7 @@ public record Duplicates(ImageStore store, List<Inventory.Entry> classes) {
   /** An image by its class, its number there, and its number in the store. */
   private record Place(int imageClass, int image, int number) {}
 
+  /** Returns the groups of equal images that lie in more than one split. */
   public List<List<Inventory.Image>> find() {
     List<Place> all = new ArrayList<>();
     for (int imageClass = 0; imageClass < classes.size(); imageClass++) {

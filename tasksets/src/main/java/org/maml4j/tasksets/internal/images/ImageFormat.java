@@ -16,10 +16,12 @@ public record ImageFormat(int channels, int size) {
     return new ImageFormat(preferred.applyAsInt("channels"), preferred.applyAsInt("image-size"));
   }
 
+  /** Returns the bytes of one channel. */
   public int planeBytes() {
     return size * size;
   }
 
+  /** Returns the bytes of one image. */
   public int bytes() {
     return channels * planeBytes();
   }

@@ -23,17 +23,20 @@ public record ImageIndex(
     List<String> skipped,
     List<String> warnings) {
 
+  /** Lists images that come from no files. */
   public ImageIndex(ImageFormat format, List<ImageClass> classes) {
     this(format, classes, List.of(), List.of(), List.of());
   }
 
   /** A class, how many images it has, and the split that the data puts it in, if any. */
   public record ImageClass(String name, int images, @Nullable Split split) {
+    /** Takes a class whose split the data does not name. */
     public ImageClass(String name, int images) {
       this(name, images, null);
     }
   }
 
+  /** Counts the images of all classes. */
   public int images() {
     return classes.stream().mapToInt(ImageClass::images).sum();
   }

@@ -25,6 +25,7 @@ public record ImageSource(
   private static final int BLOCK_BYTES = 1 << 18;
   private static final int MIN_BLOCK_IMAGES = 64;
 
+  /** Takes images of which none may be unreadable. */
   public ImageSource(String activity, ImageIndex index, IntFunction<byte[]> pixels) {
     this(activity, index, pixels, OnFault.STOP);
   }
@@ -83,6 +84,7 @@ public record ImageSource(
     return new Drained(kept, fingerprint.hex());
   }
 
+  /** Returns the error that lists these unreadable images. */
   public static InputException unreadable(Collection<String> faults) {
     return new InputException(
         "Found "

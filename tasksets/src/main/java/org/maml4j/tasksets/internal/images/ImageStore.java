@@ -61,10 +61,12 @@ public final class ImageStore {
     return new ImageStore(index, fingerprint, chunks, imagesPerChunk);
   }
 
+  /** Returns the classes and the format of the images that are held. */
   public ImageIndex index() {
     return index;
   }
 
+  /** Returns a hash of the index and the pixels. */
   public String fingerprint() {
     return fingerprint;
   }

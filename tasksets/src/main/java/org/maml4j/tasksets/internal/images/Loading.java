@@ -22,6 +22,7 @@ public record Loading(
     boolean vinyalsSplit,
     Treatment treatment) {
 
+  /** Returns the format that was asked for, with the usual one's values where none was. */
   public ImageFormat formatOr(ImageFormat usual) {
     return new ImageFormat(
         Objects.requireNonNullElse(channels, usual.channels()),

@@ -17,6 +17,7 @@ import org.maml4j.tasksets.Split;
 public record Treatment(
     boolean turns, Set<Augmentation> augment, List<Double> mean, List<Double> deviation) {
 
+  /** Copies the collections. */
   public Treatment {
     augment = Set.copyOf(augment);
     mean = List.copyOf(mean);
@@ -28,6 +29,7 @@ public record Treatment(
     return split == Split.TRAIN ? this : new Treatment(turns, Set.of(), mean, deviation);
   }
 
+  /** Returns the same without quarter turns. */
   public Treatment unturned() {
     return new Treatment(false, augment, mean, deviation);
   }

@@ -37,6 +37,7 @@ public enum PackedForm {
     return words.stream().map(word -> prefix + word + suffix).toList();
   }
 
+  /** Returns the files' names and the project that publishes them, for messages. */
   public String summary() {
     return prefix + "{" + training + ",val,test}" + suffix + " (" + project + ")";
   }

@@ -1,9 +1,7 @@
 package org.maml4j.tasksets.internal.packed;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.maml4j.InputException;
 import org.maml4j.formats.internal.files.Causes;
+import org.maml4j.formats.internal.files.Download;
 import org.maml4j.formats.internal.files.Fingerprint;
 import org.maml4j.formats.internal.pictures.Pictures;
 import org.maml4j.tasksets.Split;
@@ -45,6 +44,7 @@ public final class PackedImages implements RawImages {
     return stamp.hex();
   }
 
+  /** Opens each split's file, and leaves none open if one fails. */
   public static PackedImages open(PackedForm form, Map<Split, Path> files) {
     PackedImages images = new PackedImages();
     try {
@@ -58,7 +58,7 @@ public final class PackedImages implements RawImages {
 
   private void add(PackedForm form, Split split, Path file) {
     try {
-      refuseStandIn(file);
+      Download.refuseStandIn(file);
       PackedSplit packed = form.open(file, split);
       opened.add(packed);
       if (packed.classes().isEmpty()) {
@@ -67,23 +67,6 @@ public final class PackedImages implements RawImages {
       packed.classes().forEach(each -> members.add(new Member(file, split, each)));
     } catch (IOException e) {
       throw unreadable(file, e);
-    }
-  }
-
-  /** Recognises what a download leaves under a file's name in place of the file. */
-  private static void refuseStandIn(Path file) throws IOException {
-    String start;
-    try (InputStream in = Files.newInputStream(file)) {
-      start = new String(in.readNBytes(256), StandardCharsets.UTF_8);
-    }
-    if (start.isEmpty()) {
-      throw new IOException("it is empty");
-    }
-    if (start.replace("\uFEFF", "").stripLeading().startsWith("<")) {
-      throw new IOException("it is an HTML page, which a failed download saved under this name");
-    }
-    if (start.startsWith("version https://git-lfs")) {
-      throw new IOException("it is a Git LFS pointer, which `git lfs pull` replaces with the data");
     }
   }
 

@@ -42,7 +42,7 @@ record PickledSplit(FileChannel file, List<PackedClass> classes) implements Pack
     if (!(dict.get(key) instanceof NumpyArray array)) {
       throw new IOException("it has no NumPy array " + key);
     }
-    if (!array.type().code().equals("u1")) {
+    if (!array.type().name().equals("uint8")) {
       throw new IOException(key + " holds " + array.type().name() + ", not uint8");
     }
     Stack stack = Stack.of(key, array.shape());

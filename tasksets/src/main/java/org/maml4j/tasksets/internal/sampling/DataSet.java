@@ -13,6 +13,7 @@ import org.maml4j.tasksets.internal.images.Loading;
 
 /** Open data, ready to have tasks drawn from it. */
 public interface DataSet {
+  /** Returns the name, the fingerprint and the shapes. */
   Description description();
 
   /** Returns a split's tasks, or says why it cannot give those that were asked for. */
@@ -35,14 +36,17 @@ public interface DataSet {
 
   /** Turns random numbers into tasks of one split. It holds no state. */
   interface Sampler {
+    /** Draws one task, which depends only on the generator's state. */
     Task draw(UniformRandomProvider random);
 
+    /** Returns the indices of the split's classes; none for regression. */
     List<Integer> classes();
   }
 
   /** A data set that is not yet open. */
   @FunctionalInterface
   interface Opener {
+    /** Finds or makes the data, and checks that it can give such tasks. */
     DataSet open(Loading loading, Sampling sampling);
   }
 }

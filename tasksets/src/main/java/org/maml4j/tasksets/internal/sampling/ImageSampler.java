@@ -27,6 +27,7 @@ public final class ImageSampler implements DataSet.Sampler {
   private final Augmenter augmenter;
   private final Normalization normalization;
 
+  /** Draws from the classes with these indices, treated as their split asks. */
   public ImageSampler(
       ImageStore store,
       List<Integer> classes,

@@ -46,6 +46,7 @@ public record Sampling(
     return split == Split.TRAIN ? trainWays : ways;
   }
 
+  /** Returns the shots and queries of a split's tasks. */
   public Examples examples(Split split) {
     return split == Split.TRAIN ? training : testing;
   }

@@ -26,6 +26,7 @@ public record ClassSplit(List<Integer> train, List<Integer> validation, List<Int
       return new Sizes(classes - validation - test, validation, test);
     }
 
+    /** Counts the classes of all splits. */
     public int total() {
       return train + validation + test;
     }
@@ -72,6 +73,7 @@ public record ClassSplit(List<Integer> train, List<Integer> validation, List<Int
     return Arrays.stream(deck, from, to).sorted().boxed().toList();
   }
 
+  /** Returns the indices of a split's classes. */
   public List<Integer> of(Split split) {
     return switch (split) {
       case TRAIN -> train;

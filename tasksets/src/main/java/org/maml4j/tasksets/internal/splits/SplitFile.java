@@ -35,6 +35,8 @@ public record SplitFile(String name, String path, boolean labelsImages, List<Lin
   private static final List<String> LABEL_HEADS =
       List.of("label", "class", "classname", "labelname", "labels", "category", "classid");
   private static final Pattern NOT_LETTERS = Pattern.compile("[^a-z]");
+
+  // Joining files leaves marks and Ctrl-Z between their lines, which would rename a class.
   private static final Pattern PADDING = Pattern.compile("^[\\h\\v\\uFEFF]+|[\\h\\v\\u001A]+$");
   private static final Pattern EMPTY_CELLS = Pattern.compile("^[,;\\h]+|[,;\\h]+$");
 
@@ -58,6 +60,7 @@ public record SplitFile(String name, String path, boolean labelsImages, List<Lin
   /** Where a table's images and labels are. */
   private record Columns(char separator, int firstLine, int image, int label) {}
 
+  /** Reads a table if the header or the content shows one, and else a list. */
   public static SplitFile read(FileTree tree, String name) {
     String path = tree.locate(name);
     try {

@@ -1,4 +1,4 @@
-package org.maml4j.experiments;
+package org.maml4j.formats.internal.arrays;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -11,11 +11,11 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /** Writes NumPy's formats from their specification. */
-final class NumpyFiles {
+public final class NumpyFiles {
   private NumpyFiles() {}
 
   /** Takes the elements in the order in which the file holds them. */
-  static byte[] npy(String descr, boolean fortran, String shape, double... values) {
+  public static byte[] npy(String descr, boolean fortran, String shape, double... values) {
     String header =
         "{'descr': '%s', 'fortran_order': %s, 'shape': %s, }\n"
             .formatted(descr, fortran ? "True" : "False", shape);
@@ -38,7 +38,7 @@ final class NumpyFiles {
     return file.array();
   }
 
-  static void npz(Path file, Map<String, byte[]> arrays) throws IOException {
+  public static void npz(Path file, Map<String, byte[]> arrays) throws IOException {
     try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(file))) {
       for (Map.Entry<String, byte[]> array : arrays.entrySet()) {
         zip.putNextEntry(new ZipEntry(array.getKey() + ".npy"));
