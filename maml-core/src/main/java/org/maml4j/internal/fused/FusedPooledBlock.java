@@ -95,7 +95,7 @@ final class FusedPooledBlock implements FusedLayer {
     public NDArray backward(NDArray dy) {
       flows.add(dy);
       boolean last = !phase.hasTangent();
-      back =
+      NDList result =
           rules.run(
               owner,
               "backward",
@@ -109,12 +109,14 @@ final class FusedPooledBlock implements FusedLayer {
               blamed,
               last,
               first);
-      parameters.receive(back.subNDList(1), phase);
+      // Not dx, which the layer before may close.
+      back = result.subNDList(1);
+      parameters.receive(back, phase);
       if (last) {
         List.of(kept, zs, picks).forEach(NDList::close);
         dy.close();
       }
-      return back.head();
+      return result.head();
     }
 
     @Override

@@ -105,7 +105,7 @@ final class PooledBlockRules {
         terms = along[2:6]
         m = x.size(0) * zs[0].size(1) * zs[0].size(2)
         of_tz, of_z, constant, tdscale, tdshift = tangent_backward_terms(
-            kept[0], along[1], dy, tdy, kept[1:], back[2:4], terms, m)
+            kept[0], along[1], dy, tdy, kept[1:], back[1:3], terms, m)
         direct = torch.split_with_sizes(tdy.mul_(kept[3]).addcmul_(dy, terms[1]), sizes)
         xs = torch.split_with_sizes(x, sizes)
         txs = xs if first else torch.split_with_sizes(tx, sizes)
@@ -116,8 +116,8 @@ final class PooledBlockRules {
           tdz = add_picked(torch.addcmul(constant, tz, of_tz, out=tz).addcmul_(zs[i], of_z), picks[i], direct[i])
           tdw.add_(to_weight(tdz, w, xs[i]))
           if not first:
-            tdw.add_(to_weight(back[4 + i], w, txs[i]))
-            tdxs.append(to_input(tdz, w, xs[i]).add_(to_input(back[4 + i], tw, xs[i])))
+            tdw.add_(to_weight(back[3 + i], w, txs[i]))
+            tdxs.append(to_input(tdz, w, xs[i]).add_(to_input(back[3 + i], tw, xs[i])))
         return [w if first else join(tdxs), tdw, tdscale, tdshift]
       """;
 

@@ -85,6 +85,17 @@ class FusedLoopTest {
   }
 
   @Example
+  void equalsAutogradWhereAPooledBlockFollowsAStridedGreyOne() {
+    Random random = new Random(0);
+    List<Operation> layers = block("0", 1, 2, false);
+    layers.addAll(block("1", 2, 3, true));
+    layers.add(Fixed.SPATIAL_MEAN);
+    Sequence network = new Sequence(new Shape(1, 9, 8), layers, new Dense("classifier", 3, 3, ANY));
+    new Problem(network, Problem.weights(network, random), tasks(network, random))
+        .assertLoopsAgree(new InnerSettings(Adaptation.of(0.1), 2, false, 0));
+  }
+
+  @Example
   void namesWhatItCannotRun() {
     Sequence network = dense(new Random(0));
     Adaptation momentum = Adaptation.of(Sgd.of(0.1).withMomentum(0.9));
