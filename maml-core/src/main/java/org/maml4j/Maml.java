@@ -6,8 +6,8 @@ import ai.djl.ndarray.types.DataType;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.maml4j.internal.Seeds;
-import org.maml4j.internal.outer.Weights;
 import org.maml4j.internal.torch.Torch;
+import org.maml4j.internal.torch.Weights;
 
 /**
  * Model-agnostic meta-learning (Finn, Abbeel and Levine, 2017): initial weights from which a few

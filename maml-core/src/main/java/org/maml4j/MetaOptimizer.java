@@ -5,8 +5,8 @@ import ai.djl.ndarray.NDManager;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.internal.outer.Clipping;
 import org.maml4j.internal.outer.Descent;
-import org.maml4j.internal.outer.Weights;
 import org.maml4j.internal.torch.Torch;
+import org.maml4j.internal.torch.Weights;
 import org.maml4j.optim.Optimizer;
 
 /**

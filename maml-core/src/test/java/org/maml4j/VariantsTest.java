@@ -29,8 +29,8 @@ import org.maml4j.internal.episodes.Body;
 import org.maml4j.internal.episodes.Classifier;
 import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.internal.episodes.TaskByTask;
-import org.maml4j.internal.outer.Weights;
 import org.maml4j.internal.torch.Torch;
+import org.maml4j.internal.torch.Weights;
 import org.maml4j.optim.Adam;
 import org.maml4j.optim.Sgd;
 

@@ -21,8 +21,8 @@ import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.episodes.BatchAlgorithm;
 import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.internal.episodes.TaskByTask;
-import org.maml4j.internal.outer.Weights;
 import org.maml4j.internal.torch.Torch;
+import org.maml4j.internal.torch.Weights;
 
 /** An algorithm on one task, in float64. */
 record Bench(BatchAlgorithm algorithm, Task task, long iteration) {

@@ -12,10 +12,10 @@ import org.maml4j.Context;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.layers.BatchNorm;
-import org.maml4j.internal.outer.Weights;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
+import org.maml4j.internal.torch.Weights;
 
 /**
  * A network's body at its meta-parameters. Its norms have constant statistics, so an image's

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.LongFunction;
 import org.maml4j.Task;
 import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.torch.Weights;
 
 /**
  * Whoever computes micro-batches: threads, or a cluster. Every executor cuts a range as the {@link

@@ -8,9 +8,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.maml4j.DivergedException;
 import org.maml4j.PlainArray;
+import org.maml4j.internal.torch.Layout;
 import org.maml4j.internal.torch.Script;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
+import org.maml4j.internal.torch.Weights;
 import org.maml4j.optim.Optimizer;
 
 /** Applies an optimizer to the meta-parameters, and holds its state. */

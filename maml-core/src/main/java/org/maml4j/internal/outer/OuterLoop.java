@@ -11,6 +11,7 @@ import org.maml4j.Task;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.episodes.BatchAlgorithm;
 import org.maml4j.internal.torch.Torch;
+import org.maml4j.internal.torch.Weights;
 import org.maml4j.optim.Optimizer;
 
 /**

@@ -14,6 +14,7 @@ import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.batches.Update;
 import org.maml4j.internal.episodes.BatchAlgorithm;
 import org.maml4j.internal.torch.Torch;
+import org.maml4j.internal.torch.Weights;
 
 /** Computes micro-batches in this process. With one worker, many threads may call it at once. */
 public final class Threads implements BatchExecutor {

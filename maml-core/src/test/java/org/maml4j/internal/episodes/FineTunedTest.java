@@ -24,8 +24,8 @@ import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.layers.Dense;
 import org.maml4j.internal.layers.Fixed;
 import org.maml4j.internal.layers.Sequence;
-import org.maml4j.internal.outer.Weights;
 import org.maml4j.internal.torch.Torch;
+import org.maml4j.internal.torch.Weights;
 import org.maml4j.layers.Initializer;
 
 class FineTunedTest {

@@ -23,9 +23,9 @@ import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.batches.Update;
 import org.maml4j.internal.episodes.AutogradLoop;
 import org.maml4j.internal.layers.Sequence;
-import org.maml4j.internal.outer.Weights;
 import org.maml4j.internal.tape.FusedLoop;
 import org.maml4j.internal.torch.Torch;
+import org.maml4j.internal.torch.Weights;
 
 /** A network with random weights and tasks, on which the two inner loops must agree. */
 record Problem(Sequence network, Map<String, PlainArray> weights, List<Task> tasks) {

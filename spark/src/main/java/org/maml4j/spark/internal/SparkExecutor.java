@@ -14,7 +14,7 @@ import org.maml4j.internal.outer.BatchExecutor;
 import org.maml4j.internal.outer.PairwiseSum;
 import org.maml4j.internal.outer.Plan;
 import org.maml4j.internal.outer.TaskRange;
-import org.maml4j.internal.outer.Weights;
+import org.maml4j.internal.torch.Weights;
 import org.maml4j.tasksets.Split;
 
 /** Broadcasts the weights, and has each Spark task compute one of the plan's shares. */

@@ -15,8 +15,8 @@ import org.maml4j.internal.outer.BatchExecutor;
 import org.maml4j.internal.outer.Hardware;
 import org.maml4j.internal.outer.TaskRange;
 import org.maml4j.internal.outer.Threads;
-import org.maml4j.internal.outer.Weights;
 import org.maml4j.internal.torch.Torch;
+import org.maml4j.internal.torch.Weights;
 import org.maml4j.tasksets.Split;
 
 /**

@@ -18,8 +18,8 @@ import org.maml4j.formats.internal.pictures.Preprocessing;
 import org.maml4j.internal.episodes.BatchAlgorithm;
 import org.maml4j.internal.episodes.Classifier;
 import org.maml4j.internal.outer.Hardware;
-import org.maml4j.internal.outer.Weights;
 import org.maml4j.internal.torch.Torch;
+import org.maml4j.internal.torch.Weights;
 
 /**
  * A checkpoint's weights after adaptation on a support folder. The run's data set is never opened.

@@ -1,4 +1,4 @@
-package org.maml4j.internal.outer;
+package org.maml4j.internal.torch;
 
 import ai.djl.Device;
 import ai.djl.ndarray.NDArray;
@@ -12,9 +12,6 @@ import java.util.Set;
 import org.maml4j.InputException;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
-import org.maml4j.internal.torch.Script;
-import org.maml4j.internal.torch.Tensors;
-import org.maml4j.internal.torch.Torch;
 
 /**
  * The meta-parameters: those that are learned as one vector, and frozen ones beside it. An update
@@ -133,7 +130,7 @@ public final class Weights implements AutoCloseable {
   }
 
   /** Copies a micro-batch's sums into one vector: the gradient, then what it observed. */
-  NDArray pack(NDManager owner, Parameters sums) {
+  public NDArray pack(NDManager owner, Parameters sums) {
     if (averaged.names().isEmpty()) {
       return flatten(owner, sums);
     }
@@ -144,12 +141,12 @@ public final class Weights implements AutoCloseable {
   }
 
   /** Returns the gradient within what {@link #pack} made. */
-  NDArray gradientIn(NDManager owner, NDArray packed) {
+  public NDArray gradientIn(NDManager owner, NDArray packed) {
     return SCRIPT.call(owner, "part", packed, 0, learned.size()).head();
   }
 
   /** Moves each running mean a share of the way to the mean of what this many tasks observed. */
-  synchronized void blend(NDArray packed, int tasks, double share) {
+  public synchronized void blend(NDArray packed, int tasks, double share) {
     if (averaged.names().isEmpty()) {
       return;
     }
@@ -164,20 +161,24 @@ public final class Weights implements AutoCloseable {
     }
   }
 
-  Layout layout() {
+  /** Returns where each learned parameter lies in the vector. */
+  public Layout layout() {
     return learned;
   }
 
-  DataType type() {
+  /** Returns the precision. */
+  public DataType type() {
     return type;
   }
 
-  synchronized NDArray vector(NDManager owner) {
+  /** Returns a handle on the learned vector. */
+  public synchronized NDArray vector(NDManager owner) {
     requireOpen();
     return Tensors.share(owner, vector);
   }
 
-  synchronized void replace(NDArray next) {
+  /** Puts another vector in its place. */
+  public synchronized void replace(NDArray next) {
     vector.close();
     vector = Tensors.share(manager, next);
   }

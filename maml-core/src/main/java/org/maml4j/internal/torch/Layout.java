@@ -1,4 +1,4 @@
-package org.maml4j.internal.outer;
+package org.maml4j.internal.torch;
 
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
@@ -13,11 +13,9 @@ import java.util.Set;
 import org.maml4j.InputException;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
-import org.maml4j.internal.torch.Script;
-import org.maml4j.internal.torch.Tensors;
 
 /** Lays named tensors end to end in one vector, so that a sum or an update is one operation. */
-final class Layout {
+public final class Layout {
   private static final Script SCRIPT =
       Script.of(
           """
@@ -46,14 +44,16 @@ final class Layout {
     axes = shapes.values().stream().flatMapToLong(s -> Arrays.stream(s.getShape())).toArray();
   }
 
-  static Map<String, Shape> shapesOf(Map<String, PlainArray> values) {
+  /** Returns each value's shape. */
+  public static Map<String, Shape> shapesOf(Map<String, PlainArray> values) {
     Map<String, Shape> shapes = new LinkedHashMap<>();
     values.forEach((name, value) -> shapes.put(name, value.shape()));
     return shapes;
   }
 
   /** Requires exactly the expected names and shapes, and lists every difference. */
-  static void requireSame(String what, Map<String, Shape> expected, Map<String, Shape> actual) {
+  public static void requireSame(
+      String what, Map<String, Shape> expected, Map<String, Shape> actual) {
     List<String> faults = new ArrayList<>();
     expected.forEach(
         (name, shape) -> {
@@ -73,7 +73,8 @@ final class Layout {
     }
   }
 
-  Set<String> names() {
+  /** Returns the names, in order. */
+  public Set<String> names() {
     return shapes.keySet();
   }
 
@@ -81,7 +82,8 @@ final class Layout {
     return Arrays.stream(sizes).sum();
   }
 
-  Map<String, Shape> shapes() {
+  /** Returns the shapes, in order. */
+  public Map<String, Shape> shapes() {
     return shapes;
   }
 
@@ -92,7 +94,8 @@ final class Layout {
     }
   }
 
-  NDArray upload(NDManager owner, Map<String, PlainArray> values, DataType type) {
+  /** Uploads values as a new vector. */
+  public NDArray upload(NDManager owner, Map<String, PlainArray> values, DataType type) {
     try (NDManager parts = owner.newSubManager()) {
       Map<String, NDArray> tensors = new LinkedHashMap<>();
       values.forEach((name, value) -> tensors.put(name, Tensors.upload(parts, value, type)));
@@ -101,7 +104,7 @@ final class Layout {
   }
 
   /** Returns views of a vector's parts. */
-  Parameters split(NDManager owner, NDArray flat) {
+  public Parameters split(NDManager owner, NDArray flat) {
     return Parameters.of(names(), SCRIPT.call(owner, "split", flat, sizes, ranks, axes));
   }
 }
