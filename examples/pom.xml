@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>examples</artifactId>
-  <description>Compiles and runs the Java examples of the manual</description>
+  <description>Tests of the whole: the manual's examples, the architecture and the released API</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -31,6 +31,24 @@
       <groupId>ai.djl</groupId>
       <artifactId>basicdataset</artifactId>
       <version>${djl.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.maml4j</groupId>
+      <artifactId>cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.maml4j</groupId>
+      <artifactId>benchmarks</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -1,7 +1,7 @@
 package org.maml4j.benchmarks;
 
 import java.util.concurrent.TimeUnit;
-import org.maml4j.experiments.internal.setup.Trainer;
+import org.maml4j.experiments.internal.run.Trainer;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
-import org.maml4j.experiments.internal.setup.Trainer;
+import org.maml4j.experiments.internal.run.Trainer;
 
 /**
  * Compares variants of a workload by taking their meta-steps in turn, in one process. Drift in the

@@ -13,7 +13,7 @@ import org.maml4j.Network;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.experiments.Config;
-import org.maml4j.experiments.internal.setup.Trainer;
+import org.maml4j.experiments.internal.run.Trainer;
 import org.maml4j.models.Models;
 import org.maml4j.tasksets.DataNotFoundException;
 import org.maml4j.tasksets.Tasksets;

@@ -4,7 +4,7 @@ import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.analysis.Analysis;
 import org.maml4j.experiments.analysis.Findings;
 import org.maml4j.experiments.internal.options.Group;
-import org.maml4j.experiments.internal.setup.RunOptions;
+import org.maml4j.experiments.internal.resolve.RunOptions;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code data}: lists a data set, and looks for images that its splits share. */

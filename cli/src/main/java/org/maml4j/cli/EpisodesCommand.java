@@ -9,7 +9,7 @@ import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
-import org.maml4j.experiments.internal.setup.RunOptions;
+import org.maml4j.experiments.internal.resolve.RunOptions;
 import org.maml4j.tasksets.Split;
 import picocli.CommandLine.Model.CommandSpec;
 

@@ -14,8 +14,8 @@ import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Score;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
-import org.maml4j.experiments.internal.setup.Options;
-import org.maml4j.experiments.internal.setup.Restored;
+import org.maml4j.experiments.internal.resolve.Options;
+import org.maml4j.experiments.internal.resolve.Overrides;
 import org.maml4j.experiments.internal.store.Results;
 import org.maml4j.tasksets.Split;
 import picocli.CommandLine.Model.CommandSpec;
@@ -39,7 +39,7 @@ final class EvalCommand implements Command {
   }
 
   private static Stream<Option<?>> overridable() {
-    return Options.all().stream().filter(Restored::takes);
+    return Options.all().stream().filter(Overrides::ofEvaluation);
   }
 
   @Override

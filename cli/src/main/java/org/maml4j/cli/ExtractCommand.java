@@ -10,9 +10,9 @@ import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
-import org.maml4j.experiments.internal.setup.Extraction;
-import org.maml4j.experiments.internal.setup.Options;
-import org.maml4j.experiments.internal.transfer.Album;
+import org.maml4j.experiments.internal.resolve.Options;
+import org.maml4j.experiments.internal.resolve.Overrides;
+import org.maml4j.experiments.internal.uses.ProbeImages;
 import org.maml4j.tasksets.Split;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -38,14 +38,14 @@ final class ExtractCommand implements Command {
                 "--held-out",
                 "X",
                 "The share of each class's images to test a probe on. Default: ${DEFAULT-VALUE}.")
-            .defaultValue(String.valueOf(Album.USUAL_SHARE))
+            .defaultValue(String.valueOf(ProbeImages.USUAL_SHARE))
             .build());
     spec.addOption(Arguments.own("--seed", "N", "Picks those images. Default: 0.").build());
     Arguments.declareOverrides(spec, overridable().filter(o -> !o.name().equals("seed")));
   }
 
   private static Stream<Option<?>> overridable() {
-    return Options.all().stream().filter(Extraction::takes);
+    return Options.all().stream().filter(Overrides::ofExtraction);
   }
 
   @Override
@@ -58,7 +58,7 @@ final class ExtractCommand implements Command {
             run,
             RunArgument.checkpoint(arguments),
             Split.valueOf(split.toUpperCase(Locale.ROOT)),
-            arguments.value("held-out", Album.SHARE),
+            arguments.value("held-out", ProbeImages.SHARE),
             Path.of(out),
             arguments.overrides(overridable()),
             listener);

@@ -13,8 +13,7 @@ import org.maml4j.experiments.Prediction;
 import org.maml4j.experiments.Predictor;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
-import org.maml4j.experiments.internal.setup.Adapted;
-import org.maml4j.experiments.internal.setup.Options;
+import org.maml4j.experiments.internal.uses.Adapted;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
@@ -45,7 +44,7 @@ final class PredictCommand implements Command {
   }
 
   private static Stream<Option<?>> overridable() {
-    return Adapted.OVERRIDES.stream().map(Options::named);
+    return Adapted.overrides();
   }
 
   @Override

@@ -14,29 +14,29 @@ import org.maml4j.experiments.Score;
 import org.maml4j.experiments.Snapshot;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Option;
-import org.maml4j.experiments.internal.setup.Options;
-import org.maml4j.experiments.internal.setup.Probes;
+import org.maml4j.experiments.internal.resolve.Options;
+import org.maml4j.experiments.internal.uses.Probes;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** {@code probe}: trains a linear classifier on frozen features. */
 final class ProbeCommand implements Command {
   /** An option of {@code train}, as a probe's user knows it. */
-  private record Recipe(String option, String help, List<String> aliases) {
-    Recipe(String option, String help, String... aliases) {
+  private record Alias(String option, String help, List<String> aliases) {
+    Alias(String option, String help, String... aliases) {
       this(option, help, List.of(aliases));
     }
   }
 
-  private static final List<Recipe> RECIPE =
+  private static final List<Alias> ALIASES =
       List.of(
-          new Recipe("meta-batch-size", "Examples in a step.", "--batch-size"),
-          new Recipe("meta-lr", "The learning rate at the start.", "--lr"),
-          new Recipe("momentum", "How much of the last step is kept."),
-          new Recipe("weight-decay", "Pulls the weights towards 0."),
-          new Recipe("schedule", "How the rate falls."),
-          new Recipe("schedule-horizon", "The step at which it stops falling; else the last."),
-          new Recipe("seed", "Decides the initial weights and the shuffles."));
+          new Alias("meta-batch-size", "Examples in a step.", "--batch-size"),
+          new Alias("meta-lr", "The learning rate at the start.", "--lr"),
+          new Alias("momentum", "How much of the last step is kept."),
+          new Alias("weight-decay", "Pulls the weights towards 0."),
+          new Alias("schedule", "How the rate falls."),
+          new Alias("schedule-horizon", "The step at which it stops falling; else the last."),
+          new Alias("seed", "Decides the initial weights and the shuffles."));
 
   @Override
   public void declare(CommandSpec spec) {
@@ -54,7 +54,7 @@ final class ProbeCommand implements Command {
         Arguments.own("--epochs", "N", "Passes over the examples. Default: ${DEFAULT-VALUE}.")
             .defaultValue(String.valueOf(Probes.USUAL_EPOCHS))
             .build());
-    for (Recipe part : RECIPE) {
+    for (Alias part : ALIASES) {
       Option<?> option = Options.named(part.option());
       List<String> names = new ArrayList<>(part.aliases());
       names.add("--" + option.name());
@@ -75,11 +75,11 @@ final class ProbeCommand implements Command {
 
   @Override
   public Output run(Arguments arguments, Listener listener) {
-    Stream<Option<?>> recipe = RECIPE.stream().map(part -> Options.named(part.option()));
+    Stream<Option<?>> renamed = ALIASES.stream().map(part -> Options.named(part.option()));
     Stream<Option<?>> others =
         Stream.of(Group.COMPUTING, Group.RUN).flatMap(group -> Options.in(group).stream());
     Config options =
-        TrainCommand.resumable(arguments.overrides(Stream.concat(recipe, others)), listener);
+        TrainCommand.resumable(arguments.overrides(Stream.concat(renamed, others)), listener);
     int epochs = arguments.value("epochs", Probes.EPOCHS);
     Path features = Path.of(arguments.parsed().matchedPositionalValue(0, ""));
     Result result = Experiments.probe(features, epochs, options, listener);

@@ -4,7 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.internal.options.Kind;
-import org.maml4j.experiments.internal.setup.RunOptions;
+import org.maml4j.experiments.internal.resolve.RunOptions;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 

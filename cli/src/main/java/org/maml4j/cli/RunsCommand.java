@@ -8,7 +8,7 @@ import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.analysis.Analysis;
 import org.maml4j.experiments.analysis.Findings;
 import org.maml4j.experiments.internal.options.Option;
-import org.maml4j.experiments.internal.setup.RunOptions;
+import org.maml4j.experiments.internal.resolve.RunOptions;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 

@@ -11,7 +11,7 @@ import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Result;
 import org.maml4j.experiments.Snapshot;
 import org.maml4j.experiments.internal.options.Group;
-import org.maml4j.experiments.internal.setup.RunOptions;
+import org.maml4j.experiments.internal.resolve.RunOptions;
 import org.maml4j.experiments.internal.store.Results;
 import picocli.CommandLine.Model.CommandSpec;
 

@@ -9,7 +9,7 @@ import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Option;
-import org.maml4j.experiments.internal.setup.Options;
+import org.maml4j.experiments.internal.resolve.Options;
 
 class ManualTest {
   private static final Path PAGE = Path.of("..", "docs", "command-line.md");

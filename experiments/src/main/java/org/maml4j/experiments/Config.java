@@ -5,9 +5,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.maml4j.experiments.internal.config.ConfigFile;
-import org.maml4j.experiments.internal.config.ConfigLayers;
-import org.maml4j.experiments.internal.setup.Options;
+import org.maml4j.experiments.internal.options.ConfigFile;
+import org.maml4j.experiments.internal.resolve.ConfigStack;
+import org.maml4j.experiments.internal.resolve.Options;
 
 /**
  * Options by their command-line names, without the dashes. A config never changes; each value is
@@ -18,6 +18,8 @@ import org.maml4j.experiments.internal.setup.Options;
  * }</pre>
  */
 public final class Config {
+  private static final ConfigFile FILES = new ConfigFile(Options::named, ConfigStack::ofRun);
+
   private final Map<String, Object> values;
 
   private Config(Map<String, Object> values) {
@@ -42,12 +44,12 @@ public final class Config {
 
   /** Reads a JSON or YAML file of options, or a run's {@code config.json}. */
   public static Config read(Path file) {
-    return ConfigFile.read(file);
+    return FILES.read(file);
   }
 
   /** Returns a built-in set of options, such as {@code omniglot-5w1s}. */
   public static Config preset(String name) {
-    return ConfigFile.preset(name);
+    return FILES.preset(name);
   }
 
   /**
@@ -63,7 +65,7 @@ public final class Config {
    * effect, as a momentum does under another optimizer, are dropped.
    */
   public Config with(Config top) {
-    return ConfigLayers.stack(this, top);
+    return ConfigStack.stack(this, top);
   }
 
   /**
@@ -92,7 +94,7 @@ public final class Config {
    * @throws org.maml4j.InputException if an option was set that cannot have an effect
    */
   public Config resolved() {
-    return new Config(Options.resolve(this).toMap());
+    return new Config(Options.values(this));
   }
 
   /** Returns the options that are set, as numbers, booleans, text and lists that JSON can hold. */

@@ -2,6 +2,7 @@ package org.maml4j.experiments;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import org.maml4j.experiments.internal.run.Means;
 import org.maml4j.experiments.internal.store.Checkpoint;
 
 /** How some weights did on the fixed tasks of a split. */
@@ -11,7 +12,13 @@ public final class Evaluated {
   private final Config config;
   private final JsonNode scores;
 
-  Evaluated(Checkpoint checkpoint, Config config, JsonNode scores) {
+  /**
+   * Wraps an evaluation.
+   *
+   * @hidden only runs make one
+   */
+  @SuppressWarnings("InvalidBlockTag") // Error Prone does not know @hidden on constructors.
+  public Evaluated(Checkpoint checkpoint, Config config, JsonNode scores) {
     this.origin = checkpoint.origin();
     this.iteration = checkpoint.iteration();
     this.config = config;
@@ -35,12 +42,12 @@ public final class Evaluated {
 
   /** Returns the score after the last inner step. */
   public Score score() {
-    return new Score(scores.path("score"));
+    return new Score(new Means(scores.path("score")));
   }
 
   /** Returns the scores after 0, 1, … inner steps. */
   public List<Score> byStep() {
-    return scores.path("by_step").valueStream().map(Score::new).toList();
+    return scores.path("by_step").valueStream().map(Means::new).map(Score::new).toList();
   }
 
   /** Returns each task's final accuracy; NaN for regression. */
@@ -54,7 +61,7 @@ public final class Evaluated {
   }
 
   private double[] each(String key) {
-    return scores.path(key).valueStream().mapToDouble(Score::number).toArray();
+    return scores.path(key).valueStream().mapToDouble(Means::number).toArray();
   }
 
   @Override

@@ -5,21 +5,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.maml4j.InputException;
-import org.maml4j.experiments.internal.episodes.Episodes;
-import org.maml4j.experiments.internal.images.SupportFolder;
-import org.maml4j.experiments.internal.options.Settings;
-import org.maml4j.experiments.internal.setup.Adapted;
-import org.maml4j.experiments.internal.setup.Course;
-import org.maml4j.experiments.internal.setup.DataSets;
-import org.maml4j.experiments.internal.setup.Extraction;
-import org.maml4j.experiments.internal.setup.Pixels;
-import org.maml4j.experiments.internal.setup.Probes;
-import org.maml4j.experiments.internal.setup.Restored;
-import org.maml4j.experiments.internal.setup.Unseen;
-import org.maml4j.experiments.internal.setup.Warnings;
-import org.maml4j.experiments.internal.store.Checkpoint;
+import org.maml4j.Maml;
+import org.maml4j.experiments.internal.resolve.PixelOptions;
+import org.maml4j.experiments.internal.run.OpenData;
+import org.maml4j.experiments.internal.run.Restored;
+import org.maml4j.experiments.internal.run.Resumption;
+import org.maml4j.experiments.internal.run.Warnings;
 import org.maml4j.experiments.internal.store.RunFolder;
-import org.maml4j.experiments.internal.transfer.Album;
+import org.maml4j.experiments.internal.uses.Adapted;
+import org.maml4j.experiments.internal.uses.Episodes;
+import org.maml4j.experiments.internal.uses.Exports;
+import org.maml4j.experiments.internal.uses.Extraction;
+import org.maml4j.experiments.internal.uses.MetaModel;
+import org.maml4j.experiments.internal.uses.ProbeImages;
+import org.maml4j.experiments.internal.uses.Probes;
+import org.maml4j.experiments.internal.uses.SupportFolder;
 import org.maml4j.tasksets.Split;
 
 /**
@@ -74,29 +74,7 @@ public final class Experiments {
    */
   public static Evaluated evaluate(
       Path run, String checkpoint, Split split, Config overrides, Listener listener) {
-    try (Restored restored = Restored.open(run, checkpoint, overrides, listener)) {
-      Settings settings = restored.trainer().settings();
-      Course course = Course.of(settings);
-      boolean validating =
-          split == Split.VALIDATION && !overrides.toMap().containsKey("test-tasks");
-      int count = validating ? course.validTasks() : course.testTasks();
-      if (count == 0) {
-        throw new InputException(
-            "--%s is 0, so there is nothing to evaluate. Give 1 or more."
-                .formatted(validating ? "valid-tasks" : "test-tasks"));
-      }
-      Evaluation evaluation =
-          new Evaluation(restored.trainer(), restored.tasksets(), split, count, Map.of());
-      Checkpoint saved = restored.checkpoint();
-      Unseen.require(
-          saved.origin().classes(), restored.tasksets(), split, settings, listener::warn);
-      RunFolder folder = new RunFolder(run);
-      Path store = folder.exists() ? folder.evaluations() : null;
-      return new Evaluated(
-          saved,
-          Config.of(settings.toMap()),
-          evaluation.scores(saved.iteration(), saved.weights(), store, listener));
-    }
+    return Restored.evaluate(run, checkpoint, split, overrides, listener);
   }
 
   /** Adapts a run's last weights as the method with a listener does, and prints only warnings. */
@@ -120,6 +98,37 @@ public final class Experiments {
         Adapted.on(run, checkpoint, folder, overrides, listener::warn), folder.labels(), listener);
   }
 
+  /** Loads a run's last weights as the method with a listener does, and prints only warnings. */
+  public static Maml load(Path run) {
+    return load(run, RunFolder.LAST, Config.defaults(), WARNINGS);
+  }
+
+  /**
+   * Returns a checkpoint as a meta-model with the run's network, precision and inner optimizer, to
+   * go on from in a loop of your own. The run's data set is not needed. Of a method that is more
+   * than MAML it has only the network's weights, and a warning says so. The caller closes it.
+   *
+   * @param run a run's folder, or a checkpoint's file
+   * @param checkpoint as for {@link #evaluate(Path, String, Split, Config, Listener)}
+   * @param overrides of the device and plugins
+   */
+  public static Maml load(Path run, String checkpoint, Config overrides, Listener listener) {
+    MetaModel stored = MetaModel.read(run, checkpoint, overrides, listener::warn);
+    Maml maml =
+        Maml.builder(stored.network(), stored.adaptation())
+            .seed(stored.seed())
+            .precision(stored.hardware().precision())
+            .device(stored.hardware().devices().get(0))
+            .build();
+    try {
+      maml.load(stored.weights());
+      return maml;
+    } catch (InputException e) {
+      maml.close();
+      throw e;
+    }
+  }
+
   /** Writes tasks as the method with a listener does, and prints only warnings. */
   public static String episodes(Config config, Split split, int count, Path out) {
     return episodes(config, split, count, out, WARNINGS);
@@ -133,8 +142,8 @@ public final class Experiments {
    */
   public static String episodes(
       Config config, Split split, int count, Path out, Listener listener) {
-    Config shown = Episodes.isSheet(out) ? Pixels.unnormalized(config) : config;
-    try (DataSets.Opened data = DataSets.open(shown, listener)) {
+    Config shown = Episodes.isSheet(out) ? PixelOptions.unnormalized(config) : config;
+    try (OpenData data = OpenData.of(shown, listener)) {
       Episodes.write(data.tasksets().split(split), count, out);
       return data.name();
     }
@@ -142,7 +151,8 @@ public final class Experiments {
 
   /** Extracts with the last weights, holds out a fifth, and prints only warnings. */
   public static Path extract(Path run, Split split, Path out) {
-    return extract(run, RunFolder.LAST, split, Album.USUAL_SHARE, out, Config.defaults(), WARNINGS);
+    return extract(
+        run, RunFolder.LAST, split, ProbeImages.USUAL_SHARE, out, Config.defaults(), WARNINGS);
   }
 
   /**

@@ -7,8 +7,8 @@ import java.util.List;
 import org.maml4j.DivergedException;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
-import org.maml4j.experiments.internal.images.ImageFiles;
-import org.maml4j.experiments.internal.setup.Adapted;
+import org.maml4j.experiments.internal.uses.Adapted;
+import org.maml4j.experiments.internal.uses.ImageFiles;
 
 /**
  * A run's weights, adapted once to the classes of a support folder. Use it on one thread at a time.

@@ -3,6 +3,7 @@ package org.maml4j.experiments;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.experiments.internal.run.Stopwatch;
 
 /** What a finished run achieved, and where it is kept. */
 public final class Result {
@@ -13,7 +14,13 @@ public final class Result {
   private final long stepsTrained;
   private final double stepMillis;
 
-  Result(Path dir, Config config, Snapshot last, @Nullable Snapshot best, Stopwatch steps) {
+  /**
+   * Sums up a run.
+   *
+   * @hidden only runs make one
+   */
+  @SuppressWarnings("InvalidBlockTag") // Error Prone does not know @hidden on constructors.
+  public Result(Path dir, Config config, Snapshot last, @Nullable Snapshot best, Stopwatch steps) {
     this.dir = dir;
     this.config = config;
     this.last = last;

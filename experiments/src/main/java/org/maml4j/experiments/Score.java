@@ -1,50 +1,55 @@
 package org.maml4j.experiments;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import org.maml4j.experiments.internal.run.Means;
 
 /**
  * Means over tasks, after adaptation. Each interval is the half-width of Student's 95 % interval,
  * covers only the sampling of tasks, and is NaN for a single task.
  */
 public final class Score {
-  private final JsonNode figures;
+  private final Means means;
 
-  Score(JsonNode figures) {
-    this.figures = figures;
+  /**
+   * Wraps the figures.
+   *
+   * @hidden only runs make one
+   */
+  @SuppressWarnings("InvalidBlockTag") // Error Prone does not know @hidden on constructors.
+  public Score(Means means) {
+    this.means = means;
   }
 
   /** Returns the share of queries that were classified rightly; NaN for regression. */
   public double accuracy() {
-    return figure("accuracy");
+    return means.figure("accuracy");
   }
 
   /** Returns the interval of the accuracy. */
   public double ci95() {
-    return figure("ci95");
+    return means.figure("ci95");
   }
 
   /** Returns the query loss, over the tasks where it is finite. */
   public double loss() {
-    return figure("loss");
+    return means.figure("loss");
   }
 
   /** Returns the interval of the loss. */
   public double lossCi95() {
-    return figure("loss_ci95");
+    return means.figure("loss_ci95");
   }
 
   /** Returns the number of tasks. */
   public long tasks() {
-    return figures.path("tasks").asLong();
+    return means.json().path("tasks").asLong();
   }
 
   /** Returns the number of tasks whose loss was not finite. */
   public long nonFinite() {
-    return figures.path("non_finite").asLong();
+    return means.json().path("non_finite").asLong();
   }
 
   /**
@@ -54,31 +59,8 @@ public final class Score {
    */
   public Map<String, Double> figures() {
     Map<String, Double> all = new LinkedHashMap<>();
-    figures.forEachEntry((name, value) -> all.put(name, number(value)));
+    means.json().forEachEntry((name, value) -> all.put(name, Means.number(value)));
     return all;
-  }
-
-  double figure(String name) {
-    return number(figures.path(name));
-  }
-
-  /** JSON has null for what is not finite. */
-  static double number(JsonNode value) {
-    return value.isNumber() ? value.asDouble() : Double.NaN;
-  }
-
-  JsonNode toJson() {
-    return figures;
-  }
-
-  /** Prefers accuracy, then fewer tasks that blew up, then a low loss. */
-  boolean beats(Score other) {
-    return Comparator.comparingDouble(Score::accuracy)
-            .reversed()
-            .thenComparingLong(Score::nonFinite)
-            .thenComparingDouble(Score::loss)
-            .compare(this, other)
-        < 0;
   }
 
   /** Returns the score as a person reads it, such as {@code accuracy 94.10 +- 0.35 %, …}. */

@@ -2,14 +2,21 @@ package org.maml4j.experiments;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.experiments.internal.run.Means;
 
 /** How the weights of one iteration did on unseen classes. */
 public final class Snapshot {
   private final long iteration;
-  private final @Nullable Score validation;
-  private final @Nullable Score test;
+  private final @Nullable Means validation;
+  private final @Nullable Means test;
 
-  Snapshot(long iteration, @Nullable Score validation, @Nullable Score test) {
+  /**
+   * Wraps the figures.
+   *
+   * @hidden only runs make one
+   */
+  @SuppressWarnings("InvalidBlockTag") // Error Prone does not know @hidden on constructors.
+  public Snapshot(long iteration, @Nullable Means validation, @Nullable Means test) {
     this.iteration = iteration;
     this.validation = validation;
     this.test = test;
@@ -22,12 +29,12 @@ public final class Snapshot {
 
   /** Returns the score on the validation tasks, unless validation was off. */
   public Optional<Score> validation() {
-    return Optional.ofNullable(validation);
+    return Optional.ofNullable(validation).map(Score::new);
   }
 
   /** Returns the score on the test tasks, unless testing was off. */
   public Optional<Score> test() {
-    return Optional.ofNullable(test);
+    return Optional.ofNullable(test).map(Score::new);
   }
 
   @Override

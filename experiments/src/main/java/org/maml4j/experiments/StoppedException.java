@@ -11,8 +11,4 @@ public final class StoppedException extends RuntimeException {
   public StoppedException(String message) {
     super(message);
   }
-
-  static boolean isDue(Listener listener) {
-    return Thread.currentThread().isInterrupted() || listener.shouldStop();
-  }
 }

@@ -126,10 +126,11 @@ class AlgorithmsTest {
     Config wider = Config.defaults().with("ways", 8);
     List<Path> images = support(5);
 
-    assertThat(Experiments.evaluate(run, "last", Split.TEST, wider).score().figure("top5"))
+    assertThat(Experiments.evaluate(run, "last", Split.TEST, wider).score().figures().get("top5"))
         .isPositive();
     Config seen = Config.defaults().with("allow-trained-classes", true);
-    assertThat(Experiments.evaluate(run, "last", Split.TRAIN, seen).score().figure("top5")).isNaN();
+    assertThat(Experiments.evaluate(run, "last", Split.TRAIN, seen).score().figures().get("top5"))
+        .isNaN();
     try (Predictor predictor = Experiments.adapt(run, dir.resolve("support"))) {
       assertThat(predictor.predict(images))
           .extracting(Prediction::label)

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.maml4j.InputException;
-import org.maml4j.experiments.internal.config.ConfigFile;
+import org.maml4j.experiments.internal.options.ConfigFile;
 
 class ConfigFileTest {
   private static final Map<String, Object> EXPECTED =

@@ -18,13 +18,13 @@ import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
-import org.maml4j.experiments.internal.setup.Options;
-import org.maml4j.experiments.internal.store.Signature;
+import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.experiments.internal.resolve.Signature;
 import org.maml4j.formats.internal.files.Json;
 
 class ConfigTest {
   private static String signature(Config config) {
-    return Signature.of(Options.resolve(config), Map.of("data", "abc"));
+    return Signature.of(RunSpec.of(config), Map.of("data", "abc"));
   }
 
   @Test

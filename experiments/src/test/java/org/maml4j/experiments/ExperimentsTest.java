@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
-import org.maml4j.experiments.internal.setup.Trainer;
+import org.maml4j.experiments.internal.run.Trainer;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.formats.internal.arrays.Safetensors;
 import org.maml4j.tasksets.Split;
@@ -118,7 +118,7 @@ class ExperimentsTest {
     Config config = Config.of(Map.of("width", 2, "meta-batch-size", 3, "ways", 2));
     try (Tasksets own = Tasksets.glyphs().ways(2).shots(1).channels(3).imageSize(16).open();
         Trainer trainer = Trainer.open(config, own.train()::task, own.inputShape())) {
-      assertThat(trainer.settings().toMap()).containsEntry("model", "cnn4");
+      assertThat(trainer.config().toMap()).containsEntry("model", "cnn4");
       assertThat(trainer.step(0).outcomes()).hasSize(3);
     }
   }

@@ -16,8 +16,8 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
-import org.maml4j.experiments.internal.transfer.FeatureFiles;
 import org.maml4j.formats.internal.arrays.NumpyFiles;
+import org.maml4j.tasksets.internal.vectors.FeatureFiles;
 import org.maml4j.tasksets.internal.vectors.Features;
 
 class FeatureFilesTest {

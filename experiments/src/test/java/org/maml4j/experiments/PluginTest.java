@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,20 +46,7 @@ class PluginTest {
   }
 
   private Path pack(String source) throws IOException {
-    Path classes = Files.createTempDirectory(dir, "classes");
-    Path file = Files.writeString(dir.resolve("UnitSteps.java"), source);
-    Path services = Files.createDirectories(classes.resolve("META-INF/services"));
-    Files.writeString(services.resolve(Plugin.class.getName()), "UnitSteps\n");
-    Path jar = dir.resolve("mine.jar");
-    String classPath = System.getProperty("java.class.path");
-    tool("javac", "-proc:none", "-cp", classPath, "-d", classes.toString(), file.toString());
-    tool("jar", "cf", jar.toString(), "-C", classes.toString(), ".");
-    return jar;
-  }
-
-  private static void tool(String name, String... arguments) {
-    assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, arguments))
-        .isZero();
+    return Jars.pack(dir, "UnitSteps", source);
   }
 
   private Config using(Path jar) {
@@ -130,7 +116,7 @@ class PluginTest {
     assertRefused(using(jar), "mine.jar cannot be read as a jar");
     Files.delete(jar);
     Files.writeString(dir.resolve("notes.txt"), "");
-    tool("jar", "cf", jar.toString(), "-C", dir.toString(), "notes.txt");
+    Jars.tool("jar", "cf", jar.toString(), "-C", dir.toString(), "notes.txt");
     assertRefused(using(jar), "mine.jar lists no plugin");
   }
 

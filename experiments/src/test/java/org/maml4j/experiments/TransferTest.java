@@ -24,8 +24,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.Runs.Heard;
-import org.maml4j.experiments.internal.setup.DataSets;
-import org.maml4j.experiments.internal.setup.Probes;
+import org.maml4j.experiments.internal.run.OpenData;
+import org.maml4j.experiments.internal.uses.Probes;
 import org.maml4j.formats.internal.arrays.NumpyFiles;
 import org.maml4j.formats.internal.arrays.Safetensors;
 import org.maml4j.tasksets.Split;
@@ -133,7 +133,7 @@ class TransferTest {
   void everyEpochIsANewShuffleOfAllExamples() throws IOException {
     Config config = Probes.config(features(), 2, in("runs").with("meta-batch-size", 8));
     assertThat(config.toMap()).containsEntry("iterations", 6).containsEntry("valid-every", 3);
-    try (DataSets.Opened data = DataSets.open(config, new Heard())) {
+    try (OpenData data = OpenData.of(config, new Heard())) {
       Taskset train = data.tasksets().train();
       List<Double> seen =
           LongStream.range(0, 48).mapToObj(n -> train.task(n).queryX().toDoubles()[0]).toList();

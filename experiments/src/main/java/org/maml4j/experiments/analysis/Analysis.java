@@ -5,15 +5,16 @@ import java.util.List;
 import java.util.Map;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Listener;
-import org.maml4j.experiments.internal.analysis.Census;
 import org.maml4j.experiments.internal.analysis.Comparison;
 import org.maml4j.experiments.internal.analysis.Csv;
+import org.maml4j.experiments.internal.analysis.DataSummary;
 import org.maml4j.experiments.internal.analysis.Ranking;
-import org.maml4j.experiments.internal.analysis.Report;
 import org.maml4j.experiments.internal.analysis.RunTable;
 import org.maml4j.experiments.internal.analysis.Sweep;
-import org.maml4j.experiments.internal.setup.DataSets;
+import org.maml4j.experiments.internal.figures.Report;
+import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.tasksets.Split;
+import org.maml4j.tasksets.Tasksets;
 
 /**
  * The commands that look at several runs or at a data set, as calls. Each throws {@link
@@ -33,7 +34,8 @@ public final class Analysis {
    * splits. The data is found, and if need be downloaded and decoded, as for training.
    */
   public static Findings data(Config config, Listener listener) {
-    return new Findings(Census.of(DataSets.inventory(config, listener), listener::warn));
+    Tasksets.Builder data = RunSpec.of(config).data().source().get().progress(listener);
+    return new Findings(DataSummary.of(data.inventory(), listener::warn));
   }
 
   /** Lists the runs in a folder: the options that differ, their state and their results. */

@@ -6,10 +6,10 @@ import org.maml4j.Learner;
 import org.maml4j.Task;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Listener;
-import org.maml4j.experiments.internal.analysis.Canvas;
-import org.maml4j.experiments.internal.analysis.Figures;
-import org.maml4j.experiments.internal.analysis.LiveCurves;
-import org.maml4j.experiments.internal.setup.Warnings;
+import org.maml4j.experiments.internal.figures.Canvas;
+import org.maml4j.experiments.internal.figures.Figures;
+import org.maml4j.experiments.internal.figures.LiveCurves;
+import org.maml4j.experiments.internal.run.Warnings;
 import org.maml4j.tasksets.Split;
 
 /**

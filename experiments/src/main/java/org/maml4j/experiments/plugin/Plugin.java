@@ -1,16 +1,21 @@
 package org.maml4j.experiments.plugin;
 
 import java.util.Map;
-import org.maml4j.experiments.internal.plugins.Catalog;
+import org.maml4j.experiments.internal.catalog.PluginLoader;
+import org.maml4j.experiments.internal.catalog.PluginSpecs;
 
 /**
  * Something that {@code --algorithm}, {@code --model} or {@code --dataset} can name. List its class
  * in {@code META-INF/services/org.maml4j.experiments.plugin.Plugin}, on the class path or in a
  * {@code --plugin} jar. Its code and its options enter a run's signature.
+ *
+ * <p>It either returns a spec, as a built-in does, or else gives a name and a factory.
  */
 public sealed interface Plugin permits AlgorithmPlugin, NetworkPlugin, DataSetPlugin {
-  /** Returns its name, in lower case. */
-  String name();
+  /** Returns its name, in lower case. A plugin that gives a spec needs none of these methods. */
+  default String name() {
+    return PluginSpecs.of(this).get(0).name();
+  }
 
   /**
    * Declares the options that {@code --set} and {@code --grid} can change. Each default is a
@@ -33,6 +38,6 @@ public sealed interface Plugin permits AlgorithmPlugin, NetworkPlugin, DataSetPl
    * fields enter the signature only if it is a record, so declare settings as {@link #options}.
    */
   static void register(Plugin plugin) {
-    Catalog.register(plugin);
+    PluginLoader.register(plugin);
   }
 }

@@ -1,6 +1,5 @@
 package org.maml4j.internal.batches;
 
-import java.util.List;
 import org.maml4j.Adaptation;
 import org.maml4j.internal.Require;
 
@@ -26,14 +25,13 @@ public record InnerSettings(
     Require.fraction("Label smoothing", labelSmoothing);
   }
 
-  /** Returns these settings with only some parameters adapting. */
-  public InnerSettings only(List<String> names) {
-    Adaptation fewer = adaptation.only(names.toArray(String[]::new));
-    return new InnerSettings(fewer, steps, inductive, labelSmoothing, recompute);
+  /** Returns these settings with another adaptation. */
+  public InnerSettings with(Adaptation other) {
+    return new InnerSettings(other, steps, inductive, labelSmoothing, recompute);
   }
 
   /** Returns these settings without second order, which testing has no use for. */
   public InnerSettings firstOrder() {
-    return new InnerSettings(adaptation.firstOrder(), steps, inductive, labelSmoothing, recompute);
+    return with(adaptation.firstOrder());
   }
 }

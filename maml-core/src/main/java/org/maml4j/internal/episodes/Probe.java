@@ -8,12 +8,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.maml4j.Algorithm;
 import org.maml4j.Context;
+import org.maml4j.Episode;
 import org.maml4j.InputException;
 import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
+import org.maml4j.TaskModel;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.batches.Update;
@@ -26,7 +29,7 @@ import org.maml4j.internal.torch.Torch;
  * Linear evaluation (Chen et al., 2020): ordinary supervised training of a classifier on frozen
  * features. Each task is one example, and a micro-batch is one matrix product.
  */
-public record Probe(Network network) implements BatchAlgorithm {
+public record Probe(Network network) implements Algorithm, BatchAlgorithm {
   private static final Script SCRIPT =
       Script.of(
           """
@@ -35,6 +38,11 @@ public record Probe(Network network) implements BatchAlgorithm {
           """);
 
   private record Pass(NDArray losses, List<Outcome> outcomes) {}
+
+  @Override
+  public TaskModel adapt(Episode episode) {
+    return episode.model(episode.learner());
+  }
 
   @Override
   public Map<String, PlainArray> init(long seed) {

@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
+import org.maml4j.spec.ModelSpec;
+import org.maml4j.spec.Trait;
 
 /**
  * How a model's weights appear in the {@code state_dict} of its learn2learn counterpart.
@@ -21,6 +23,11 @@ public record StateDict(boolean buffers, Map<String, String> aliases) {
 
   private static final Pattern BUFFER =
       Pattern.compile(".*\\.normalize\\.(running_mean|running_var|num_batches_tracked)");
+
+  /** Returns the key map that a spec declares. */
+  public static StateDict of(ModelSpec model) {
+    return new StateDict(model.has(Trait.NORM_BUFFERS), model.aliases());
+  }
 
   /** Returns every key. Running statistics that were not kept are those of having seen nothing. */
   public Map<String, PlainArray> fromWeights(Map<String, PlainArray> weights) {

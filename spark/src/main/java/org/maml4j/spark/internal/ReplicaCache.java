@@ -10,32 +10,32 @@ import org.apache.spark.broadcast.Broadcast;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.experiments.StoppedException;
-import org.maml4j.experiments.internal.cluster.Recipe;
 import org.maml4j.experiments.internal.cluster.Replica;
+import org.maml4j.experiments.internal.run.ReplicaSpec;
 
 /**
- * The replica that an executor keeps between tasks. Another recipe replaces it, and it is closed
- * when its last task ends.
+ * The replica that an executor keeps between tasks. Another spec replaces it, and it is closed when
+ * its last task ends.
  */
 final class ReplicaCache {
   private static @Nullable ReplicaCache current;
 
-  private final byte[] recipe;
+  private final byte[] spec;
   private final Replica replica;
 
   /** The tasks that use it, and one more while it is the current one. */
   private int holders = 1;
 
-  private ReplicaCache(byte[] recipe) {
-    this.recipe = recipe;
-    this.replica = Replica.of(Wire.parse(recipe, Recipe.class));
+  private ReplicaCache(byte[] spec) {
+    this.spec = spec;
+    this.replica = Replica.of(Wire.parse(spec, ReplicaSpec.class));
   }
 
-  /** Answers with the recipe's replica, or refuses in this executor's name. */
-  static byte[] answer(Broadcast<byte[]> recipe, Function<Replica, byte[]> work) {
+  /** Answers with the spec's replica, or refuses in this executor's name. */
+  static byte[] answer(Broadcast<byte[]> spec, Function<Replica, byte[]> work) {
     return answer(
         () -> {
-          ReplicaCache resident = acquire(recipe.value());
+          ReplicaCache resident = acquire(spec.value());
           try {
             return work.apply(resident.replica);
           } finally {
@@ -71,13 +71,13 @@ final class ReplicaCache {
         .formatted(env.executorId(), env.blockManager().blockManagerId().host());
   }
 
-  private static synchronized ReplicaCache acquire(byte[] recipe) {
-    if (current != null && !Arrays.equals(current.recipe, recipe)) {
+  private static synchronized ReplicaCache acquire(byte[] spec) {
+    if (current != null && !Arrays.equals(current.spec, spec)) {
       release(current);
       current = null;
     }
     if (current == null) {
-      current = new ReplicaCache(recipe);
+      current = new ReplicaCache(spec);
     }
     current.holders++;
     return current;

@@ -8,10 +8,10 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.maml4j.experiments.Listener;
-import org.maml4j.experiments.internal.cluster.Cluster;
-import org.maml4j.experiments.internal.cluster.Clusters;
-import org.maml4j.experiments.internal.cluster.Recipe;
 import org.maml4j.experiments.internal.cluster.RemoteRun;
+import org.maml4j.experiments.internal.cluster.SweepCluster;
+import org.maml4j.experiments.internal.run.Clusters;
+import org.maml4j.experiments.internal.run.ReplicaSpec;
 import org.maml4j.internal.outer.BatchExecutor;
 import org.maml4j.internal.outer.Plan;
 
@@ -19,7 +19,7 @@ import org.maml4j.internal.outer.Plan;
  * The JVM's running Spark context, or else a new one as {@code spark-submit} describes it. Neither
  * is stopped here: Spark ends a context with its JVM.
  */
-public final class SparkCluster implements Cluster {
+public final class SparkCluster implements SweepCluster {
   /** For many short jobs that move floats. What the user sets wins. */
   private static final Map<String, String> DEFAULTS =
       Map.ofEntries(
@@ -66,8 +66,8 @@ public final class SparkCluster implements Cluster {
   }
 
   @Override
-  public BatchExecutor executor(Recipe recipe, Plan plan, BatchExecutor local) {
-    return SparkExecutor.start(Jobs.on(context()), recipe, plan, local);
+  public BatchExecutor executor(ReplicaSpec replica, Plan plan, BatchExecutor local) {
+    return SparkExecutor.start(Jobs.on(context()), replica, plan, local);
   }
 
   @Override

@@ -6,9 +6,9 @@ import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.apache.spark.broadcast.Broadcast;
 import org.maml4j.Task;
-import org.maml4j.experiments.internal.cluster.Recipe;
-import org.maml4j.experiments.internal.cluster.Share;
-import org.maml4j.experiments.internal.cluster.SplitTasks;
+import org.maml4j.experiments.internal.cluster.PartialSum;
+import org.maml4j.experiments.internal.run.ReplicaSpec;
+import org.maml4j.experiments.internal.run.SplitTasks;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.outer.BatchExecutor;
 import org.maml4j.internal.outer.PairwiseSum;
@@ -20,20 +20,20 @@ import org.maml4j.tasksets.Split;
 /** Broadcasts the weights, and has each Spark task compute one of the plan's shares. */
 final class SparkExecutor implements BatchExecutor {
   private final Jobs jobs;
-  private final Broadcast<byte[]> recipe;
+  private final Broadcast<byte[]> spec;
   private final Plan plan;
   private final BatchExecutor local;
 
-  private SparkExecutor(Jobs jobs, Broadcast<byte[]> recipe, Plan plan, BatchExecutor local) {
+  private SparkExecutor(Jobs jobs, Broadcast<byte[]> spec, Plan plan, BatchExecutor local) {
     this.jobs = jobs;
-    this.recipe = recipe;
+    this.spec = spec;
     this.plan = plan;
     this.local = local;
   }
 
   /** Has the executors open the data, so that a bad copy is found before anything is written. */
-  static SparkExecutor start(Jobs jobs, Recipe recipe, Plan plan, BatchExecutor local) {
-    Broadcast<byte[]> sent = jobs.broadcast(Wire.json(recipe));
+  static SparkExecutor start(Jobs jobs, ReplicaSpec spec, Plan plan, BatchExecutor local) {
+    Broadcast<byte[]> sent = jobs.broadcast(Wire.json(spec));
     try {
       jobs.each(jobs.slots(), number -> ReplicaCache.answer(sent, replica -> Wire.DONE))
           .forEach(Wire::requireAccepted);
@@ -62,22 +62,22 @@ final class SparkExecutor implements BatchExecutor {
             state ->
                 jobs.merged(
                     shares.size(),
-                    summing(recipe, state, named.split(), shares),
+                    summing(spec, state, named.split(), shares),
                     group -> Wire.orRefusal(() -> Wire.ofShare(add(group)))));
     return add(sums).upload(owner);
   }
 
   private static Jobs.Work<Integer> summing(
-      Broadcast<byte[]> recipe, Broadcast<byte[]> state, Split split, List<TaskRange> shares) {
+      Broadcast<byte[]> spec, Broadcast<byte[]> state, Split split, List<TaskRange> shares) {
     return number ->
         ReplicaCache.answer(
-            recipe,
+            spec,
             replica ->
                 Wire.ofShare(replica.sum(Wire.state(state.value()), split, shares.get(number))));
   }
 
-  private static Share add(List<byte[]> sums) {
-    return PairwiseSum.of(sums.stream().map(Wire::share).toList(), Share::plus);
+  private static PartialSum add(List<byte[]> sums) {
+    return PairwiseSum.of(sums.stream().map(Wire::share).toList(), PartialSum::plus);
   }
 
   @Override
@@ -91,19 +91,19 @@ final class SparkExecutor implements BatchExecutor {
         withState(
             weights,
             state ->
-                jobs.each(shares.size(), testing(recipe, state, named.split(), shares, everyStep)));
+                jobs.each(shares.size(), testing(spec, state, named.split(), shares, everyStep)));
     return answers.stream().map(Wire::outcomes).flatMap(List::stream).toList();
   }
 
   private static Jobs.Work<Integer> testing(
-      Broadcast<byte[]> recipe,
+      Broadcast<byte[]> spec,
       Broadcast<byte[]> state,
       Split split,
       List<TaskRange> shares,
       boolean everyStep) {
     return number ->
         ReplicaCache.answer(
-            recipe,
+            spec,
             replica ->
                 Wire.ofOutcomes(
                     replica.evaluate(
@@ -122,7 +122,7 @@ final class SparkExecutor implements BatchExecutor {
   @Override
   public void close() {
     local.close();
-    jobs.release(recipe);
+    jobs.release(spec);
     jobs.close();
   }
 }

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
-import org.maml4j.experiments.internal.cluster.Share;
+import org.maml4j.experiments.internal.cluster.PartialSum;
 import org.maml4j.internal.batches.Outcome;
 
 /**
@@ -106,7 +106,7 @@ final class Wire {
         });
   }
 
-  static byte[] ofShare(Share share) {
+  static byte[] ofShare(PartialSum share) {
     return write(
         CONTENT,
         out -> {
@@ -117,13 +117,13 @@ final class Wire {
         });
   }
 
-  static Share share(byte[] message) {
+  static PartialSum share(byte[] message) {
     return read(
         message,
         in -> {
           List<Outcome> outcomes = readOutcomes(in);
           long samplingNanos = in.readLong();
-          return new Share(readArray(in), outcomes, samplingNanos);
+          return new PartialSum(readArray(in), outcomes, samplingNanos);
         });
   }
 

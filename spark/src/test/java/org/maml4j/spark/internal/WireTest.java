@@ -11,7 +11,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
-import org.maml4j.experiments.internal.cluster.Share;
+import org.maml4j.experiments.internal.cluster.PartialSum;
 import org.maml4j.internal.batches.Outcome;
 
 class WireTest {
@@ -20,7 +20,7 @@ class WireTest {
       @ForAll float[] floats, @ForAll long[] labels, @ForAll double loss) {
     PlainArray vector = PlainArray.of(floats, floats.length, 1);
     Outcome outcome = new Outcome(loss, vector, PlainArray.of(labels, labels.length));
-    Share share = new Share(vector, List.of(outcome, outcome), labels.length);
+    PartialSum share = new PartialSum(vector, List.of(outcome, outcome), labels.length);
     List<List<Outcome>> tasks = List.of(List.of(outcome), share.outcomes());
     Map<String, PlainArray> state = new LinkedHashMap<>();
     state.put("rate/z", PlainArray.of(new double[] {loss}));

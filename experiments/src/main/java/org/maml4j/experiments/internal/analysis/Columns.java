@@ -11,14 +11,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the options that tell runs apart, and puts their values into words. */
-final class Columns {
+public final class Columns {
   private Columns() {}
 
   /**
    * Names the options that differ. A default that only follows another column, as {@code queries}
    * follows {@code shots}, is left out.
    */
-  static List<String> of(List<StoredRun> runs) {
+  public static List<String> of(List<StoredRun> runs) {
     List<Map<String, Object>> settings = runs.stream().map(StoredRun::setting).toList();
     List<String> differing = differing(settings);
     List<String> shown = new ArrayList<>(differing);
@@ -39,7 +39,7 @@ final class Columns {
   }
 
   /** Names the keys whose values are not the same in all maps. */
-  static List<String> differing(List<Map<String, Object>> maps) {
+  public static List<String> differing(List<Map<String, Object>> maps) {
     return maps.stream()
         .flatMap(map -> map.keySet().stream())
         .distinct()
@@ -57,18 +57,20 @@ final class Columns {
     return picked;
   }
 
-  static List<String> cells(Map<String, Object> values, List<String> names) {
+  /** Returns some values in words. */
+  public static List<String> cells(Map<String, Object> values, List<String> names) {
     return names.stream().map(name -> text(values.get(name))).toList();
   }
 
   /** Returns words such as {@code fast-lr=0.1 seed=2}. */
-  static String label(Map<String, ?> values, Collection<String> names) {
+  public static String label(Map<String, ?> values, Collection<String> names) {
     return names.stream()
         .map(name -> name + "=" + text(values.get(name)))
         .collect(Collectors.joining(" "));
   }
 
-  static String text(@Nullable Object value) {
+  /** Returns a value in words. */
+  public static String text(@Nullable Object value) {
     if (value instanceof Collection<?> items) {
       return items.stream().map(Columns::text).collect(Collectors.joining(",", "[", "]"));
     } else if (value instanceof Double number && Double.isFinite(number)) {
@@ -80,12 +82,12 @@ final class Columns {
   }
 
   /** Keeps a name from breaking a line, steering a terminal or spoiling XML. */
-  static String printable(String text) {
+  public static String printable(String text) {
     return text.replaceAll("\\p{Cc}", " ");
   }
 
   /** Says so if the runs were not judged on the same tasks. */
-  static Optional<String> taskWarning(List<StoredRun> runs) {
+  public static Optional<String> taskWarning(List<StoredRun> runs) {
     List<String> names = differing(runs.stream().map(StoredRun::tasks).toList());
     return names.isEmpty()
         ? Optional.empty()

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Evaluated;
-import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.internal.run.Restored;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.tasksets.Split;
 
@@ -115,7 +115,7 @@ public final class Comparison {
   }
 
   private double[] byTask(StoredRun run) {
-    Evaluated result = Experiments.evaluate(run.dir(), RunFolder.LAST, split, overrides, listener);
+    Evaluated result = Restored.evaluate(run.dir(), RunFolder.LAST, split, overrides, listener);
     return run.metric() == Criterion.ACCURACY ? result.accuracies() : result.losses();
   }
 }

@@ -2,9 +2,10 @@ package org.maml4j.experiments.internal.analysis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Locale;
+import org.maml4j.experiments.internal.run.Means;
 
 /** The figure that a run is judged by. */
-enum Criterion {
+public enum Criterion {
   ACCURACY("accuracy", "ci95"),
   LOSS("loss", "loss_ci95");
 
@@ -21,12 +22,8 @@ enum Criterion {
   }
 
   /** Reads the figure from a stored score, which may be missing. */
-  Estimate in(JsonNode score) {
-    return new Estimate(number(score.path(key)), number(score.path(intervalKey)));
-  }
-
-  static double number(JsonNode node) {
-    return node.isNumber() ? node.doubleValue() : Double.NaN;
+  public Estimate in(JsonNode score) {
+    return new Estimate(Means.number(score.path(key)), Means.number(score.path(intervalKey)));
   }
 
   /** Returns a number that sorts better figures first, and missing ones last. */
@@ -34,7 +31,8 @@ enum Criterion {
     return this == ACCURACY ? -figure.mean() : figure.mean();
   }
 
-  String format(Estimate figure) {
+  /** Returns a figure in words. */
+  public String format(Estimate figure) {
     if (!figure.exists()) {
       return "-";
     }

@@ -2,20 +2,21 @@ package org.maml4j.experiments.internal.analysis;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.experiments.internal.run.Student;
 
 /**
  * A mean, or a difference of means, with the half-width of its 95 % interval. Either is NaN where
  * the data cannot give it.
  */
-record Estimate(double mean, double ci95) {
+public record Estimate(double mean, double ci95) {
   static final Estimate NONE = new Estimate(Double.NaN, Double.NaN);
 
   /** Student's interval. */
   static Estimate of(double... sample) {
-    return new Estimate(StatUtils.mean(sample), interval(meanVariance(sample), sample.length - 1));
+    return new Estimate(
+        StatUtils.mean(sample), Student.halfWidth(meanVariance(sample), sample.length - 1));
   }
 
   /** The mean of {@code to} less that of {@code from}, with Welch's interval. */
@@ -23,21 +24,12 @@ record Estimate(double mean, double ci95) {
     double a = meanVariance(from);
     double b = meanVariance(to);
     double freedom = (a + b) * (a + b) / (a * a / (from.length - 1) + b * b / (to.length - 1));
-    return new Estimate(StatUtils.mean(to) - StatUtils.mean(from), interval(a + b, freedom));
+    return new Estimate(
+        StatUtils.mean(to) - StatUtils.mean(from), Student.halfWidth(a + b, freedom));
   }
 
   private static double meanVariance(double[] sample) {
     return sample.length < 2 ? Double.NaN : StatUtils.variance(sample) / sample.length;
-  }
-
-  private static double interval(double variance, double freedom) {
-    if (variance == 0) {
-      return 0;
-    }
-    return Double.isFinite(variance) && Double.isFinite(freedom)
-        ? Math.sqrt(variance)
-            * new TDistribution(null, freedom, 1e-12).inverseCumulativeProbability(0.975)
-        : Double.NaN;
   }
 
   boolean exists() {

@@ -9,9 +9,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
-import org.maml4j.experiments.internal.plugins.Assignments;
-import org.maml4j.experiments.internal.setup.Options;
-import org.maml4j.experiments.internal.setup.Plugins;
+import org.maml4j.experiments.internal.options.Assignments;
+import org.maml4j.experiments.internal.resolve.Options;
+import org.maml4j.experiments.internal.resolve.OwnOptions;
 
 /** Options with several values each, and all their combinations. */
 public final class Grid {
@@ -89,9 +89,10 @@ public final class Grid {
     Config config = base;
     Map<String, Object> others = new LinkedHashMap<>();
     for (Map.Entry<String, Object> option : point.entrySet()) {
-      if (!Options.has(option.getKey())) {
+      boolean unset = option.getValue().equals(List.of());
+      if (!Options.has(option.getKey()) || (OwnOptions.isFlag(option.getKey()) && !unset)) {
         others.put(option.getKey(), option.getValue());
-      } else if (option.getValue().equals(List.of())) {
+      } else if (unset) {
         config = config.without(option.getKey());
       } else {
         config = config.with(option.getKey(), option.getValue());
@@ -100,7 +101,7 @@ public final class Grid {
     for (Map.Entry<String, Object> option : others.entrySet()) {
       Object earlier = config.toMap().get(Assignments.OPTION);
       config =
-          Plugins.declare(config, option.getKey())
+          OwnOptions.declare(config, option.getKey())
               ? config.with(
                   Assignments.OPTION,
                   Assignments.stack(earlier, List.of(option.getKey() + "=" + option.getValue())))

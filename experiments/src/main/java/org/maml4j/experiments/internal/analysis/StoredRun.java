@@ -11,12 +11,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.experiments.internal.catalog.LinearProbe;
+import org.maml4j.experiments.internal.options.Assignments;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Role;
-import org.maml4j.experiments.internal.plugins.Assignments;
-import org.maml4j.experiments.internal.setup.Options;
-import org.maml4j.experiments.internal.setup.Pixels;
-import org.maml4j.experiments.internal.setup.Probes;
+import org.maml4j.experiments.internal.resolve.Options;
+import org.maml4j.experiments.internal.resolve.PixelOptions;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.tasksets.Split;
 
@@ -27,7 +27,7 @@ import org.maml4j.tasksets.Split;
  * @param status as in {@code status.json}
  * @param validation of the last weights that were validated; missing if there are none
  */
-record StoredRun(
+public record StoredRun(
     Path dir,
     Map<String, Object> options,
     Set<String> given,
@@ -39,7 +39,7 @@ record StoredRun(
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** Best first. Accuracy and loss cannot be compared, so classifiers come before regressors. */
-  static final Comparator<StoredRun> BY_VALIDATION =
+  public static final Comparator<StoredRun> BY_VALIDATION =
       Comparator.comparing(StoredRun::diverged)
           .thenComparing(StoredRun::metric)
           .thenComparingDouble(
@@ -66,7 +66,7 @@ record StoredRun(
   }
 
   /** Reads each folder once, however often and by whatever path it is named. */
-  static List<StoredRun> readAll(List<Path> dirs) {
+  public static List<StoredRun> readAll(List<Path> dirs) {
     Map<Path, StoredRun> runs = new LinkedHashMap<>();
     for (Path dir : dirs) {
       runs.computeIfAbsent(dir.toAbsolutePath().normalize(), same -> read(dir));
@@ -74,11 +74,13 @@ record StoredRun(
     return List.copyOf(runs.values());
   }
 
-  String name() {
+  /** Returns its folder's name. */
+  public String name() {
     return String.valueOf(dir.toAbsolutePath().normalize().getFileName());
   }
 
-  String state() {
+  /** Returns a word such as {@code finished}. */
+  public String state() {
     return status.path("state").asText();
   }
 
@@ -90,23 +92,25 @@ record StoredRun(
     return state().equals("diverged");
   }
 
-  long iteration() {
+  /** Returns how far it has come. */
+  public long iteration() {
     return status.path("iteration").asLong();
   }
 
-  Criterion metric() {
+  /** Returns what it is judged by. */
+  public Criterion metric() {
     boolean classifies =
-        options.containsKey("ways") || Probes.DATASET.equals(options.get("dataset"));
+        options.containsKey("ways") || LinearProbe.DATA.name().equals(options.get("dataset"));
     return classifies ? Criterion.ACCURACY : Criterion.LOSS;
   }
 
   /** Returns the last weights' figure, with its interval over tasks. */
-  Estimate score(Split split) {
+  public Estimate score(Split split) {
     return metric().in(split == Split.TEST ? status.path("test") : validation);
   }
 
   /** Returns all that bears on the results: such options, and the hashes of what they point to. */
-  Map<String, Object> setting() {
+  public Map<String, Object> setting() {
     Map<String, Object> setting = new LinkedHashMap<>(options);
     Stream.of(Group.values())
         .flatMap(group -> Options.in(group).stream())
@@ -123,7 +127,7 @@ record StoredRun(
     Map<String, Object> tasks = setting();
     Set<String> names = new HashSet<>(Set.of("data-hash", "ways", "test-shots", "test-queries"));
     Options.in(Group.DATA).forEach(option -> names.add(option.name()));
-    Pixels.OPTIONS.forEach(option -> names.remove(option.name()));
+    PixelOptions.OPTIONS.forEach(option -> names.remove(option.name()));
     tasks.keySet().retainAll(names);
     return tasks;
   }

@@ -11,16 +11,15 @@ import org.jspecify.annotations.Nullable;
 import org.maml4j.DivergedException;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
-import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
-import org.maml4j.experiments.internal.cluster.Cluster;
-import org.maml4j.experiments.internal.cluster.Clusters;
-import org.maml4j.experiments.internal.cluster.Recipe;
 import org.maml4j.experiments.internal.cluster.RemoteRun;
-import org.maml4j.experiments.internal.setup.Course;
-import org.maml4j.experiments.internal.setup.DataSets;
-import org.maml4j.experiments.internal.setup.Run;
-import org.maml4j.experiments.internal.setup.RunOptions;
+import org.maml4j.experiments.internal.cluster.SweepCluster;
+import org.maml4j.experiments.internal.resolve.RunOptions;
+import org.maml4j.experiments.internal.run.Clusters;
+import org.maml4j.experiments.internal.run.OpenData;
+import org.maml4j.experiments.internal.run.ReplicaSpec;
+import org.maml4j.experiments.internal.run.Resumption;
+import org.maml4j.experiments.internal.run.Run;
 import org.maml4j.experiments.internal.store.Disk;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.experiments.internal.store.RunLock;
@@ -35,12 +34,12 @@ public final class Sweep {
 
   private final List<Trial> trials;
   private final List<String> axes;
-  private final @Nullable Cluster cluster;
+  private final @Nullable SweepCluster cluster;
 
   /** One combination: all that is needed to train it, here or elsewhere, and its folder. */
-  private record Trial(String label, Config config, Recipe recipe, Path dir, boolean fresh) {}
+  private record Trial(String label, Config config, ReplicaSpec replica, Path dir, boolean fresh) {}
 
-  private Sweep(List<Trial> trials, List<String> axes, @Nullable Cluster cluster) {
+  private Sweep(List<Trial> trials, List<String> axes, @Nullable SweepCluster cluster) {
     this.trials = trials;
     this.axes = axes;
     this.cluster = cluster;
@@ -49,7 +48,8 @@ public final class Sweep {
   /** Checks every combination, down to its data and network, and writes nothing. */
   public static Sweep plan(Config base, Map<String, ? extends List<?>> grid, Listener listener) {
     List<Map<String, Object>> points = Grid.combinations(grid);
-    Cluster cluster = "spark".equals(base.toMap().get(BACKEND)) ? Clusters.require() : null;
+    SweepCluster cluster =
+        "spark".equals(base.toMap().get(BACKEND)) ? Clusters.require(SweepCluster.class) : null;
     Map<Path, Trial> bySignature = new LinkedHashMap<>();
     Progress progress = warningOnce(listener);
     for (Map<String, Object> point : points) {
@@ -69,19 +69,19 @@ public final class Sweep {
     String label = Columns.label(point, point.keySet());
     try {
       Config config = Grid.apply(base, point).without(BACKEND);
-      try (DataSets.Opened data = DataSets.open(config, progress);
+      try (OpenData data = OpenData.of(config, progress);
           Run run = Run.open(config, data, repeatedOnTraining -> {})) {
         if (!run.fresh()) {
-          requireNotPast(run.folder(), Course.of(data.settings()).iterations());
+          requireNotPast(run.folder(), data.spec().periods().iterations());
         }
         // Naming the data set keeps another from standing in halfway through.
         Config named = config.with("dataset", data.name());
         Config resuming =
             named
                 .without(RunOptions.FRESH.name())
-                .with(RunOptions.RUNS_DIR.name(), data.settings().get(RunOptions.RUNS_DIR));
+                .with(RunOptions.RUNS_DIR.name(), data.spec().places().runsDir());
         return new Trial(
-            label, named, Recipe.of(resuming.toMap(), data), run.folder().dir(), run.fresh());
+            label, named, ReplicaSpec.of(resuming.toMap(), data), run.folder().dir(), run.fresh());
       }
     } catch (InputException e) {
       throw new InputException(
@@ -136,14 +136,14 @@ public final class Sweep {
       Trial trial = trials.get(i);
       listener.update("Run %s of %s: %s".formatted(i + 1, trials.size(), trial.label()), 0, 1);
       try {
-        Experiments.train(trial.config(), listener);
+        Resumption.train(trial.config(), listener, Map.of());
       } catch (DivergedException e) {
         listener.warn(RemoteRun.diverged(trial.label(), e));
       }
     }
   }
 
-  private void trainOn(Cluster executors, Listener listener) {
+  private void trainOn(SweepCluster executors, Listener listener) {
     // Not on the executors, where a task that is tried again must resume.
     trials.stream().filter(Trial::fresh).forEach(trial -> moveAside(trial, listener));
     Path witness =
@@ -159,7 +159,10 @@ public final class Sweep {
 
   private static RemoteRun remote(Trial trial, Path witness) {
     return new RemoteRun(
-        trial.label(), trial.recipe(), trial.dir().toAbsolutePath().toString(), witness.toString());
+        trial.label(),
+        trial.replica(),
+        trial.dir().toAbsolutePath().toString(),
+        witness.toString());
   }
 
   @SuppressWarnings("try") // The lock is only held.

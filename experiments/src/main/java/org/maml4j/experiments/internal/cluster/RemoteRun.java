@@ -4,15 +4,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.maml4j.DivergedException;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
-import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
-import org.maml4j.experiments.internal.setup.Computing;
+import org.maml4j.experiments.internal.resolve.ComputeOptions;
+import org.maml4j.experiments.internal.run.ReplicaSpec;
+import org.maml4j.experiments.internal.run.Resumption;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.experiments.internal.store.RunLock;
 
@@ -22,7 +24,7 @@ import org.maml4j.experiments.internal.store.RunLock;
  * @param dir the run's folder
  * @param witness a file that the driver put in the runs folder, to show that it is shared
  */
-public record RemoteRun(String label, Recipe recipe, String dir, String witness) {
+public record RemoteRun(String label, ReplicaSpec replica, String dir, String witness) {
   /**
    * Trains or resumes the run on this many cores. One that diverges is marked, and is no failure.
    *
@@ -34,15 +36,18 @@ public record RemoteRun(String label, Recipe recipe, String dir, String witness)
           "The runs folder %s is not the driver's. Give a --runs-dir that every machine has mounted at the same path."
               .formatted(Path.of(witness).getParent()));
     }
-    recipe.open().close();
+    replica.open().close();
     // An executor that Spark has given up on may hold the run for a while yet.
     while (RunLock.isHeld(Path.of(dir)) && !stop.getAsBoolean()) {
       LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
     }
     List<String> warnings = new ArrayList<>();
-    Config config = Computing.within(cores, recipe.config(), new RunFolder(Path.of(dir)));
+    RunFolder folder = new RunFolder(Path.of(dir));
+    Config config =
+        ComputeOptions.within(
+            cores, replica.config(), folder.exists() ? folder.options() : Map.of());
     try {
-      Experiments.train(
+      Resumption.train(
           config,
           new Listener() {
             @Override
@@ -54,7 +59,8 @@ public record RemoteRun(String label, Recipe recipe, String dir, String witness)
             public boolean shouldStop() {
               return stop.getAsBoolean();
             }
-          });
+          },
+          Map.of());
     } catch (DivergedException e) {
       warnings.add(diverged(label, e));
     }

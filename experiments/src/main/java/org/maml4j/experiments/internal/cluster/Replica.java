@@ -4,11 +4,12 @@ import ai.djl.ndarray.NDManager;
 import java.util.List;
 import java.util.Map;
 import org.maml4j.PlainArray;
-import org.maml4j.experiments.internal.options.Settings;
-import org.maml4j.experiments.internal.setup.Computing;
-import org.maml4j.experiments.internal.setup.DataSets;
-import org.maml4j.experiments.internal.setup.Options;
-import org.maml4j.experiments.internal.setup.Trainer;
+import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.experiments.internal.run.BatchMethod;
+import org.maml4j.experiments.internal.run.MethodRequest;
+import org.maml4j.experiments.internal.run.OpenData;
+import org.maml4j.experiments.internal.run.ReplicaSpec;
+import org.maml4j.experiments.internal.run.SplitTasks;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.episodes.BatchAlgorithm;
 import org.maml4j.internal.outer.BatchExecutor;
@@ -24,24 +25,23 @@ import org.maml4j.tasksets.Split;
  * use it at once; each computes its own share.
  */
 public final class Replica implements AutoCloseable {
-  private final DataSets.Opened data;
+  private final OpenData data;
   private final BatchAlgorithm algorithm;
   private final Hardware hardware;
   private final Threads threads;
 
-  private Replica(DataSets.Opened data, Settings settings) {
+  private Replica(OpenData data, RunSpec run) {
     this.data = data;
-    this.algorithm = Trainer.algorithm(data.tasksets(), settings);
-    this.hardware = Computing.hardware(settings);
-    this.threads =
-        new Threads(algorithm, Computing.plan(settings), hardware, settings.get(DataSets.SEED));
+    this.algorithm = BatchMethod.of(MethodRequest.of(run, data.tasksets())).algorithm();
+    this.hardware = run.compute().hardware().get();
+    this.threads = new Threads(algorithm, run.compute().plan(), hardware, run.outer().seed());
   }
 
-  /** Follows a recipe, or says how this machine's data or code differs. */
-  public static Replica of(Recipe recipe) {
-    DataSets.Opened data = recipe.open();
+  /** Rebuilds a run, or says how this machine's data or code differs. */
+  public static Replica of(ReplicaSpec replica) {
+    OpenData data = replica.open();
     try {
-      return new Replica(data, Options.resolve(recipe.config().with("workers", 1)));
+      return new Replica(data, RunSpec.of(replica.config().with("workers", 1)));
     } catch (RuntimeException e) {
       data.close();
       throw e;
@@ -49,12 +49,12 @@ public final class Replica implements AutoCloseable {
   }
 
   /** Sums the meta-gradients of a split's tasks at this state. */
-  public Share sum(Map<String, PlainArray> state, Split split, TaskRange range) {
+  public PartialSum sum(Map<String, PlainArray> state, Split split, TaskRange range) {
     try (Weights weights = upload(state);
         NDManager scope = Torch.newManager(weights.device())) {
       BatchExecutor.Sum sum =
           threads.sum(scope, weights, new SplitTasks(data.tasksets(), split), range);
-      return new Share(PlainArray.of(sum.packed()), sum.outcomes(), sum.samplingNanos());
+      return new PartialSum(PlainArray.of(sum.packed()), sum.outcomes(), sum.samplingNanos());
     }
   }
 

@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.maml4j.InputException;
+import org.maml4j.spec.Hyperparameter;
 
 /**
  * The values that an option takes. They are numbers, text, booleans or lists of those, so JSON
@@ -105,6 +106,28 @@ public record Kind<T>(
         "NAME",
         "one of " + String.join(", ", words),
         text -> Optional.of(text.strip().toLowerCase(Locale.ROOT)).filter(words::contains));
+  }
+
+  /** The values of a hyperparameter. */
+  @SuppressWarnings("unchecked") // The default's class is T.
+  public static <T> Kind<T> of(Hyperparameter<T> option) {
+    Object usual = option.usual();
+    Kind<?> all;
+    if (usual instanceof Integer) {
+      all = count(Integer.MIN_VALUE, Integer.MAX_VALUE);
+    } else if (usual instanceof Double) {
+      all = number();
+    } else if (usual instanceof Boolean) {
+      all = flag();
+    } else if (usual instanceof String) {
+      all = one("TEXT", "some text", Optional::of);
+    } else {
+      throw new InputException(
+          "The option %s has the default %s. Make that a Double, Integer, Boolean or String."
+              .formatted(option.name(), usual));
+    }
+    return ((Kind<T>) all)
+        .where(option.expected().isEmpty() ? all.expected : option.expected(), option::accepts);
   }
 
   /** One or more of these values, with commas between them. */

@@ -1,7 +1,6 @@
 package org.maml4j.experiments.internal.options;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -23,12 +22,22 @@ public final class Option<T> {
   private final String help;
   private final Group group;
   private final Role role;
+  private final List<Mark> marks;
   private final String defaultText;
   private final Function<Settings, Optional<T>> fallback;
   private final @Nullable T neutral;
   private final @Nullable Condition condition;
-  private final BiFunction<T, Settings, Map<String, Object>> brings;
+  private final BiFunction<T, Settings, Defaults> brings;
   private final BiFunction<Optional<T>, Settings, Optional<T>> refine;
+
+  /** Other defaults, by option, which may depend on the options before that one. */
+  public interface Defaults {
+    /** Leaves each option its own. */
+    Defaults NONE = (option, earlier) -> Optional.empty();
+
+    /** Returns an option's default, or nothing if the next source of defaults is to decide. */
+    Optional<?> of(String option, Settings earlier);
+  }
 
   /**
    * When an option has an effect.
@@ -38,12 +47,13 @@ public final class Option<T> {
    */
   record Condition(String need, Predicate<Settings> holds, boolean strict) {}
 
-  private Option(Builder<T> builder, Group group, Role role) {
+  private Option(Builder<T> builder, Group group, Role role, List<Mark> marks) {
     this.name = builder.name;
     this.kind = builder.kind;
     this.help = builder.help;
     this.group = group;
     this.role = role;
+    this.marks = marks;
     this.defaultText = builder.defaultText;
     this.fallback = builder.fallback;
     this.neutral = builder.neutral;
@@ -82,6 +92,11 @@ public final class Option<T> {
     return role;
   }
 
+  /** Tells whether it has a mark. */
+  public boolean is(Mark mark) {
+    return marks.contains(mark);
+  }
+
   /** Returns the default in words; empty if there is none. */
   public String defaultText() {
     return defaultText;
@@ -98,7 +113,7 @@ public final class Option<T> {
   }
 
   /** Returns the value, given the options before this one; nothing if it has no effect. */
-  Optional<T> resolve(@Nullable Object given, List<Object> brought, Settings earlier) {
+  Optional<T> resolve(@Nullable Object given, List<Defaults> brought, Settings earlier) {
     if (condition != null && !condition.holds().test(earlier)) {
       if (given != null && condition.strict()) {
         throw new InputException(
@@ -108,18 +123,15 @@ public final class Option<T> {
       return Optional.empty();
     }
     Optional<T> value =
-        Stream.concat(Stream.ofNullable(given), brought.stream())
-            .flatMap(
-                each ->
-                    each instanceof Brought rule
-                        ? rule.rule().apply(earlier).stream()
-                        : Stream.of(each))
+        Stream.concat(
+                Stream.ofNullable(given),
+                brought.stream().flatMap(rule -> rule.of(name, earlier).stream()))
             .findFirst()
             .map(this::parse);
     return refine.apply(value.or(() -> fallback.apply(earlier)), earlier);
   }
 
-  Map<String, Object> defaultsBroughtBy(T value, Settings earlier) {
+  Defaults defaultsBroughtBy(T value, Settings earlier) {
     return brings.apply(value, earlier);
   }
 
@@ -132,7 +144,7 @@ public final class Option<T> {
     private Function<Settings, Optional<T>> fallback = settings -> Optional.empty();
     private @Nullable T neutral;
     private @Nullable Condition condition;
-    private BiFunction<T, Settings, Map<String, Object>> brings = (value, earlier) -> Map.of();
+    private BiFunction<T, Settings, Defaults> brings = (value, earlier) -> Defaults.NONE;
     private BiFunction<Optional<T>, Settings, Optional<T>> refine = (value, earlier) -> value;
 
     private Builder(String name, Kind<T> kind, String help) {
@@ -182,7 +194,7 @@ public final class Option<T> {
     }
 
     /** Lets a value replace the defaults of later options, by name. The first to do so wins. */
-    public Builder<T> brings(BiFunction<T, Settings, Map<String, Object>> defaults) {
+    public Builder<T> brings(BiFunction<T, Settings, Defaults> defaults) {
       brings = defaults;
       return this;
     }
@@ -194,8 +206,8 @@ public final class Option<T> {
     }
 
     /** Ends the declaration. */
-    public Option<T> in(Group group, Role role) {
-      return new Option<>(this, group, role);
+    public Option<T> in(Group group, Role role, Mark... marks) {
+      return new Option<>(this, group, role, List.of(marks));
     }
   }
 }

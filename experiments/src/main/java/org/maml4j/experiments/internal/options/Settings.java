@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** The value of every option that has one: given, or else by default. */
 public final class Settings {
@@ -23,20 +22,18 @@ public final class Settings {
   public static Settings resolve(
       List<Option<?>> options, Map<String, Object> given, Map<String, Object> defaults) {
     Settings settings = new Settings();
-    List<Map<String, Object>> brought = new ArrayList<>(List.of(defaults));
+    List<Option.Defaults> brought = new ArrayList<>();
+    brought.add((name, earlier) -> Optional.ofNullable(defaults.get(name)));
     options.forEach(option -> settings.add(option, given, brought));
     return settings;
   }
 
-  private <T> void add(
-      Option<T> option, Map<String, Object> given, List<Map<String, Object>> brought) {
-    List<Object> defaults =
-        brought.stream().flatMap(each -> Stream.ofNullable(each.get(option.name()))).toList();
-    Optional<T> value = option.resolve(given.get(option.name()), defaults, this);
+  private <T> void add(Option<T> option, Map<String, Object> given, List<Option.Defaults> brought) {
+    Optional<T> value = option.resolve(given.get(option.name()), brought, this);
     values.put(option, value);
     value
         .map(chosen -> option.defaultsBroughtBy(chosen, this))
-        .filter(map -> !map.isEmpty())
+        .filter(defaults -> !defaults.equals(Option.Defaults.NONE))
         .ifPresent(brought::add);
   }
 

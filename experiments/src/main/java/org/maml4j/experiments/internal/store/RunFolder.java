@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
+import org.maml4j.experiments.internal.resolve.Signature;
 import org.maml4j.formats.internal.files.Json;
 
 /** The folder of one run. Anyone may read it; only the holder of its {@link RunLock} writes. */

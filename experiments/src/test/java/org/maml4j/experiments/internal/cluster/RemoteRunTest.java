@@ -11,8 +11,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
-import org.maml4j.experiments.internal.setup.DataSets;
-import org.maml4j.experiments.internal.setup.Run;
+import org.maml4j.experiments.internal.run.OpenData;
+import org.maml4j.experiments.internal.run.ReplicaSpec;
+import org.maml4j.experiments.internal.run.Run;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.tasksets.Progress;
 
@@ -35,11 +36,11 @@ class RemoteRunTest {
                 0,
                 "runs-dir",
                 runs));
-    try (DataSets.Opened data = DataSets.open(config, Progress.SILENT);
+    try (OpenData data = OpenData.of(config, Progress.SILENT);
         Run run = Run.open(config, data, warning -> {})) {
       return new RemoteRun(
           "seed=42",
-          Recipe.of(config.toMap(), data),
+          ReplicaSpec.of(config.toMap(), data),
           run.folder().dir().toString(),
           runs.resolve("witness").toString());
     }
@@ -67,9 +68,9 @@ class RemoteRunTest {
 
   @Test
   void otherPluginCodeIsRefused() {
-    Recipe own = run(1).recipe();
-    Recipe other =
-        new Recipe(own.options(), own.dataOptions(), own.fingerprint(), "1a2b3c4d", Map.of());
+    ReplicaSpec own = run(1).replica();
+    ReplicaSpec other =
+        new ReplicaSpec(own.options(), own.dataOptions(), own.fingerprint(), "1a2b3c4d", Map.of());
 
     assertThatThrownBy(() -> Replica.of(other))
         .isInstanceOf(InputException.class)

@@ -53,6 +53,11 @@ public final class Json {
     return MAPPER.convertValue(object, new TypeReference<Map<String, Object>>() {});
   }
 
+  /** Turns maps and lists that were read from JSON into a record. */
+  public static <T> T convert(Object value, Class<T> type) {
+    return MAPPER.convertValue(value, type);
+  }
+
   /** Returns an empty object. */
   public static ObjectNode object() {
     return MAPPER.createObjectNode();

@@ -1,0 +1,68 @@
+package org.maml4j.experiments.internal.catalog;
+
+import java.util.List;
+import java.util.Optional;
+import org.maml4j.algorithms.Anil;
+import org.maml4j.algorithms.ExactMaml;
+import org.maml4j.algorithms.FirstOrderMaml;
+import org.maml4j.algorithms.ImplicitMaml;
+import org.maml4j.algorithms.MamlPlusPlus;
+import org.maml4j.algorithms.MetaCurvature;
+import org.maml4j.algorithms.MetaSgd;
+import org.maml4j.algorithms.Pretrain;
+import org.maml4j.algorithms.ProtoNet;
+import org.maml4j.algorithms.Reptile;
+import org.maml4j.models.internal.Cnn4;
+import org.maml4j.models.internal.Mlp;
+import org.maml4j.models.internal.OmniglotCnn;
+import org.maml4j.models.internal.OmniglotFc;
+import org.maml4j.models.internal.ResNet12;
+import org.maml4j.spec.Spec;
+import org.maml4j.tasksets.internal.datasets.CifarFs;
+import org.maml4j.tasksets.internal.datasets.Glyphs;
+import org.maml4j.tasksets.internal.datasets.MiniImageNet;
+import org.maml4j.tasksets.internal.datasets.Omniglot;
+import org.maml4j.tasksets.internal.datasets.OwnFolder;
+import org.maml4j.tasksets.internal.datasets.Sinusoid;
+
+/** The built-in methods, data sets and networks, in the order in which the help lists them. */
+public final class Catalog {
+  private static final List<Spec<?>> BUILT_IN =
+      List.of(
+          ExactMaml.SPEC,
+          FirstOrderMaml.SPEC,
+          Anil.SPEC,
+          MetaSgd.SPEC,
+          MetaCurvature.SPEC,
+          MamlPlusPlus.SPEC,
+          Reptile.SPEC,
+          ImplicitMaml.SPEC,
+          ProtoNet.SPEC,
+          Pretrain.SPEC,
+          LinearProbe.METHOD,
+          Omniglot.SPEC,
+          MiniImageNet.SPEC,
+          CifarFs.SPEC,
+          OwnFolder.SPEC,
+          Glyphs.SPEC,
+          Sinusoid.SPEC,
+          LinearProbe.DATA,
+          OmniglotFc.SPEC,
+          OmniglotCnn.SPEC,
+          Cnn4.SPEC,
+          ResNet12.SPEC,
+          Mlp.SPEC,
+          LinearProbe.MODEL);
+
+  private Catalog() {}
+
+  /** Returns those of one kind. */
+  public static <S> List<S> all(Class<S> kind) {
+    return BUILT_IN.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  /** Returns the one of this kind and name, unless it would have to come from a plugin. */
+  public static <S extends Spec<S>> Optional<S> find(Class<S> kind, String name) {
+    return all(kind).stream().filter(spec -> spec.name().equals(name)).findFirst();
+  }
+}

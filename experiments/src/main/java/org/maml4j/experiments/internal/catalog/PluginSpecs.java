@@ -1,0 +1,71 @@
+package org.maml4j.experiments.internal.catalog;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.maml4j.InputException;
+import org.maml4j.experiments.plugin.AlgorithmPlugin;
+import org.maml4j.experiments.plugin.DataSetPlugin;
+import org.maml4j.experiments.plugin.NetworkPlugin;
+import org.maml4j.experiments.plugin.Plugin;
+import org.maml4j.experiments.plugin.PluginOptions;
+import org.maml4j.spec.Hyperparameter;
+import org.maml4j.spec.Spec;
+
+/** Turns plugins into specs, also those that give a name, options and defaults one by one. */
+public final class PluginSpecs {
+  private PluginSpecs() {}
+
+  /** Returns a spec for each kind of plugin that this one is. */
+  public static List<Spec<?>> of(Plugin plugin) {
+    List<Spec<?>> specs = new ArrayList<>();
+    if (plugin instanceof AlgorithmPlugin method) {
+      specs.add(method.methodSpec());
+    }
+    if (plugin instanceof DataSetPlugin data) {
+      specs.add(data.dataSpec());
+    }
+    if (plugin instanceof NetworkPlugin model) {
+      specs.add(model.modelSpec());
+    }
+    return specs;
+  }
+
+  /** Returns the spec for a plugin's name, with the plugin's options and defaults. */
+  public static <S extends Spec<S>> S describe(Plugin plugin, Function<String, S> named) {
+    // The default name() asks for the spec.
+    if (Stream.of(plugin.getClass().getMethods())
+        .anyMatch(m -> m.getName().equals("name") && m.getDeclaringClass() == Plugin.class)) {
+      throw incomplete(plugin);
+    }
+    S spec = named.apply(plugin.name());
+    for (Map.Entry<String, Object> option : plugin.options().entrySet()) {
+      spec = spec.option(Hyperparameter.of(option.getKey(), plain(option.getValue()), ""));
+    }
+    for (Map.Entry<String, Object> preferred : plugin.defaults().entrySet()) {
+      spec = spec.prefer(preferred.getKey(), preferred.getValue());
+    }
+    return spec;
+  }
+
+  private static Object plain(Object usual) {
+    if (usual instanceof Integer || usual instanceof Boolean) {
+      return usual;
+    }
+    return usual instanceof Number ? Double.valueOf(usual.toString()) : usual.toString();
+  }
+
+  /** Returns a run's values as text. */
+  public static PluginOptions options(Hyperparameter.Values run) {
+    return name -> run.get(Hyperparameter.of(name, "", ""));
+  }
+
+  /** Returns the error for a plugin that says too little. */
+  public static InputException incomplete(Plugin plugin) {
+    return new InputException(
+        "The plugin %s must override either name() and create(), or the method that returns its spec."
+            .formatted(plugin.getClass().getName()));
+  }
+}

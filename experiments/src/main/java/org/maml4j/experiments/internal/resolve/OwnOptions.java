@@ -1,0 +1,148 @@
+package org.maml4j.experiments.internal.resolve;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.InputException;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.internal.catalog.PluginLoader.Found;
+import org.maml4j.experiments.internal.options.Assignments;
+import org.maml4j.experiments.internal.options.Group;
+import org.maml4j.experiments.internal.options.Kind;
+import org.maml4j.experiments.internal.options.Mark;
+import org.maml4j.experiments.internal.options.Option;
+import org.maml4j.experiments.internal.options.Role;
+import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.spec.Hyperparameter;
+import org.maml4j.spec.Spec;
+
+/** The options that specs declare: flags for the built-ins', and {@code --set} for plugins'. */
+public final class OwnOptions {
+
+  /** The jars to look in. */
+  public static final Option<List<String>> JARS =
+      Option.of(
+              "plugin",
+              Kind.path("JAR").repeated(),
+              "A jar with your own algorithms, networks or data sets. Its code enters the"
+                  + " signature; the path does not.")
+          .in(Group.PLUGINS, Role.ENVIRONMENT, Mark.PREDICTION, Mark.EXTRACTION);
+
+  static final Option<List<String>> SET =
+      Option.of(
+              Assignments.OPTION,
+              Kind.text("NAME=VALUE")
+                  .where("like softness=0.1", t -> t.matches("[^=]+=.*"))
+                  .repeated(),
+              "Sets an option that a plugin declares.")
+          .refinedBy(
+              (given, s) ->
+                  Optional.of(
+                          Assignments.complete(declared(s), Assignments.read(given.orElse(null))))
+                      .filter(all -> !all.isEmpty()))
+          .in(Group.PLUGINS, Role.SIGNATURE, Mark.PREDICTION, Mark.EXTRACTION);
+
+  private OwnOptions() {}
+
+  /** Returns a flag for each option that a built-in of this choice declares. */
+  static <S extends Spec<S>> List<Option<?>> flags(Choice<S> choice) {
+    return choice.builtIn().stream()
+        .flatMap(spec -> spec.options().stream())
+        .distinct()
+        .<Option<?>>map(own -> flag(choice, own))
+        .toList();
+  }
+
+  private static <S extends Spec<S>, T> Option<T> flag(Choice<S> choice, Hyperparameter<T> own) {
+    Predicate<S> declares = spec -> spec.options().contains(own);
+    Mark[] marks = own.isTrainingOnly() ? new Mark[] {Mark.TRAINING_ONLY} : new Mark[0];
+    return Option.of(own.name(), Kind.of(own), own.help())
+        .orElse(own.usual())
+        .needs(choice.oneOf(declares), s -> declares.test(choice.spec(s)))
+        .in(choice.option().group(), Role.SIGNATURE, marks);
+  }
+
+  private static Stream<Hyperparameter<?>> ofBuiltIns() {
+    return Options.choices()
+        .flatMap(choice -> choice.builtIn().stream())
+        .flatMap(spec -> spec.options().stream());
+  }
+
+  /** Tells whether a built-in spec declares an option of this name, as a plugin may too. */
+  public static boolean isFlag(String name) {
+    return ofBuiltIns().anyMatch(own -> own.name().equals(name));
+  }
+
+  private static Stream<Found> used(Settings settings) {
+    return Options.choices().flatMap(choice -> choice.plugin(settings).stream());
+  }
+
+  /** Returns the options of the run's plugins, less those that they took over from a built-in. */
+  static Map<String, Hyperparameter<?>> declared(Settings settings) {
+    Map<String, Hyperparameter<?>> declared = new TreeMap<>();
+    for (Found found : used(settings).toList()) {
+      for (Hyperparameter<?> own : found.spec().options()) {
+        String name = own.name();
+        if (!name.matches("[a-z0-9-]+")
+            || (Options.has(name) && !isFlag(name))
+            || (ofBuiltIns().noneMatch(own::equals) && declared.put(name, own) != null)) {
+          throw new InputException(
+              "The plugin %s declares the option \"%s\". Choose a name of lower-case letters, digits and dashes that no other option has."
+                  .formatted(found.spec(), name));
+        }
+      }
+    }
+    return declared;
+  }
+
+  /** Returns those of some assignments that the plugins in these settings have options for. */
+  static List<String> known(@Nullable Object assignments, Settings settings) {
+    Map<String, String> values = Assignments.read(assignments);
+    values.keySet().retainAll(declared(settings).keySet());
+    return values.entrySet().stream().map(Object::toString).toList();
+  }
+
+  /** Tells whether a plugin that the config chooses has an option of this name. */
+  public static boolean declare(Config config, String name) {
+    return declared(Options.resolve(config)).containsKey(name);
+  }
+
+  /** Returns the values of the chosen specs' options. */
+  static Hyperparameter.Values values(Settings settings) {
+    Map<String, Object> flags = settings.toMap();
+    Map<String, String> assigned = Assignments.read(settings.find(SET).orElse(null));
+    return new Hyperparameter.Values() {
+      @Override
+      public <T> T get(Hyperparameter<T> option) {
+        Object value =
+            (ofBuiltIns().anyMatch(option::equals) ? flags : assigned).get(option.name());
+        if (value == null) {
+          throw new InputException(
+              "A plugin asks for the option \"%s\". Declare it in options(), or in its spec."
+                  .formatted(option.name()));
+        }
+        return Kind.of(option).parse(option.name(), value);
+      }
+    };
+  }
+
+  /** Returns a hash of the code of the plugins that a run uses; empty if it uses none. */
+  static String code(Settings settings) {
+    return used(settings).map(Found::code).distinct().collect(Collectors.joining("+"));
+  }
+
+  /** Returns a config whose jars are found from any working directory. */
+  public static Config absolute(Config config) {
+    return config.toMap().get(JARS.name()) instanceof List<?> jars
+        ? config.with(
+            JARS.name(),
+            jars.stream().map(jar -> Path.of(jar.toString()).toAbsolutePath()).toList())
+        : config;
+  }
+}

@@ -1,0 +1,124 @@
+package org.maml4j.experiments.internal.resolve;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.maml4j.InputException;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.internal.options.Group;
+import org.maml4j.experiments.internal.options.Kind;
+import org.maml4j.experiments.internal.options.Mark;
+import org.maml4j.experiments.internal.options.Option;
+import org.maml4j.experiments.internal.options.Role;
+import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.formats.internal.pictures.Preprocessing;
+import org.maml4j.spec.Trait;
+import org.maml4j.tasksets.Augmentation;
+import org.maml4j.tasksets.Tasksets;
+
+/** The options that say what is done to a decoded image before a network gets it. */
+public final class PixelOptions {
+  private static final List<String> NONE = List.of("none");
+  private static final List<String> CHANGES = List.of("crop", "flip", "jitter");
+  private static final Kind<List<String>> WORDS =
+      Kind.oneOf(List.of("crop", "flip", "jitter", "none")).list("NAME");
+
+  private static final Option<List<String>> AUGMENT =
+      Option.of(
+              "augment",
+              new Kind<>(
+                  WORDS.label(),
+                  "none, or any of crop, flip and jitter with commas between them",
+                  WORDS.arity(),
+                  text -> WORDS.parser().apply(text).map(PixelOptions::inOneOrder)),
+              "Changes the images of training tasks at random: crop, flip, jitter.")
+          .defaultText("none")
+          .neutral(NONE)
+          .needs(DataOptions.IMAGES, DataOptions::hasImages)
+          .in(Group.DATA, Role.SIGNATURE, Mark.TRAINING_ONLY);
+  private static final Option<List<Double>> MEAN =
+      Option.of(
+              "pixel-mean",
+              levels(Kind.nonNegative(), "from 0 to 1"),
+              "Is subtracted from pixels, which lie between 0 and 1: one number, or one for each"
+                  + " channel.")
+          .defaultText("0")
+          .needs(DataOptions.IMAGES, DataOptions::hasImages)
+          .in(Group.DATA, Role.SIGNATURE);
+  private static final Option<List<Double>> DEVIATION =
+      Option.of(
+              "pixel-std",
+              levels(Kind.positive(), "above 0 and up to 1"),
+              "Then divides them: one number, or one for each channel.")
+          .defaultText("1")
+          .needs(DataOptions.IMAGES, DataOptions::hasImages)
+          .in(Group.DATA, Role.SIGNATURE);
+
+  /** These change what a network sees of a task, but not which images the task has. */
+  public static final List<Option<?>> OPTIONS = List.of(AUGMENT, MEAN, DEVIATION);
+
+  private PixelOptions() {}
+
+  /** The order in which they were typed changes nothing, so it must not change the signature. */
+  private static List<String> inOneOrder(List<String> words) {
+    List<String> changes = CHANGES.stream().filter(words::contains).toList();
+    return changes.isEmpty() ? NONE : changes;
+  }
+
+  private static Kind<List<Double>> levels(Kind<Double> number, String range) {
+    return number
+        .list("X")
+        .where(
+            "one or three numbers " + range + " (divide by 255 if yours count to that)",
+            xs -> (xs.size() == 1 || xs.size() == 3) && xs.stream().allMatch(x -> x <= 1));
+  }
+
+  /** Returns how a run on images turns a file into what its network gets. */
+  static Preprocessing read(Settings settings) {
+    boolean normalizes = settings.find(MEAN).isPresent() || settings.find(DEVIATION).isPresent();
+    return new Preprocessing(
+        settings.get(DataOptions.CHANNELS),
+        settings.get(DataOptions.IMAGE_SIZE),
+        DataOptions.DATASET.has(settings, Trait.DRAWINGS),
+        normalizes ? byChannel(settings, MEAN, 0) : List.of(),
+        normalizes ? byChannel(settings, DEVIATION, 1) : List.of());
+  }
+
+  private static List<Double> byChannel(
+      Settings settings, Option<List<Double>> option, double neutral) {
+    int channels = settings.get(DataOptions.CHANNELS);
+    List<Double> given = settings.find(option).orElse(List.of(neutral));
+    if (given.size() > channels) {
+      throw new InputException(
+          "--%s has three numbers, but the images are grey. Give one, or use --channels 3."
+              .formatted(option.name()));
+    }
+    return given.size() == channels ? given : Collections.nCopies(channels, given.get(0));
+  }
+
+  /** Returns the config under which training tasks are as plain as the others. */
+  public static Config unaugmented(Config config) {
+    return config.without(AUGMENT.name());
+  }
+
+  /** Returns the config under which pixels stay between 0 and 1, for a person to look at. */
+  public static Config unnormalized(Config config) {
+    return config.without(MEAN.name()).without(DEVIATION.name());
+  }
+
+  /** Asks a data set of images for the augmentation and the normalisation. */
+  static void request(Settings settings, Preprocessing preprocessing, Tasksets.Builder builder) {
+    Optional<List<String>> changes = settings.find(AUGMENT).filter(words -> !words.equals(NONE));
+    changes.ifPresent(
+        words ->
+            builder.augment(
+                words.stream()
+                    .map(word -> Augmentation.valueOf(word.toUpperCase(Locale.ROOT)))
+                    .toArray(Augmentation[]::new)));
+
+    if (!preprocessing.mean().isEmpty()) {
+      builder.normalize(preprocessing.mean(), preprocessing.deviation());
+    }
+  }
+}

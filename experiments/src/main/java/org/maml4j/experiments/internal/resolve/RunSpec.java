@@ -1,0 +1,132 @@
+package org.maml4j.experiments.internal.resolve;
+
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.internal.catalog.LinearProbe;
+import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.formats.internal.pictures.Preprocessing;
+import org.maml4j.internal.batches.InnerSettings;
+import org.maml4j.internal.outer.Clipping;
+import org.maml4j.internal.outer.Hardware;
+import org.maml4j.internal.outer.Plan;
+import org.maml4j.optim.Optimizer;
+import org.maml4j.spec.Hyperparameter;
+import org.maml4j.spec.MethodSpec;
+import org.maml4j.spec.ModelSpec;
+import org.maml4j.spec.Trait;
+import org.maml4j.tasksets.DataSpec;
+import org.maml4j.tasksets.Tasksets;
+
+/**
+ * All that a run's options say, resolved once. What trains and tests reads this, and no option.
+ *
+ * @param config every option that has a value, to store and to report
+ * @param signed those that enter the signature
+ * @param own the values of the options that the three specs declare
+ * @param code a hash of the plugins' code; empty without plugins
+ */
+public record RunSpec(
+    Config config,
+    Map<String, Object> signed,
+    Method method,
+    Model model,
+    Data data,
+    Hyperparameter.Values own,
+    Outer outer,
+    Periods periods,
+    Compute compute,
+    Places places,
+    String code) {
+  /**
+   * The algorithm.
+   *
+   * @param running whether testing normalises by running statistics
+   * @param innerLoop {@code auto}, {@code fused} or {@code autograd}
+   */
+  public record Method(
+      MethodSpec spec,
+      InnerSettings training,
+      InnerSettings testing,
+      boolean running,
+      String innerLoop) {}
+
+  /** The network, and the file of its initial weights. */
+  public record Model(
+      ModelSpec spec,
+      Optional<Integer> width,
+      double dropout,
+      Optional<Path> init,
+      boolean initPartial) {}
+
+  /**
+   * The data.
+   *
+   * @param ways of a test task; 1 without classes
+   * @param pixels how an image is prepared; null without images
+   * @param source gives a builder on which all is set but who hears of its progress
+   */
+  public record Data(
+      DataSpec spec,
+      Optional<Path> dir,
+      int ways,
+      @Nullable Preprocessing pixels,
+      Supplier<Tasksets.Builder> source) {}
+
+  /** The outer step. */
+  public record Outer(
+      Optimizer optimizer, Schedule schedule, Clipping clipping, int batchSize, long seed) {}
+
+  /** How the work is cut up, and who does it. */
+  public record Compute(
+      Plan plan, Supplier<Hardware> hardware, boolean bfloat16, boolean onSpark) {}
+
+  /** Where the run is kept, whether it starts again, and the jars of its plugins. */
+  public record Places(Path runsDir, boolean fresh, List<String> jars) {}
+
+  /** Resolves a config, or says why its options do not go together. */
+  public static RunSpec of(Config config) {
+    return of(Options.resolve(config));
+  }
+
+  static RunSpec of(Settings s) {
+    Hyperparameter.Values own = OwnOptions.values(s);
+    RunSpec run =
+        new RunSpec(
+            Config.of(s.toMap()),
+            Collections.unmodifiableMap(s.signed()),
+            InnerOptions.read(s),
+            ModelOptions.read(s),
+            DataOptions.read(s, own),
+            own,
+            OuterOptions.read(s),
+            Periods.of(s),
+            ComputeOptions.read(s),
+            new Places(
+                Path.of(s.get(RunOptions.RUNS_DIR)),
+                s.find(RunOptions.FRESH).orElse(false),
+                s.find(OwnOptions.JARS).orElse(List.of())),
+            OwnOptions.code(s));
+    LinearProbe.requireAllOrNone(run.method.spec(), run.data.spec(), run.model.spec());
+    return run;
+  }
+
+  /** Returns the options, with the inner loop that was chosen in place of {@code auto}. */
+  public Config configOn(String innerLoop) {
+    return config.with(InnerOptions.INNER_LOOP.name(), innerLoop);
+  }
+
+  /** Returns a config that names this data, such that it is found from any working directory. */
+  public Config naming(Config given) {
+    Config named = given.with(DataOptions.DATASET.option().name(), data.spec().name());
+    return data.dir()
+        .filter(dir -> !data.spec().has(Trait.USUAL_PLACE))
+        .map(dir -> named.with(DataOptions.DATA_DIR.name(), dir.toAbsolutePath()))
+        .orElse(named);
+  }
+}

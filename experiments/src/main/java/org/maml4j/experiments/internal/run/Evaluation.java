@@ -1,0 +1,169 @@
+package org.maml4j.experiments.internal.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.DivergedException;
+import org.maml4j.PlainArray;
+import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.Metric;
+import org.maml4j.experiments.StoppedException;
+import org.maml4j.experiments.internal.options.Mark;
+import org.maml4j.experiments.internal.options.Role;
+import org.maml4j.experiments.internal.resolve.Options;
+import org.maml4j.experiments.internal.store.Disk;
+import org.maml4j.experiments.internal.store.Versions;
+import org.maml4j.formats.internal.arrays.ContentHash;
+import org.maml4j.formats.internal.files.Json;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.tasksets.Split;
+import org.maml4j.tasksets.Tasksets;
+
+/** The fixed tasks of a split that a trainer's weights are judged on. */
+final class Evaluation {
+
+  private final Trainer trainer;
+  private final Tasksets data;
+  private final Split split;
+  private final SplitTasks tasks;
+  private final int count;
+  private final Map<String, Metric> metrics;
+
+  Evaluation(Trainer trainer, Tasksets data, Split split, int count, Map<String, Metric> metrics) {
+    this.trainer = trainer;
+    this.data = data;
+    this.split = split;
+    this.tasks = new SplitTasks(data, split);
+    this.count = count;
+    this.metrics = metrics;
+  }
+
+  /** Returns what can differ between two validations of one run, and makes them incomparable. */
+  JsonNode criteria() {
+    Map<String, Object> criteria = options(role -> role == Role.TESTING);
+    criteria.put("tasks", count);
+    return Json.tree(criteria);
+  }
+
+  private Map<String, Object> options(Predicate<Role> roles) {
+    return Options.pick(
+        trainer.config().toMap(), option -> !option.is(Mark.UNSCORED) && roles.test(option.role()));
+  }
+
+  /** Judges the trainer's current weights, as a part of the step that led to them. */
+  Means score(long iteration, Listener listener) {
+    Tally tally = new Tally(metrics);
+    trainer.evaluate(tasks, count, false, steps -> tally.add(steps.get(0)));
+    return checked(tally.score(), iteration, listener);
+  }
+
+  /**
+   * Judges some weights after each inner step, or reads what the same request gave before. The
+   * trainer may be left with those weights.
+   *
+   * @param store the folder of evaluations, if there is one
+   */
+  JsonNode scores(
+      long iteration, Map<String, PlainArray> weights, @Nullable Path store, Listener listener) {
+    Map<String, Object> request = new LinkedHashMap<>();
+    request.put("format", 1);
+    request.put("split", name());
+    request.put("tasks", count);
+    request.put("iteration", iteration);
+    request.put("weights", ContentHash.ofWeights(weights));
+    request.put("data", data.fingerprint());
+    if (!trainer.spec().code().isEmpty()) {
+      request.put(Run.CODE, trainer.spec().code());
+    }
+    request.put("maml4j", Versions.current().get("maml4j"));
+    request.put("metrics", new TreeSet<>(metrics.keySet()));
+    request.put("options", options(role -> role != Role.ENVIRONMENT && role != Role.LENGTH));
+    String name = "%s-%s-%s.json".formatted(name(), iteration, ContentHash.ofRequest(request));
+    Path file = store == null ? null : store.resolve(name);
+    JsonNode scores = Json.parseOrMissing(file == null ? "" : Disk.text(file));
+    if (!scores.has("score") || scores.path("losses").size() != count) {
+      trainer.loadForTesting(weights);
+      request.putAll(measure(iteration, listener));
+      scores = Json.tree(request);
+      if (file != null) {
+        store(file, scores, listener);
+      }
+    }
+    checked(new Means(scores.path("score")), iteration, listener);
+    return scores;
+  }
+
+  private static void store(Path file, JsonNode scores, Listener listener) {
+    try {
+      Disk.keepText(file, Json.line(scores) + "\n");
+    } catch (UncheckedIOException e) {
+      listener.warn("This evaluation is not stored. " + e.getMessage());
+    }
+  }
+
+  private Map<String, Object> measure(long iteration, Listener listener) {
+    // An algorithm may take more steps on some tasks than on others.
+    List<Tally> byStep = new ArrayList<>();
+    Tally finals = new Tally(metrics);
+    ArrayNode accuracies = Json.object().arrayNode();
+    ArrayNode losses = Json.object().arrayNode();
+    trainer.evaluate(
+        tasks,
+        count,
+        true,
+        steps -> {
+          if (Journal.isStopped(listener)) {
+            throw new StoppedException("Stopped while testing iteration " + iteration + ".");
+          }
+          for (int step = 0; step < steps.size() - 1; step++) {
+            if (step == byStep.size()) {
+              byStep.add(new Tally(metrics));
+            }
+            byStep.get(step).add(steps.get(step));
+          }
+          Outcome last = steps.get(steps.size() - 1);
+          finals.add(last);
+          accuracies.add(last.hasLabels() ? Double.valueOf(last.accuracy(1)) : null);
+          losses.add(Double.isFinite(last.loss()) ? Double.valueOf(last.loss()) : null);
+          listener.update(
+              split == Split.VALIDATION ? "Validating" : "Testing", losses.size(), count);
+        });
+    byStep.add(finals);
+    List<JsonNode> scores = byStep.stream().map(tally -> tally.score().json()).toList();
+    return new TreeMap<>(
+        Map.of(
+            "score", scores.get(scores.size() - 1),
+            "by_step", scores,
+            "accuracies", accuracies,
+            "losses", losses));
+  }
+
+  private Means checked(Means score, long iteration, Listener listener) {
+    long nonFinite = score.score().nonFinite();
+    if (nonFinite > 0) {
+      String fact =
+          "At iteration %s, the loss is not finite on %s of %s %s tasks"
+              .formatted(iteration, nonFinite, count, name());
+      String remedy = "Lower --test-fast-lr, --fast-lr or --meta-lr, or take fewer inner steps.";
+      if (nonFinite == count) {
+        throw new DivergedException(fact + ". " + remedy);
+      }
+      listener.warn(fact + ", which the mean loss leaves out. " + remedy);
+    }
+    return score;
+  }
+
+  private String name() {
+    return split.name().toLowerCase(Locale.ROOT);
+  }
+}

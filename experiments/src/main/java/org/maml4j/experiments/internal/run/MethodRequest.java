@@ -1,0 +1,103 @@
+package org.maml4j.experiments.internal.run;
+
+import ai.djl.ndarray.types.Shape;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.maml4j.Adaptation;
+import org.maml4j.InputException;
+import org.maml4j.Network;
+import org.maml4j.PlainArray;
+import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.internal.episodes.Body;
+import org.maml4j.internal.episodes.RunningStatistics;
+import org.maml4j.spec.Hyperparameter;
+import org.maml4j.spec.MethodSpec;
+import org.maml4j.spec.Trait;
+import org.maml4j.tasksets.Tasksets;
+
+/**
+ * What a run builds its algorithm for.
+ *
+ * @param network without its head if the method is headless
+ * @param input the shape of one example
+ */
+public record MethodRequest(RunSpec run, Network network, Shape input, List<Integer> classes)
+    implements MethodSpec.Request {
+  /** Asks for an algorithm on this data. */
+  public static MethodRequest of(RunSpec run, Tasksets data) {
+    return of(run, data.inputShape(), data.outputs(), data.train().classes());
+  }
+
+  /** Builds the network, as the method gets it. */
+  public static MethodRequest of(RunSpec run, Shape input, int outputs, List<Integer> classes) {
+    MethodRequest whole =
+        new MethodRequest(run, new ModelRequest(run, input, outputs).network(), input, classes);
+    if (whole.adapted().isEmpty()) {
+      throw new InputException(
+          "--adapt and --no-adapt leave no parameter to adapt. Change the patterns, or use"
+              + " --adaptation-steps 0.");
+    } else if (!run.method().spec().has(Trait.HEADLESS)) {
+      return whole;
+    } else if (!run.data().spec().has(Trait.IMAGES)) {
+      throw new InputException(
+          "%s needs classes, and %s has none. Choose another --algorithm or --dataset."
+              .formatted(run.method().spec(), run.data().spec()));
+    }
+    return new MethodRequest(run, Body.of(whole.network, input), input, classes);
+  }
+
+  /** Returns the running statistics that the method has kept of this network. */
+  public RunningStatistics statistics() {
+    return run.method().spec().has(Trait.STATISTICS)
+        ? new RunningStatistics(network.norms(), steps())
+        : RunningStatistics.NONE;
+  }
+
+  @Override
+  public Map<String, PlainArray> adapted() {
+    Map<String, PlainArray> weights = new LinkedHashMap<>(network.init(seed()));
+    weights.keySet().retainAll(adaptation().adapted(network, weights.keySet()));
+    return weights;
+  }
+
+  @Override
+  public int steps() {
+    return run.method().training().steps();
+  }
+
+  @Override
+  public Adaptation adaptation() {
+    return run.method().training().adaptation();
+  }
+
+  @Override
+  public long seed() {
+    return run.outer().seed();
+  }
+
+  @Override
+  public List<String> head() {
+    return Body.of(network, input).dropped();
+  }
+
+  @Override
+  public long features() {
+    return Body.of(network, input).features();
+  }
+
+  @Override
+  public int horizon() {
+    if (!run.method().spec().has(Trait.HORIZON)) {
+      throw new InputException(
+          "The method %s asks for the horizon. Give its spec Trait.HORIZON."
+              .formatted(run.method().spec()));
+    }
+    return run.outer().schedule().horizon();
+  }
+
+  @Override
+  public <T> T get(Hyperparameter<T> option) {
+    return run.own().get(option);
+  }
+}

@@ -1,0 +1,42 @@
+package org.maml4j.experiments.internal.run;
+
+import ai.djl.ndarray.types.Shape;
+import org.maml4j.InputException;
+import org.maml4j.Network;
+import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.internal.layers.Sequence;
+import org.maml4j.models.Models;
+import org.maml4j.spec.Hyperparameter;
+import org.maml4j.spec.ModelSpec;
+
+/** What a run builds its network for. */
+public record ModelRequest(RunSpec run, Shape input, int outputs) implements ModelSpec.Request {
+  @Override
+  public int width() {
+    return run.model()
+        .width()
+        .orElseThrow(
+            () ->
+                new InputException(
+                    "The model %s asks for a width. Give its spec Trait.LAYERED, and prefer a width."
+                        .formatted(run.model().spec())));
+  }
+
+  @Override
+  public <T> T get(Hyperparameter<T> option) {
+    return run.own().get(option);
+  }
+
+  /** Builds the network, with the run's dropout and products of its precision. */
+  public Network network() {
+    Network plain = run.model().spec().create(this);
+    Network network =
+        run.model().dropout() == 0 ? plain : Models.withDropout(plain, run.model().dropout());
+    if (!run.compute().bfloat16()) {
+      return network;
+    } else if (network instanceof Sequence sequence) {
+      return sequence.inBfloat16();
+    }
+    throw new InputException("--precision bf16 needs a network of built-in layers. Use fp32.");
+  }
+}

@@ -1,0 +1,79 @@
+package org.maml4j.experiments.internal.run;
+
+import java.nio.file.Path;
+import java.util.Map;
+import org.maml4j.InputException;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.Evaluated;
+import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.internal.resolve.Overrides;
+import org.maml4j.experiments.internal.resolve.Periods;
+import org.maml4j.experiments.internal.resolve.PixelOptions;
+import org.maml4j.experiments.internal.resolve.RunOptions;
+import org.maml4j.experiments.internal.store.Checkpoint;
+import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.tasksets.Split;
+import org.maml4j.tasksets.Tasksets;
+
+/** A checkpoint's weights in a trainer, with the data to judge them on. */
+public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer)
+    implements AutoCloseable {
+
+  /**
+   * Loads a checkpoint under the run's options.
+   *
+   * @param run a run's folder, or a checkpoint's file
+   * @param checkpoint {@code last}, {@code previous}, {@code best}, {@code step-N} or a path
+   */
+  public static Restored open(Path run, String checkpoint, Config overrides, Listener listener) {
+    Overrides.require(
+        overrides.without(RunOptions.RUNS_DIR.name()),
+        Overrides::ofEvaluation,
+        "concerns only training. Leave it out.");
+    Saved saved = Saved.read(run, checkpoint, overrides, listener::warn);
+    OpenData data = OpenData.of(PixelOptions.unaugmented(saved.spec().config()), listener);
+    saved.compareData(data.tasksets().fingerprint(), overrides, listener);
+    Restored restored =
+        new Restored(saved.checkpoint(), data.tasksets(), Trainer.on(data, saved.spec()));
+    try {
+      restored.trainer.loadForTesting(saved.checkpoint().weights());
+      return restored;
+    } catch (InputException e) {
+      restored.close();
+      throw saved.unfit(e);
+    }
+  }
+
+  /** Tests a checkpoint after each inner step, or reads what the same request gave before. */
+  public static Evaluated evaluate(
+      Path run, String checkpoint, Split split, Config overrides, Listener listener) {
+    try (Restored restored = open(run, checkpoint, overrides, listener)) {
+      Trainer trainer = restored.trainer;
+      Periods periods = trainer.spec().periods();
+      boolean validating =
+          split == Split.VALIDATION && !overrides.toMap().containsKey("test-tasks");
+      int count = validating ? periods.validTasks() : periods.testTasks();
+      if (count == 0) {
+        throw new InputException(
+            "--%s is 0, so there is nothing to evaluate. Give 1 or more."
+                .formatted(validating ? "valid-tasks" : "test-tasks"));
+      }
+      Evaluation evaluation = new Evaluation(trainer, restored.tasksets, split, count, Map.of());
+      Checkpoint saved = restored.checkpoint;
+      ClassOverlapCheck.require(
+          saved.origin().classes(), restored.tasksets, split, trainer.spec(), listener::warn);
+      RunFolder folder = new RunFolder(run);
+      Path store = folder.exists() ? folder.evaluations() : null;
+      return new Evaluated(
+          saved,
+          trainer.config(),
+          evaluation.scores(saved.iteration(), saved.weights(), store, listener));
+    }
+  }
+
+  @Override
+  public void close() {
+    trainer.close();
+    tasksets.close();
+  }
+}

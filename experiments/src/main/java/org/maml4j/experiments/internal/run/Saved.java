@@ -1,0 +1,68 @@
+package org.maml4j.experiments.internal.run;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.maml4j.InputException;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.internal.resolve.Overrides;
+import org.maml4j.experiments.internal.resolve.OwnOptions;
+import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.experiments.internal.store.Checkpoint;
+import org.maml4j.experiments.internal.store.RunFolder;
+
+/** A checkpoint, and the options to use it under: its run's, with some replaced. */
+public record Saved(Path file, Checkpoint checkpoint, RunSpec spec) {
+
+  /**
+   * Reads a checkpoint, and opens no data.
+   *
+   * @param run a run's folder, or a checkpoint's file
+   * @param checkpoint {@code last}, {@code previous}, {@code best}, {@code step-N} or a path
+   */
+  public static Saved read(Path run, String checkpoint, Config overrides, Consumer<String> warn) {
+    RunFolder folder = new RunFolder(run);
+    Path file = folder.locate(checkpoint);
+    Checkpoint saved = Checkpoint.read(file);
+    boolean own = folder.exists() && folder.signature().equals(saved.origin().signature());
+    // A lone checkpoint may be a stranger's, so the code that it names is not run unasked.
+    RunSpec spec =
+        own
+            ? Overrides.resolve(folder.options(), jars(folder.options()), overrides)
+            : Overrides.resolve(saved.origin().options(), List.of(), overrides);
+    Object code = saved.origin().fingerprints().get(Run.CODE);
+    if (code != null && !spec.code().equals(code)) {
+      warn.accept("The plugin's code is not the same as when this run was trained.");
+    }
+    return new Saved(file, saved, spec);
+  }
+
+  private static List<String> jars(Map<String, Object> options) {
+    return Optional.ofNullable(options.get(OwnOptions.JARS.name()))
+        .map(OwnOptions.JARS::parse)
+        .filter(
+            jars ->
+                jars.stream().map(Path::of).allMatch(jar -> jar.isAbsolute() && Files.exists(jar)))
+        .orElse(List.of());
+  }
+
+  /** Warns if the data is not what the weights were trained on, and no other was asked for. */
+  public void compareData(String fingerprint, Config overrides, Listener listener) {
+    if (!fingerprint.equals(checkpoint.origin().fingerprints().get("data"))
+        && !Overrides.changeImages(overrides)) {
+      listener.warn("These images of " + spec.data().spec() + " differ from the run's.");
+    }
+  }
+
+  /** Returns the error for weights that do not fit the network of these options. */
+  public InputException unfit(InputException cause) {
+    return new InputException(
+        "%s: %s\nLeave out the options that change the network."
+            .formatted(file, cause.getMessage()),
+        cause);
+  }
+}

@@ -1,0 +1,139 @@
+package org.maml4j.experiments.internal.run;
+
+import ai.djl.ndarray.types.Shape;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import org.maml4j.PlainArray;
+import org.maml4j.Task;
+import org.maml4j.experiments.Config;
+import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.outer.OuterLoop;
+import org.maml4j.tasksets.Progress;
+import org.maml4j.tasksets.Split;
+
+/** A network, an algorithm and an outer loop, ready to take meta-steps. It touches no file. */
+public final class Trainer implements AutoCloseable {
+  /** Micro-batches for each worker between two reports of an evaluation. */
+  private static final int ROUND = 8;
+
+  private final RunSpec spec;
+  private final Config config;
+  private final LongFunction<Task> tasks;
+  private final OuterLoop loop;
+  private final List<String> warnings;
+
+  private Trainer(LongFunction<Task> tasks, MethodRequest request) {
+    BatchMethod method = BatchMethod.of(request);
+    this.spec = request.run();
+    this.config = spec.configOn(method.innerLoop());
+    this.warnings = request.network().warnings();
+    this.tasks = tasks;
+    this.loop =
+        new OuterLoop(
+            method.algorithm(),
+            spec.outer().optimizer(),
+            spec.compute().plan(),
+            spec.compute().hardware().get(),
+            spec.outer().seed());
+  }
+
+  /** Trains on open data, which may have been opened under other options. */
+  static Trainer on(OpenData data, RunSpec spec) {
+    Trainer trainer =
+        new Trainer(
+            new SplitTasks(data.tasksets(), Split.TRAIN), MethodRequest.of(spec, data.tasksets()));
+    try {
+      if (spec.compute().onSpark()) {
+        ReplicaSpec replica = ReplicaSpec.of(trainer.config.toMap(), data);
+        trainer.loop.delegate(
+            local ->
+                Clusters.require(Cluster.class).executor(replica, spec.compute().plan(), local));
+      }
+      return trainer;
+    } catch (RuntimeException e) {
+      trainer.close();
+      throw e;
+    }
+  }
+
+  /** Trains on the config's data set, which no other stands in for. */
+  public static Trainer open(Config config) {
+    try (OpenData data = OpenData.of(config.resolved(), Progress.SILENT)) {
+      return on(data, data.spec());
+    }
+  }
+
+  /**
+   * Trains on the caller's tasks, of as many ways as the config says. No data set is opened, and
+   * threads do the work.
+   *
+   * @param input the shape of one example; an image's shape decides the default model
+   */
+  public static Trainer open(Config config, LongFunction<Task> tasks, Shape input) {
+    RunSpec spec =
+        RunSpec.of(
+            input.dimension() == 3
+                ? config.with("channels", input.head()).with("image-size", input.tail())
+                : config);
+    return new Trainer(tasks, MethodRequest.of(spec, input, spec.data().ways(), List.of()));
+  }
+
+  /** Returns what it was built from. */
+  public RunSpec spec() {
+    return spec;
+  }
+
+  /** Returns every option, with the inner loop that was chosen in place of {@code auto}. */
+  public Config config() {
+    return config;
+  }
+
+  /** Returns what the user should know about the network. */
+  List<String> warnings() {
+    return warnings;
+  }
+
+  /** Replaces the state, less what only training needs and so may be for other classes. */
+  public void loadForTesting(Map<String, PlainArray> state) {
+    loop.loadWeights(OwnState.forTesting(state, loop.weights()));
+  }
+
+  /** Returns the outer loop, which holds the weights and the optimizer's state. */
+  public OuterLoop loop() {
+    return loop;
+  }
+
+  /**
+   * Draws a meta-batch and takes one meta-step on it.
+   *
+   * @param iteration how many steps came before
+   */
+  public OuterLoop.Step step(long iteration) {
+    RunSpec.Outer outer = spec.outer();
+    return loop.step(
+        iteration, tasks, outer.batchSize(), outer.schedule().rate(iteration), outer.clipping());
+  }
+
+  /**
+   * Tests on the tasks {@code 0 … count − 1}, handing over each task's outcomes in order and
+   * keeping none.
+   *
+   * @param everyStep whether the final outcome is preceded by those after 0, 1, … inner steps
+   */
+  public void evaluate(
+      LongFunction<Task> unseen, int count, boolean everyStep, Consumer<List<Outcome>> sink) {
+    // Whole micro-batches, so that they are cut the same way for any number of workers.
+    long round = ROUND * loop.capacity();
+    for (long done = 0; done < count; done += round) {
+      loop.evaluate(unseen, done, (int) Math.min(round, count - done), everyStep).forEach(sink);
+    }
+  }
+
+  @Override
+  public void close() {
+    loop.close();
+  }
+}

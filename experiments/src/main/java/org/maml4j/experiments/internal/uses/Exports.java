@@ -1,0 +1,95 @@
+package org.maml4j.experiments.internal.uses;
+
+import ai.djl.ndarray.types.DataType;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.apache.commons.math3.util.MathArrays;
+import org.maml4j.InputException;
+import org.maml4j.PlainArray;
+import org.maml4j.experiments.internal.catalog.Catalog;
+import org.maml4j.experiments.internal.run.Run;
+import org.maml4j.experiments.internal.store.Checkpoint;
+import org.maml4j.experiments.internal.store.Disk;
+import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.formats.internal.arrays.Safetensors;
+import org.maml4j.formats.internal.files.Json;
+import org.maml4j.models.internal.StateDict;
+import org.maml4j.spec.ModelSpec;
+
+/** Files of weights that are made from a run's checkpoints. */
+public final class Exports {
+  private Exports() {}
+
+  /** Writes a checkpoint's weights under PyTorch's keys, and returns their iteration. */
+  public static long export(RunFolder run, String checkpoint, Path out) {
+    Checkpoint saved = Checkpoint.read(run.locate(checkpoint));
+    if (Checkpoint.at(out).isPresent()) {
+      throw taken(out);
+    }
+    StateDict stateDict = keyMap(saved.origin());
+    Map<String, String> metadata = new TreeMap<>(saved.origin().classes().toMetadata());
+    metadata.put("format", "pt");
+    metadata.put("run", saved.origin().signature());
+    metadata.put("iteration", String.valueOf(saved.iteration()));
+    Disk.writeOutput(
+        out, new Safetensors(stateDict.fromWeights(saved.weights()), metadata)::writeTo);
+    return saved.iteration();
+  }
+
+  /** Writes the mean of the last kept checkpoints, and returns their iterations. */
+  public static List<Long> average(RunFolder run, int count, Path out) {
+    NavigableMap<Long, Path> kept = run.checkpoints().kept();
+    if (count < 1 || count > kept.size()) {
+      throw new InputException(
+          "--last is %s, but the run %s has kept %s checkpoints. Ask for no more than that; training with --keep-every keeps them."
+              .formatted(count, run.dir(), kept.size()));
+    }
+    if (Checkpoint.at(out).map(Checkpoint::progress).isPresent()) {
+      throw taken(out);
+    }
+    Checkpoint newest = Checkpoint.read(kept.lastEntry().getValue());
+    while (kept.size() > count) {
+      kept.pollFirstEntry();
+    }
+    Map<String, double[]> sums = new HashMap<>();
+    for (Path file : kept.values()) {
+      Checkpoint each = Checkpoint.read(file);
+      if (!each.origin().signature().equals(newest.origin().signature())) {
+        throw new InputException(file + " belongs to another run. Move it away.");
+      }
+      each.weights().forEach((name, w) -> sums.merge(name, w.toDoubles(), MathArrays::ebeAdd));
+    }
+    Map<String, PlainArray> means = new LinkedHashMap<>(newest.weights());
+    means.replaceAll((name, like) -> mean(Objects.requireNonNull(sums.get(name)), count, like));
+    Checkpoint average = new Checkpoint(newest.origin(), newest.iteration(), means, null, null);
+    Disk.writeOutput(out, average.toSafetensors()::writeTo);
+    return List.copyOf(kept.keySet());
+  }
+
+  private static StateDict keyMap(Checkpoint.Origin origin) {
+    Object stored = origin.network().get(Run.KEY_MAP);
+    return stored != null
+        ? Json.convert(stored, StateDict.class)
+        : Catalog.find(ModelSpec.class, String.valueOf(origin.options().get("model")))
+            .map(StateDict::of)
+            .orElse(StateDict.PLAIN);
+  }
+
+  private static PlainArray mean(double[] sum, int count, PlainArray like) {
+    long[] shape = like.shape().getShape();
+    PlainArray exact = PlainArray.of(Arrays.stream(sum).map(x -> x / count).toArray(), shape);
+    return like.type() == DataType.FLOAT64 ? exact : PlainArray.of(exact.toFloats(), shape);
+  }
+
+  private static InputException taken(Path out) {
+    return new InputException(
+        out + " is a checkpoint, and writing there would replace it. Choose another --out.");
+  }
+}
