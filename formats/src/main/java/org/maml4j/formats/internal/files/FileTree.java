@@ -11,9 +11,6 @@ import java.util.function.Predicate;
  * Some files of a folder or of a zip, by relative names with forward slashes and composed accents.
  */
 public sealed interface FileTree extends AutoCloseable permits FolderTree, ZipTree {
-  /** The most bytes that are read onto the heap for one file. */
-  int LARGEST_FILE = 100 << 20;
-
   /**
    * Opens a folder or a zip; the exception's message says what else the path turned out to be.
    *
@@ -37,8 +34,8 @@ public sealed interface FileTree extends AutoCloseable permits FolderTree, ZipTr
 
   /** Refuses a file that is too large to be read onto the heap. */
   static void requireReadable(long bytes) throws IOException {
-    if (bytes > LARGEST_FILE) {
-      throw new IOException("it is over " + (LARGEST_FILE >> 20) + " MB");
+    if (bytes > 100 << 20) {
+      throw new IOException("it is over the limit of 100 MB");
     }
   }
 

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.Set;
 import org.maml4j.InputException;
-import org.maml4j.formats.internal.files.FileTree;
 
 /**
  * Turns pictures into {@code [channel, size, size]} bytes: upright, on white, grey or RGB, and
@@ -26,17 +25,6 @@ public final class Pictures {
     return dot >= 0 && EXTENSIONS.contains(fileName.substring(dot + 1).toLowerCase(Locale.ROOT));
   }
 
-  /** Refuses a file of more than {@link FileTree#LARGEST_FILE} bytes. */
-  static void requireReadableLength(long bytes, String name) {
-    if (bytes > FileTree.LARGEST_FILE) {
-      throw new InputException(
-          name
-              + " is larger than an image's limit of "
-              + (FileTree.LARGEST_FILE >> 20)
-              + " MB. Shrink it.");
-    }
-  }
-
   /**
    * Decodes a PNG, JPEG, BMP or GIF, whatever its name. Calls wait for each other when together
    * they would need too much memory.
@@ -44,7 +32,7 @@ public final class Pictures {
    * @throws InputException that gives {@code name}, the cause and the way out, on one line
    */
   public static byte[] decode(byte[] file, String name, int channels, int size) {
-    requireReadableLength(file.length, name);
+
     try {
       return Decoder.decode(file, channels, size);
     } catch (IOException e) {

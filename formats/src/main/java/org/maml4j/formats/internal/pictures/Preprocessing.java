@@ -8,6 +8,8 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
+import org.maml4j.formats.internal.files.Causes;
+import org.maml4j.formats.internal.files.FileTree;
 
 /**
  * Reads image files exactly as a taskset with these settings gives its unaugmented images.
@@ -59,7 +61,7 @@ public record Preprocessing(
         String cause = Files.exists(file) ? " is not a file." : " does not exist.";
         return Optional.of(file + cause + " Give the path of an image.");
       }
-      Pictures.requireReadableLength(Files.size(file), file.toString());
+      FileTree.requireReadable(Files.size(file));
       byte[] image = Pictures.decode(Files.readAllBytes(file), file.toString(), channels, size);
       for (int i = 0; i < image.length; i++) {
         target[offset + i] = invert ? (byte) ~image[i] : image[i];
@@ -68,7 +70,7 @@ public record Preprocessing(
     } catch (InputException e) {
       return Optional.ofNullable(e.getMessage());
     } catch (IOException e) {
-      return Optional.of(file + " cannot be opened (" + e + "). Check its permissions.");
+      return Optional.of(file + " cannot be read: " + Causes.of(e) + ". Repair or replace it.");
     }
   }
 }
