@@ -189,7 +189,7 @@ class AlgorithmsTest {
     "maml, norm, running, maml keeps none",
     "protonet, fast-lr, 0.1, trains with inner steps",
     "protonet, train-ways, 2000, Lower --train-ways",
-    "meta-sgd, inner-loop, fused, 'only maml, fomaml and anil'",
+    "meta-sgd, inner-loop, fused, does more than take MAML",
     "meta-sgd, test-fast-lr, 0.1, not learned",
     "anil, no-adapt, classifier.*, no parameter of a head adapts",
     "reptile, adaptation-steps, 0, learns nothing without inner steps",
