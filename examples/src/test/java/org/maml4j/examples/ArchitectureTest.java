@@ -49,10 +49,10 @@ class ArchitectureTest {
               under(
                   "tasksets.internal",
                   "splits",
-                  "sampling",
                   "images",
                   "vectors",
                   "packed",
+                  "sampling",
                   "datasets"),
               under(
                   "experiments.internal",

@@ -26,12 +26,15 @@ record Example(Path page, long line, String code) {
       import java.util.*;
       import org.apache.spark.api.java.JavaSparkContext;
       import org.maml4j.*;
+      import org.maml4j.algorithms.*;
       import org.maml4j.experiments.*;
       import org.maml4j.experiments.analysis.*;
+      import org.maml4j.experiments.plugin.*;
       import org.maml4j.layers.*;
       import org.maml4j.models.Models;
       import org.maml4j.optim.*;
       import org.maml4j.spark.Spark;
+      import org.maml4j.spec.*;
       import org.maml4j.tasksets.*;
       """;
 

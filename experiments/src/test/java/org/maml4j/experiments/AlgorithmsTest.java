@@ -129,8 +129,9 @@ class AlgorithmsTest {
     assertThat(Experiments.evaluate(run, "last", Split.TEST, wider).score().figures().get("top5"))
         .isPositive();
     Config seen = Config.defaults().with("allow-trained-classes", true);
-    assertThat(Experiments.evaluate(run, "last", Split.TRAIN, seen).score().figures().get("top5"))
-        .isNaN();
+    assertThat(Experiments.evaluate(run, "last", Split.TRAIN, seen).score().figures())
+        .containsKey("top3")
+        .doesNotContainKey("top5");
     try (Predictor predictor = Experiments.adapt(run, dir.resolve("support"))) {
       assertThat(predictor.predict(images))
           .extracting(Prediction::label)

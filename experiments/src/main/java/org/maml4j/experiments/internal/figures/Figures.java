@@ -23,7 +23,7 @@ public final class Figures {
     if (TaskPicture.suits(task)) {
       return new TaskPicture(task, index -> "class " + index, null).toSvg();
     } else if (FitPicture.suits(task)) {
-      return new FitPicture("A task", task).toSvg();
+      return new FitPicture("A", task).toSvg();
     }
     throw new InputException(
         "%s cannot be drawn. It needs images [example, channel, height, width] with int64 labels, or finite points [example, 1]."
@@ -32,7 +32,7 @@ public final class Figures {
 
   /** Draws what two learners predict over the range of a task. */
   public static String fit(Task task, Learner before, Learner after) {
-    FitPicture picture = new FitPicture("The fit to one task", task);
+    FitPicture picture = new FitPicture("The fit to one", task);
     return picture
         .fits(outputs(before, picture.inputs()), outputs(after, picture.inputs()), after.steps())
         .toSvg();

@@ -28,7 +28,11 @@ final class FitPicture {
   private final double[] xs;
   private final Chart chart;
 
-  /** Starts on a task. If its points show that it is a wave, that is drawn too. */
+  /**
+   * Starts on a task. If its points show that it is a wave, that is drawn too.
+   *
+   * @param title which "wave" or "task" completes
+   */
   FitPicture(String title, Task task) {
     if (!suits(task)) {
       throw new InputException(
@@ -36,11 +40,12 @@ final class FitPicture {
               .formatted(task, task.supportY().shape()));
     }
     this.task = task;
-    this.chart = new Chart(title, "x").continuous();
+
     double[] given = join(task.supportX(), task.queryX());
     // Any two points lie on some wave.
     boolean telling = DoubleStream.of(given).distinct().count() > 3;
     Optional<DoubleUnaryOperator> wave = telling ? waveThrough(task) : Optional.empty();
+    this.chart = new Chart(title + (wave.isPresent() ? " wave" : " task"), "x").continuous();
     DoubleSummaryStatistics range = DoubleStream.of(given).summaryStatistics();
     if (wave.isPresent()) {
       range.accept(-SINUSOID_REACH);

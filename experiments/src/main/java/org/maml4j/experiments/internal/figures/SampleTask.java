@@ -46,7 +46,7 @@ final class SampleTask {
   }
 
   private static String fit(Restored run, Task task) {
-    FitPicture picture = new FitPicture("The fit to one task", task);
+    FitPicture picture = new FitPicture("The fit to one", task);
     PlainArray inputs = picture.inputs();
     // Only the outputs are drawn, so any targets of the right shape will do.
     List<Outcome> fits = adapt(run, Task.of(task.supportX(), task.supportY(), inputs, inputs));

@@ -57,7 +57,7 @@ final class TaskPicture {
   String toSvg() {
     long[] support = task.supportY().toLongs();
     long[] queries = task.queryY().toLongs();
-    int rows = (int) Math.min(Targets.classes(task.supportY()), MOST_WAYS);
+    int rows = Math.min(Targets.classes(task.supportY()), MOST_WAYS);
     int names = 24 + widest(rows, label -> shortName(label).length()) * LETTER;
     int queriesAt = names + widest(rows, label -> examples(support, label).length) * CELL + 24;
     int width = queriesAt + widest(rows, label -> examples(queries, label).length) * CELL;
