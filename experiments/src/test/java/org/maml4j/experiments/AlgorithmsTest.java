@@ -130,7 +130,7 @@ class AlgorithmsTest {
         .isPositive();
     Config seen = Config.defaults().with("allow-trained-classes", true);
     assertThat(Experiments.evaluate(run, "last", Split.TRAIN, seen).score().figures())
-        .containsKey("top3")
+        .containsKey("accuracy")
         .doesNotContainKey("top5");
     try (Predictor predictor = Experiments.adapt(run, dir.resolve("support"))) {
       assertThat(predictor.predict(images))

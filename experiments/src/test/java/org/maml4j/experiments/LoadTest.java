@@ -93,4 +93,17 @@ class LoadTest {
             () -> Experiments.load(run, "last", Config.defaults().with("width", 9), heard))
         .hasMessageContaining("--width has no say");
   }
+
+  @Test
+  void howARunPreparedItsInputsIsSaid() {
+    Config config =
+        Runs.glyphs(dir)
+            .with("iterations", 0)
+            .with("norm", "inductive")
+            .with("pixel-mean", 0.25)
+            .with("pixel-std", 0.5);
+    Runs.Heard heard = new Runs.Heard();
+    Experiments.load(Runs.train(config).dir(), "last", Config.defaults(), heard).close();
+    assertThat(String.join(" ", heard.warnings)).contains("inductively", "[0.25]", "[0.5]");
+  }
 }

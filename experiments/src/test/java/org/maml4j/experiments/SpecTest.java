@@ -19,6 +19,8 @@ import org.maml4j.TaskModel;
 import org.maml4j.algorithms.ExactMaml;
 import org.maml4j.algorithms.FirstOrderMaml;
 import org.maml4j.algorithms.ImplicitMaml;
+import org.maml4j.algorithms.MetaSgd;
+import org.maml4j.algorithms.ProtoNet;
 import org.maml4j.algorithms.Reptile;
 import org.maml4j.experiments.analysis.Analysis;
 import org.maml4j.experiments.internal.store.RunFolder;
@@ -28,6 +30,7 @@ import org.maml4j.experiments.plugin.NetworkPlugin;
 import org.maml4j.experiments.plugin.Plugin;
 import org.maml4j.formats.internal.arrays.Safetensors;
 import org.maml4j.layers.Layers;
+import org.maml4j.models.Models;
 import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.ModelSpec;
@@ -57,6 +60,12 @@ class SpecTest {
 
   private static double[] losses(Result result, Config overrides) {
     return Experiments.evaluate(result.dir(), "last", Split.TEST, overrides).losses();
+  }
+
+  private static void assertRefused(Plugin plugin, String cause) {
+    assertThatThrownBy(() -> Plugin.register(plugin))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining(cause);
   }
 
   private static void assertRefused(Config config, String cause) {
@@ -158,6 +167,40 @@ class SpecTest {
     assertRefused(glyphs("early"), "--shots, which is settled before --model");
     Plugin.register(new Method(MethodSpec.of("blind", run -> new Reptile(run.horizon()))));
     assertRefused(glyphs("blind"), "Trait.HORIZON");
+  }
+
+  @Test
+  void aVariantCannotLoseWhatItWraps() {
+    Plugin.register(
+        new Method(Reptile.SPEC.wrap("lost-gradient", (reptile, run) -> reptile::adapt)));
+    assertRefused(glyphs("lost-gradient"), "leaves out its metaGradient");
+    Plugin.register(new Method(MetaSgd.SPEC.wrap("lost-rates", (metaSgd, run) -> metaSgd::adapt)));
+    assertRefused(glyphs("lost-rates"), "leaves out its init");
+  }
+
+  private record Both(MethodSpec methodSpec, Map<String, Object> defaults)
+      implements AlgorithmPlugin {}
+
+  @Test
+  void nothingThatIsDeclaredIsIgnored() {
+    assertRefused(new Method(ExactMaml.SPEC.prefer("fast-lr", 0.01)), "as a built-in is");
+    assertRefused(new Both(ExactMaml.SPEC.named("both"), Map.of("meta-lr", 1)), "have no say");
+    assertRefused(
+        new Method(ProtoNet.SPEC.named("still").prefer("adaptation-steps", 3)),
+        "Trait.INNER_STEPS");
+    assertThatThrownBy(() -> ExactMaml.SPEC.with(Trait.IMAGES))
+        .hasMessageContaining("IMAGES is a trait of a data set");
+
+    Plugin.register(new Method(MethodSpec.of("captured", run -> new Reptile(1))));
+    assertRefused(new Method(MethodSpec.of("captured", run -> new Reptile(2))), "share their runs");
+  }
+
+  @Test
+  void aForgottenTraitIsNamed() {
+    Plugin.register(new Data(DataSpec.of("plain", run -> Tasksets.glyphs())));
+    assertRefused(glyphs("maml").with("dataset", "plain"), "Add .images");
+    Plugin.register(new Model(ModelSpec.of("bare", run -> Models.omniglotFc(run.outputs()))));
+    assertRefused(glyphs("protonet").with("model", "bare").without("width"), "Trait.BATCH_NORM");
   }
 
   @Test

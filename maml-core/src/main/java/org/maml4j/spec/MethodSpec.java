@@ -3,7 +3,9 @@ package org.maml4j.spec;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.maml4j.Algorithm;
+import org.maml4j.InputException;
 
 /**
  * The declaration of a method for {@code --algorithm}.
@@ -40,16 +42,37 @@ public final class MethodSpec extends Spec<MethodSpec> {
     this.factory = factory;
   }
 
-  /** Declares a method. The factory may refuse a run with an {@link org.maml4j.InputException}. */
+  /** Declares a method. The factory may refuse a run with an {@link InputException}. */
   public static MethodSpec of(String name, Function<Request, Algorithm> factory) {
     return new MethodSpec(name, factory);
   }
 
-  /** Declares a variant, which has this one's traits, options and defaults, and its algorithm. */
+  /**
+   * Declares a variant, which has this one's traits, options and defaults, and is given its
+   * algorithm. If that has an {@code init} or a {@code metaGradient} of its own, so must the
+   * variant.
+   */
   public MethodSpec wrap(String name, BiFunction<Algorithm, Request, Algorithm> variant) {
     MethodSpec copy = named(name);
-    copy.factory = run -> variant.apply(create(run), run);
+    copy.factory =
+        run -> {
+          Algorithm wrapped = create(run);
+          Algorithm own = variant.apply(wrapped, run);
+          for (String method : List.of("init", "metaGradient")) {
+            if (overrides(wrapped, method) && !overrides(own, method)) {
+              throw new InputException(
+                  "%s wraps %s but leaves out its %s, so it would train another method. Override %s, if only to call the wrapped one."
+                      .formatted(name, this, method, method));
+            }
+          }
+          return own;
+        };
     return copy;
+  }
+
+  private static boolean overrides(Algorithm algorithm, String method) {
+    return Stream.of(algorithm.getClass().getMethods())
+        .noneMatch(m -> m.getName().equals(method) && m.getDeclaringClass() == Algorithm.class);
   }
 
   /** Builds the algorithm. */

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.maml4j.InputException;
 
 /**
  * What the declarations of methods, networks and data sets share: a name, traits, options and
@@ -41,6 +42,15 @@ public abstract class Spec<S extends Spec<S>> implements Cloneable {
 
   /** Adds traits. */
   public final S with(Trait... more) {
+    String kind =
+        this instanceof MethodSpec ? "method" : this instanceof ModelSpec ? "network" : "data set";
+    for (Trait trait : more) {
+      if (!trait.subject().equals(kind)) {
+        throw new InputException(
+            "%s is a %s, but %s is a trait of a %s. Leave it out."
+                .formatted(name, kind, trait, trait.subject()));
+      }
+    }
     S copy = copy();
     ((Spec<S>) copy).traits = Stream.concat(traits.stream(), Stream.of(more)).toList();
     return copy;

@@ -25,6 +25,6 @@ public non-sealed interface DataSetPlugin extends Plugin {
         name ->
             DataSpec.of(name, run -> create(run.dataDir(), PluginSpecs.options(run)))
                 .images(3, 84)
-                .with(Trait.SEEDED_SPLITS));
+                .with(Trait.SEEDED_SPLITS, Trait.ANY_FOLDER));
   }
 }

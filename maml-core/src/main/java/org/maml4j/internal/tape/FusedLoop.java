@@ -52,11 +52,6 @@ public final class FusedLoop implements InnerLoop {
         .map(layer -> "the network has layers that it has no rules for, such as " + layer.name());
   }
 
-  /** The fixed rule by which {@code auto} chooses this loop over autograd. */
-  public static boolean isFaster(Network network, InnerSettings settings) {
-    return obstacle(network, settings).isEmpty();
-  }
-
   @Override
   public Update metaGradient(Parameters start, MicroBatch batch, InnerSettings settings) {
     requireNoObstacle(settings);

@@ -65,4 +65,9 @@ public final class Catalog {
   public static <S extends Spec<S>> Optional<S> find(Class<S> kind, String name) {
     return all(kind).stream().filter(spec -> spec.name().equals(name)).findFirst();
   }
+
+  /** Tells whether a built-in of a spec's kind has its name. */
+  static boolean has(Spec<?> spec) {
+    return all(spec.getClass()).stream().anyMatch(builtIn -> builtIn.name().equals(spec.name()));
+  }
 }

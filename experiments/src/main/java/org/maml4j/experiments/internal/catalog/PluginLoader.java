@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.maml4j.InputException;
 import org.maml4j.experiments.plugin.Plugin;
 import org.maml4j.formats.internal.arrays.ContentHash;
@@ -45,7 +46,28 @@ public final class PluginLoader {
     if (plugin.getClass().isRecord()) {
       code = ContentHash.ofRequest(Map.of(code, plugin.toString()));
     }
-    found(plugin, code).forEach(found -> REGISTERED.put(found.key(), found));
+    for (Found found : found(plugin, code)) {
+      Found earlier = REGISTERED.get(found.key());
+      if (Catalog.has(found.spec())) {
+        throw new InputException(
+            "A plugin is named %s, as a built-in is. Rename it.".formatted(found.spec()));
+      } else if (holdsSpec(plugin)
+          && earlier != null
+          && earlier.code().equals(code)
+          && !earlier.spec().equals(found.spec())) {
+        throw new InputException(
+            "Another spec named %s is registered with the same code, so the two would share their runs. Declare what differs as a Hyperparameter, or rename one."
+                .formatted(found.spec()));
+      }
+      REGISTERED.put(found.key(), found);
+    }
+  }
+
+  /** A record's text has only a spec's name, and nothing of what its factory has captured. */
+  private static boolean holdsSpec(Plugin plugin) {
+    return plugin.getClass().isRecord()
+        && Stream.of(plugin.getClass().getRecordComponents())
+            .anyMatch(part -> Spec.class.isAssignableFrom(part.getType()));
   }
 
   /** Returns all that can be had with these jars. They are loaded again once they change. */

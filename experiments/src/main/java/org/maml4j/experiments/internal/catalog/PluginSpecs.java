@@ -12,7 +12,9 @@ import org.maml4j.experiments.plugin.NetworkPlugin;
 import org.maml4j.experiments.plugin.Plugin;
 import org.maml4j.experiments.plugin.PluginOptions;
 import org.maml4j.spec.Hyperparameter;
+import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Spec;
+import org.maml4j.spec.Trait;
 
 /** Turns plugins into specs, also those that give a name, options and defaults one by one. */
 public final class PluginSpecs {
@@ -30,7 +32,26 @@ public final class PluginSpecs {
     if (plugin instanceof NetworkPlugin model) {
       specs.add(model.modelSpec());
     }
+    specs.forEach(spec -> requireHeeded(plugin, spec));
     return specs;
+  }
+
+  private static void requireHeeded(Plugin plugin, Spec<?> spec) {
+    if (!spec.defaults().keySet().containsAll(plugin.defaults().keySet())
+        || !spec.options().stream()
+            .map(Hyperparameter::name)
+            .toList()
+            .containsAll(plugin.options().keySet())) {
+      throw new InputException(
+          "The plugin %s gives a spec, so its options() and defaults() have no say. Move them into the spec."
+              .formatted(spec));
+    } else if (spec instanceof MethodSpec
+        && !spec.has(Trait.INNER_STEPS)
+        && Stream.of("adaptation-steps", "fast-lr").anyMatch(spec.defaults()::containsKey)) {
+      throw new InputException(
+          "The method %s prefers inner steps or their rate, but would get none. Give its spec Trait.INNER_STEPS."
+              .formatted(spec));
+    }
   }
 
   /** Returns the spec for a plugin's name, with the plugin's options and defaults. */

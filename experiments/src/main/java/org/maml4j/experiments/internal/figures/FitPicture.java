@@ -43,7 +43,7 @@ final class FitPicture {
 
     double[] given = join(task.supportX(), task.queryX());
     // Any two points lie on some wave.
-    boolean telling = DoubleStream.of(given).distinct().count() > 3;
+    boolean telling = DoubleStream.of(given).distinct().count() > 2;
     Optional<DoubleUnaryOperator> wave = telling ? waveThrough(task) : Optional.empty();
     this.chart = new Chart(title + (wave.isPresent() ? " wave" : " task"), "x").continuous();
     DoubleSummaryStatistics range = DoubleStream.of(given).summaryStatistics();

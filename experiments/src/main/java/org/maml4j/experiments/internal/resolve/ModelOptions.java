@@ -19,7 +19,7 @@ import org.maml4j.spec.Trait;
 /** The options that say which network is trained, and from which weights. */
 final class ModelOptions {
 
-  private static final String LAYERED = "a built-in model, or one made of the built-in layers";
+  private static final String LAYERED = "a built-in model, or one whose spec has Trait.LAYERED";
 
   static final Choice<ModelSpec> MODEL =
       new Choice<>(

@@ -8,6 +8,7 @@ import org.maml4j.internal.layers.Sequence;
 import org.maml4j.models.Models;
 import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.ModelSpec;
+import org.maml4j.spec.Trait;
 
 /** What a run builds its network for. */
 public record ModelRequest(RunSpec run, Shape input, int outputs) implements ModelSpec.Request {
@@ -30,6 +31,11 @@ public record ModelRequest(RunSpec run, Shape input, int outputs) implements Mod
   /** Builds the network, with the run's dropout and products of its precision. */
   public Network network() {
     Network plain = run.model().spec().create(this);
+    if (!plain.norms().isEmpty() && !run.model().spec().has(Trait.BATCH_NORM)) {
+      throw new InputException(
+          "The model %s has batch norm, which --norm would not reach. Give its spec Trait.BATCH_NORM."
+              .formatted(run.model().spec()));
+    }
     Network network =
         run.model().dropout() == 0 ? plain : Models.withDropout(plain, run.model().dropout());
     if (!run.compute().bfloat16()) {

@@ -1,8 +1,10 @@
 package org.maml4j.experiments.internal.run;
 
+import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.resolve.DataOptions;
 import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.DataNotFoundException;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Tasksets;
@@ -13,7 +15,14 @@ public record OpenData(Tasksets tasksets, RunSpec spec) implements AutoCloseable
   public static OpenData of(Config config, Progress progress) {
     RunSpec spec = RunSpec.of(config);
     try {
-      return new OpenData(spec.data().source().get().progress(progress).open(), spec);
+      Tasksets tasksets = spec.data().source().get().progress(progress).open();
+      if (tasksets.inputShape().dimension() == 3 && !spec.data().spec().has(Trait.IMAGES)) {
+        tasksets.close();
+        throw new InputException(
+            "The data set %s has images, but its spec does not say so. Add .images(channels, size)."
+                .formatted(spec.data().spec()));
+      }
+      return new OpenData(tasksets, spec);
     } catch (DataNotFoundException e) {
       Config other = DataOptions.standIn(config).orElseThrow(() -> e);
       progress.warn(

@@ -18,6 +18,7 @@ import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.experiments.internal.run.MethodRequest;
 import org.maml4j.experiments.internal.run.Saved;
 import org.maml4j.formats.internal.files.Json;
+import org.maml4j.formats.internal.pictures.Preprocessing;
 import org.maml4j.internal.outer.Hardware;
 
 /** What a checkpoint gives a {@code Maml}: the run's network, its inner steps and the weights. */
@@ -51,6 +52,16 @@ public record MetaModel(
                   spec.method().spec(),
                   request.adaptation().optimizer().rate(),
                   saved.checkpoint().weights().size() - weights.size()));
+    }
+    if (spec.method().training().inductive()) {
+      warn.accept(
+          "This run normalises inductively. To do the same, call forward(queryX, supportX).");
+    }
+    Preprocessing pixels = spec.data().pixels();
+    if (pixels != null && !pixels.mean().isEmpty()) {
+      warn.accept(
+          "This run's pixels had the mean %s taken off and were divided by %s. Prepare yours alike."
+              .formatted(pixels.mean(), pixels.deviation()));
     }
     return new MetaModel(
         request.network(),

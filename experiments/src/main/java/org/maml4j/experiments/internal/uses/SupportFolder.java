@@ -43,6 +43,13 @@ public record SupportFolder(Path root, List<String> labels, List<Path> images, P
                 .formatted(folder, ImageFiles.FORMATS));
       }
     }
+    for (Path image : found.images()) {
+      if (!root.equals(image.getParent()) && !found.folders().containsValue(image.getParent())) {
+        throw new InputException(
+            "Two folders are named %s, with their accents encoded differently. Merge them, or rename one."
+                .formatted(image.getParent()));
+      }
+    }
     if (labels.size() < 2) {
       throw new InputException(
           "--support %s has %s, but it takes two or more to choose from. %s"
