@@ -1,14 +1,34 @@
-"""Trains with the packaged jar, kills and resumes it, and reads the run back with the real TensorBoard."""
+"""Checks the packaged jar: its relocations, a run that is killed and resumed, and what TensorBoard reads."""
 
 import json
 import os
+import re
 import subprocess
 import tempfile
+import zipfile
 from pathlib import Path
 
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 ITERATIONS = 300
+RELOCATED = r"(com.fasterxml.jackson|org.yaml.snakeyaml|com.google.protobuf)"
+
+
+def check_relocation() -> None:
+    """Nothing in the jar can meet Spark's own Jackson or protobuf, and no user's code needs ours."""
+    unmoved = re.compile(r"(?<!shaded.)" + RELOCATED)
+    with zipfile.ZipFile("maml.jar") as jar:
+        names = [name for name in jar.namelist() if not name.endswith("/")]
+        services = [name for name in names if name.startswith("META-INF/services/")]
+        classes = [name for name in names if name.endswith(".class")]
+        assert not [name for name in classes + services if unmoved.search(name)]
+        assert not [name for name in services if unmoved.search(jar.read(name).decode())]
+    assert not [name for name in classes if name.startswith("META-INF/") and re.search(RELOCATED, name)]
+    assert len({found[0] for name in classes if (found := re.search(RELOCATED, name))}) == 3
+    public = [name.removesuffix(".class") for name in classes if re.match(r"org/maml4j/(?!shaded/|.*internal/)", name)]
+    members = subprocess.check_output(["javap", "-protected", "-cp", "maml.jar", *public], text=True)
+    assert "org.maml4j.Maml" in members
+    assert not [line for line in members.splitlines() if "org.maml4j.shaded" in line]
 
 
 def train(scratch: Path) -> dict:
@@ -37,6 +57,7 @@ def check_events(run: Path) -> None:
 
 
 def main() -> None:
+    check_relocation()
     with tempfile.TemporaryDirectory() as folder:
         result = train(Path(folder))
         assert result["dataset"] == "glyphs" and result["test"]["accuracy"] > 0.8, result

@@ -65,9 +65,27 @@
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/native-image/**</exclude>
+                    <!-- Shade would not move these. Each has a twin that runs on any Java. -->
+                    <exclude>META-INF/versions/*/com/fasterxml/**</exclude>
+                    <exclude>META-INF/versions/*/org/yaml/**</exclude>
                   </excludes>
                 </filter>
               </filters>
+              <!-- Spark and Hadoop put their own versions first on the class path. -->
+              <relocations>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>org.maml4j.shaded.com.fasterxml.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.yaml.snakeyaml</pattern>
+                  <shadedPattern>org.maml4j.shaded.org.yaml.snakeyaml</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.protobuf</pattern>
+                  <shadedPattern>org.maml4j.shaded.com.google.protobuf</shadedPattern>
+                </relocation>
+              </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>

@@ -1,5 +1,6 @@
 package org.maml4j;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -46,6 +47,11 @@ public interface Algorithm {
    */
   default Map<String, PlainArray> init(Setup setup) {
     return Map.of();
+  }
+
+  /** Returns what a run should tell its user, such as that its options turn a part of this off. */
+  default List<String> warnings(Setup setup) {
+    return List.of();
   }
 
   /** Learns from the support set, in training, testing and prediction alike. */

@@ -5,6 +5,7 @@ import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import org.maml4j.internal.Printable;
 import org.maml4j.internal.Seeds;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.internal.torch.Weights;
@@ -39,7 +40,7 @@ public final class Maml implements AutoCloseable {
     // A mistyped pattern is reported here, and not at the first clone.
     adaptation.adapted(network, initial.keySet());
     weights = new Weights(initial, network.frozen(), builder.type, builder.device);
-    network.warnings().forEach(warning -> System.err.println("Warning: " + warning));
+    network.warnings().forEach(Printable::warn);
   }
 
   /** Second-order MAML in float32 on the CPU, in which every parameter adapts at the inner rate. */

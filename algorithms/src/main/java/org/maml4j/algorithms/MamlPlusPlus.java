@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.maml4j.Adaptation;
 import org.maml4j.Algorithm;
 import org.maml4j.Episode;
@@ -19,6 +21,7 @@ import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
 import org.maml4j.spec.When;
+import org.openjdk.jmh.annotations.Setup;
 
 /**
  * MAML++ (Antoniou, Edwards and Storkey, 2019): a learned rate for each tensor and step, norm
@@ -62,6 +65,30 @@ public record MamlPlusPlus(List<String> norms, int steps, long multiStepUntil, l
       }
     }
     return state;
+  }
+
+  @Override
+  public List<String> warnings(Setup setup) {
+    List<String> warnings = new ArrayList<>();
+    Set<String> adapted = setup.adapted().keySet();
+    Set<String> frozen = setup.network().frozen();
+    long shared =
+        norms.stream()
+            .flatMap(norm -> Stream.of(norm + ".weight", norm + ".bias"))
+            .filter(name -> !adapted.contains(name) && !frozen.contains(name))
+            .count();
+    if (shared > 0) {
+      warnings.add(
+          "%s gives each step its own norm parameters only where they adapt, and --adapt or --no-adapt leaves out %s of them. For the whole method, give --no-adapt none."
+              .formatted(SPEC, shared));
+    }
+    if (steps == 1 && multiStepUntil > 0) {
+      warnings.add(
+          SPEC
+              + " has no multi-step loss with one inner step. Raise --adaptation-steps, or give"
+              + " --multi-step-share 0.");
+    }
+    return warnings;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package org.maml4j.algorithms;
 
 import ai.djl.ndarray.NDArray;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.maml4j.Algorithm;
 import org.maml4j.Episode;
@@ -15,6 +16,7 @@ import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
 import org.maml4j.spec.When;
+import org.openjdk.jmh.annotations.Setup;
 
 /**
  * Reptile (Nichol, Achiam and Schulman, 2018): train on a task, then move the initial weights θ
@@ -51,9 +53,17 @@ public record Reptile(int batchSize) implements Algorithm {
       throw new InputException(
           SPEC
               + " learns only what adapts, so --adapt and --no-adapt would freeze the rest. Leave"
-              + " them out.");
+              + " them out, or lift a preset's with --no-adapt none.");
     }
     return new Reptile(run.get(BATCH));
+  }
+
+  @Override
+  public List<String> warnings(Setup setup) {
+    return setup.steps() == 1
+        ? List.of(
+            SPEC + " with one inner step is plain training on all tasks. Raise --adaptation-steps.")
+        : List.of();
   }
 
   @Override

@@ -21,7 +21,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
 
 /** Carries the library's option declarations to picocli, and the parsed words back. */
-record Arguments(ParseResult parsed) {
+record Arguments(ParseResult parsed, Sources sources) {
   private static final String JSON = "--json";
 
   static OptionSpec json() {
@@ -97,17 +97,20 @@ record Arguments(ParseResult parsed) {
 
   /** Puts the command line's options on top of those from elsewhere. */
   private Config over(Config typed) {
-    Config preset = word("--preset").map(Config::preset).orElse(Config.defaults());
+
     Config file = word("--config").map(Path::of).map(Config::read).orElse(Config.defaults());
     Option<String> runsDir = RunOptions.RUNS_DIR;
     Object filed = file.toMap().getOrDefault(runsDir.name(), runsDir.defaultText());
     String runs =
         runsDir.kind().parse(runsDir.name(), word(runsDir.name()).orElse(filed.toString()));
-    Config run =
-        word("--from")
-            .map(name -> Config.fromRun(Experiments.findRun(Path.of(runs), name)))
-            .orElse(Config.defaults());
-    return run.with(preset).with(file).with(typed);
+    word("--from")
+        .ifPresent(
+            name ->
+                sources.add(
+                    "--from " + name, Config.fromRun(Experiments.findRun(Path.of(runs), name))));
+    word("--preset").ifPresent(sources::addPreset);
+    word("--config").ifPresent(name -> sources.add("--config " + name, file));
+    return sources.under(typed);
   }
 
   private Optional<String> word(String option) {

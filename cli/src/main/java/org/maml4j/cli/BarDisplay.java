@@ -6,6 +6,7 @@ import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.internal.Printable;
 
 /** For terminals: a bar with the time left, which stays below the lines as they are printed. */
 final class BarDisplay implements Display {
@@ -21,16 +22,17 @@ final class BarDisplay implements Display {
 
   @Override
   public void line(String text) {
-    canvas.above(text);
+    canvas.above(Printable.message(text));
   }
 
   @Override
   public void progress(String activity, long done, long total) {
-    if (bar == null || !bar.getTaskName().equals(activity) || done < bar.getCurrent()) {
+    String name = Printable.name(activity);
+    if (bar == null || !bar.getTaskName().equals(name) || done < bar.getCurrent()) {
       finish();
       bar =
           new ProgressBarBuilder()
-              .setTaskName(activity)
+              .setTaskName(name)
               .setInitialMax(total)
               .setStyle(ProgressBarStyle.ASCII)
               .setUpdateIntervalMillis(REDRAW_MILLIS)

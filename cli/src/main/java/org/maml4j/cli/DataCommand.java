@@ -22,6 +22,6 @@ final class DataCommand implements Command {
   public Output run(Arguments arguments, Listener listener) {
     Findings census = Analysis.data(arguments.config(Group.DATA, Group.PLUGINS), listener);
     Encoding.warnOfLoss(census.toString(), listener);
-    return new Output(census.toString(), census.toMap());
+    return RunsCommand.output(census);
   }
 }

@@ -56,7 +56,7 @@ final class EvalCommand implements Command {
     return new Output(text(result, split), json(result, run, split));
   }
 
-  private static String text(Evaluated result, String split) {
+  private static List<String> text(Evaluated result, String split) {
     List<String> lines = new ArrayList<>();
     lines.add(
         "Run %s (iteration %s), %s %s tasks of %s: %s"
@@ -71,7 +71,7 @@ final class EvalCommand implements Command {
     for (int step = 0; step < byStep.size(); step++) {
       lines.add("  inner step " + step + ": " + byStep.get(step));
     }
-    return String.join(System.lineSeparator(), lines);
+    return lines;
   }
 
   private static Map<String, @Nullable Object> json(Evaluated result, Path run, String split) {

@@ -3,6 +3,7 @@ package org.maml4j.cli;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Score;
@@ -11,9 +12,11 @@ import org.maml4j.experiments.Score;
 class Narrator implements Listener {
   private final Display display;
   private final Signals signals;
+  private final UnaryOperator<String> advice;
   private Map<String, Object> options = Map.of();
 
-  Narrator(Display display, Signals signals) {
+  Narrator(Display display, Signals signals, UnaryOperator<String> advice) {
+    this.advice = advice;
     this.signals = signals;
     this.display = display;
   }
@@ -25,7 +28,7 @@ class Narrator implements Listener {
 
   @Override
   public void warn(String message) {
-    display.line("Warning: " + message);
+    display.line("Warning: " + advice.apply(message));
   }
 
   @Override

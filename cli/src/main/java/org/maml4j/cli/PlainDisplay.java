@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.function.LongSupplier;
+import org.maml4j.internal.Printable;
 
 /** For logs: whole lines only, with one on progress whenever nothing was said for a while. */
 final class PlainDisplay implements Display {
@@ -29,7 +30,7 @@ final class PlainDisplay implements Display {
 
   @Override
   public void line(String text) {
-    err.println(text);
+    err.println(Printable.message(text));
     spokeAt = nanos.getAsLong();
   }
 

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
@@ -14,6 +13,7 @@ import org.maml4j.experiments.Predictor;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.uses.Adapted;
+import org.maml4j.internal.Printable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
@@ -60,15 +60,9 @@ final class PredictCommand implements Command {
             listener)) {
       predictions = predictor.predict(images.stream().map(Path::of).toList());
     }
-    String text =
-        predictions.stream()
-            .map(
-                p ->
-                    String.format(
-                        Locale.ROOT, "%s\t%s\t%.4f", p.image(), p.label(), p.probability()))
-            .collect(Collectors.joining(System.lineSeparator()));
-    Encoding.warnOfLoss(text, listener);
-    return new Output(text, predictions.stream().map(PredictCommand::json).toList());
+    List<String> lines = predictions.stream().map(PredictCommand::line).toList();
+    Encoding.warnOfLoss(String.join("", lines), listener);
+    return new Output(lines, predictions.stream().map(PredictCommand::json).toList());
   }
 
   private static Map<String, Object> json(Prediction prediction) {
@@ -77,5 +71,14 @@ final class PredictCommand implements Command {
             "image", prediction.image().toString(),
             "label", prediction.label(),
             "probability", prediction.probability()));
+  }
+
+  private static String line(Prediction prediction) {
+    return String.format(
+        Locale.ROOT,
+        "%s\t%s\t%.4f",
+        Printable.name(prediction.image().toString()),
+        Printable.name(prediction.label()),
+        prediction.probability());
   }
 }

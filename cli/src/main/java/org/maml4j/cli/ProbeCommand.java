@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.Config;
@@ -69,8 +70,8 @@ final class ProbeCommand implements Command {
   }
 
   @Override
-  public Listener narrator(Display display, Signals signals) {
-    return new ProbeNarrator(display, signals);
+  public Listener narrator(Display display, Signals signals, UnaryOperator<String> advice) {
+    return new ProbeNarrator(display, signals, advice);
   }
 
   @Override
@@ -93,9 +94,8 @@ final class ProbeCommand implements Command {
     json.put("top5", ProbeNarrator.top5(last));
     json.put("best_epoch", bestEpoch);
     json.put("best_top1", best.test().orElseThrow().accuracy());
-    String text =
-        String.join(
-            System.lineSeparator(),
+    List<String> text =
+        List.of(
             "Run %s on %s: %s epochs, in %s"
                 .formatted(result.signature(), features, epochs, result.dir()),
             describe("Last", epochs, last),

@@ -3,6 +3,7 @@ package org.maml4j.cli;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Score;
 
@@ -14,8 +15,8 @@ final class ProbeNarrator extends Narrator {
   private double loss = Double.NaN;
   private double best;
 
-  ProbeNarrator(Display display, Signals signals) {
-    super(display, signals);
+  ProbeNarrator(Display display, Signals signals, UnaryOperator<String> advice) {
+    super(display, signals, advice);
     this.display = display;
   }
 

@@ -48,6 +48,13 @@ final class RunArgument {
   }
 
   static String checkpoint(Arguments arguments) {
-    return arguments.value("checkpoint", Kind.path("WHICH"));
+    return arguments.value(
+        "checkpoint",
+        Kind.path("WHICH")
+            .where(
+                "last, best, previous, step-N or the path of a file",
+                name ->
+                    name.matches(".*[./].*|last|best|previous|step-.*")
+                        || Files.exists(Path.of(name))));
   }
 }

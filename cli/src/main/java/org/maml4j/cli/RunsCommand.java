@@ -30,7 +30,7 @@ final class RunsCommand implements Command {
   }
 
   static Output output(Findings findings) {
-    return new Output(findings.toString(), findings.toMap());
+    return new Output(findings.toString().lines().toList(), findings.toMap());
   }
 
   /** Declares {@code RUN…}, and where the runs and their data are. */

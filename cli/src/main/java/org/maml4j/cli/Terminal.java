@@ -18,7 +18,7 @@ final class Terminal {
       return false;
     }
     if (!Files.isExecutable(Path.of("/bin/sh"))) {
-      return hasConsole();
+      return isStandardOutput();
     }
     try {
       ProcessBuilder test = new ProcessBuilder("/bin/sh", "-c", "test -t 2");
@@ -33,7 +33,7 @@ final class Terminal {
 
   /** From Java 22, there may be a console even when the streams are redirected. */
   @SuppressWarnings("SystemConsoleNull")
-  private static boolean hasConsole() {
+  static boolean isStandardOutput() {
     Console console = System.console();
     try {
       return console != null && (boolean) Console.class.getMethod("isTerminal").invoke(console);

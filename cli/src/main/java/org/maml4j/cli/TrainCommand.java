@@ -34,7 +34,9 @@ final class TrainCommand implements Command {
 
   /** Returns the options to train with. */
   static Config config(Arguments arguments, Listener listener) {
-    return resumable(arguments.config(Group.values()), listener);
+    Config config = arguments.config(Group.values());
+    arguments.sources().warnOfPreset(config, listener);
+    return resumable(config, listener);
   }
 
   /** A job that is requeued must not lose what it has saved. */
@@ -47,7 +49,7 @@ final class TrainCommand implements Command {
     return config;
   }
 
-  private static String text(Result result) {
+  private static List<String> text(Result result) {
     Object dataset = result.config().toMap().get("dataset");
     List<String> lines = new ArrayList<>();
     lines.add(
@@ -55,7 +57,7 @@ final class TrainCommand implements Command {
             .formatted(result.signature(), dataset, result.last().iteration(), result.dir()));
     describe("Last", result.last(), dataset).ifPresent(lines::add);
     result.best().flatMap(best -> describe("Best", best, dataset)).ifPresent(lines::add);
-    return String.join(System.lineSeparator(), lines);
+    return lines;
   }
 
   private static Optional<String> describe(

@@ -212,7 +212,7 @@ class MainTest {
     byte[] before = Files.readAllBytes(file);
     Call call = call((command + " --out RUN/" + name).replace("RUN", "DIR/" + run));
     assertThat(call.status()).isEqualTo(2);
-    assertThat(call.err()).contains("would replace it");
+    assertThat(call.err()).containsAnyOf("would replace it", "End the name in");
     assertThat(file).hasBinaryContent(before);
   }
 

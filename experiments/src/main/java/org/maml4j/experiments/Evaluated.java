@@ -18,11 +18,11 @@ public final class Evaluated {
    * @hidden only runs make one
    */
   @SuppressWarnings("InvalidBlockTag") // Error Prone does not know @hidden on constructors.
-  public Evaluated(Checkpoint checkpoint, Config config, JsonNode scores) {
+  public Evaluated(Checkpoint checkpoint, Config config, Means.Stored scores) {
     this.origin = checkpoint.origin();
     this.iteration = checkpoint.iteration();
     this.config = config;
-    this.scores = scores;
+    this.scores = scores.json();
   }
 
   /** Returns the hash that names the run which made the weights. */

@@ -59,6 +59,7 @@ class SparkTest {
                 .setMaster("local[2]")
                 .setAppName("test")
                 .set("spark.driver.host", "127.0.0.1")
+                .set("spark.driver.bindAddress", "127.0.0.1")
                 .set("spark.ui.enabled", "false")
                 // Five shares, which executors merge into three and then two.
                 .set("spark.default.parallelism", "5")

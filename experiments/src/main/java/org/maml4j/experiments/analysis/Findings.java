@@ -2,8 +2,10 @@ package org.maml4j.experiments.analysis;
 
 import java.util.Collections;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.internal.analysis.Summary;
+import org.maml4j.internal.Printable;
 
 /** What an analysis found: a table to print, and the same as data. */
 public final class Findings {
@@ -21,6 +23,8 @@ public final class Findings {
   /** Returns what the command prints. */
   @Override
   public String toString() {
-    return String.join(System.lineSeparator(), summary.lines());
+    return summary.lines().stream()
+        .map(Printable::name)
+        .collect(Collectors.joining(System.lineSeparator()));
   }
 }

@@ -69,6 +69,11 @@ final class Jobs implements AutoCloseable {
     return Math.max(1, SparkCluster.slots(context.defaultParallelism(), context.sc().conf()));
   }
 
+  /** Returns how many tasks to cut a step into. */
+  int wantedSlots() {
+    return SparkCluster.wantedSlots(slots(), context.sc().conf());
+  }
+
   /** Sends bytes to every executor. The caller releases the result. */
   Broadcast<byte[]> broadcast(byte[] bytes) {
     return uninterrupted(() -> context.broadcast(bytes));

@@ -52,8 +52,31 @@ public final class SparkCluster implements SweepCluster {
   public OptionalInt slots() {
     int executors = conf.getInt("spark.executor.instances", 0);
     int cores = conf.getInt("spark.cores.max", executors * conf.getInt("spark.executor.cores", 1));
-    int slots = slots(cores, conf);
+    int slots = mostSlots(conf).orElse(slots(cores, conf));
     return slots > 0 ? OptionalInt.of(slots) : OptionalInt.empty();
+  }
+
+  /**
+   * Returns how many tasks to offer, given how many can run now. Dynamic allocation asks only for
+   * executors that waiting tasks need, so a step that fits those present would never get more.
+   */
+  static int wantedSlots(int present, SparkConf conf) {
+    return isDynamic(conf) ? Math.max(present, mostSlots(conf).orElse(2 * present)) : present;
+  }
+
+  /** Returns the slots that dynamic allocation may grow to, if it is on and has a limit. */
+  private static OptionalInt mostSlots(SparkConf conf) {
+    long executors = conf.getInt("spark.dynamicAllocation.maxExecutors", Integer.MAX_VALUE);
+    if (!isDynamic(conf) || executors == Integer.MAX_VALUE) {
+      return OptionalInt.empty();
+    }
+    long cores = executors * conf.getInt("spark.executor.cores", 1);
+    return OptionalInt.of(
+        slots((int) Math.min(cores, conf.getInt("spark.cores.max", Integer.MAX_VALUE)), conf));
+  }
+
+  private static boolean isDynamic(SparkConf conf) {
+    return conf.getBoolean("spark.dynamicAllocation.enabled", false);
   }
 
   /** Returns how many tasks run at once on this many cores. */

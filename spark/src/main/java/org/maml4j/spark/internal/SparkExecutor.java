@@ -47,7 +47,7 @@ final class SparkExecutor implements BatchExecutor {
 
   @Override
   public int size() {
-    return jobs.slots();
+    return jobs.wantedSlots();
   }
 
   @Override

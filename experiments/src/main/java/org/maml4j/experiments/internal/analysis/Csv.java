@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
+import org.maml4j.experiments.internal.options.Extension;
 import org.maml4j.experiments.internal.store.Disk;
 
 /** Writes tables that a spreadsheet opens without running any of their text. */
@@ -20,6 +21,7 @@ public final class Csv {
 
   /** Refuses now a place that could not be written after the work is done. */
   public static void requireWritable(Path file) {
+    Extension.require("csv", file, "csv", "txt");
     Path folder = file.toAbsolutePath().getParent();
     while (folder != null && !Files.exists(folder)) {
       folder = folder.getParent();

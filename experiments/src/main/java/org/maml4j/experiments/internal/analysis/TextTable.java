@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.maml4j.internal.Printable;
 
 /** Rows of text in aligned columns. */
 final class TextTable {
@@ -11,7 +12,11 @@ final class TextTable {
 
   /** Adds a row: a cell, then those of the options, then the rest. The first row is the header. */
   TextTable row(String first, List<String> options, String... rest) {
-    rows.add(Stream.of(List.of(first), options, List.of(rest)).flatMap(List::stream).toList());
+    rows.add(
+        Stream.of(List.of(first), options, List.of(rest))
+            .flatMap(List::stream)
+            .map(Printable::name)
+            .toList());
     return this;
   }
 

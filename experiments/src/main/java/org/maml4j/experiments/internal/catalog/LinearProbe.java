@@ -67,8 +67,11 @@ public final class LinearProbe {
     if (method.equals(METHOD) != data.equals(DATA)
         || method.equals(METHOD) != model.equals(MODEL)) {
       throw new InputException(
-          "--algorithm %s, --dataset %s and --model %s work only together. Use the command probe DIR, or choose others."
-              .formatted(METHOD, DATA, MODEL));
+          "%s serves only a linear probe on extracted features. Use the command probe DIR, or choose another."
+              .formatted(
+                  data.equals(DATA) && !method.equals(METHOD)
+                      ? "--dataset " + DATA
+                      : method.equals(METHOD) ? "--algorithm " + METHOD : "--model " + MODEL));
     }
   }
 }

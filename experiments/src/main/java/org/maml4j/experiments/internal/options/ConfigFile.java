@@ -2,6 +2,7 @@ package org.maml4j.experiments.internal.options;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -33,6 +34,12 @@ public record ConfigFile(Function<String, Option<?>> options, BinaryOperator<Con
   /** Reads a file, as JSON if it starts with a brace and is not named as YAML. */
   public Config read(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
+      if (Extension.isAmong(
+          file, "toml", "ini", "properties", "xml", "py", "csv", "xlsx", "docx", "rtf")) {
+        throw new InputException(
+            "Only YAML and JSON are read. Write lines such as \"meta-lr: 0.003\" into a .yaml"
+                + " file.");
+      }
       byte[] bytes = in.readNBytes(LARGEST + 1);
       if (bytes.length > LARGEST) {
         throw new InputException("It is over 1 MB, so it cannot be a list of options.");
@@ -131,15 +138,29 @@ public record ConfigFile(Function<String, Option<?>> options, BinaryOperator<Con
 
   /** Does what a shell or YAML would have done for a value of this kind. */
   private static String text(Option<?> option, String typed) {
+    if (typed.matches("[“”„‘’].*[“”‘’]")) {
+      throw new InputException(
+          "The value of %s is in curly quotes. Replace them with straight ones."
+              .formatted(option.name()));
+    }
     return switch (option.kind().label()) {
       case "N", "X" -> typed.replaceAll("(?<=\\d)_(?=\\d)", "");
       case "BOOL" ->
           typed.replaceAll("(?i)^(yes|on)$", "true").replaceAll("(?i)^(no|off)$", "false");
-      case "DIR", "FILE", "JAR" ->
-          typed.matches("~([/\\\\].*)?")
-              ? System.getProperty("user.home") + typed.substring(1)
-              : typed;
+      case "DIR", "FILE", "JAR" -> path(option, typed);
       default -> typed;
     };
+  }
+
+  private static String path(Option<?> option, String typed) {
+    // In "data\train", both formats read a tab.
+    if (typed.matches("(?s).*\\p{Cntrl}.*") && !new File(typed).exists()) {
+      throw new InputException(
+          "A backslash in %s was read as a control character.%s"
+              .formatted(option.name(), Outline.BACKSLASHES));
+    }
+    return typed.matches("~([/\\\\].*)?")
+        ? System.getProperty("user.home") + typed.substring(1)
+        : typed;
   }
 }

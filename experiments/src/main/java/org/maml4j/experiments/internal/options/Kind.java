@@ -171,7 +171,14 @@ public record Kind<T>(
         .orElseThrow(
             () ->
                 new InputException(
-                    "--%s is \"%s\", but must be %s.".formatted(name, text, expected)));
+                    "--%s is \"%s\", but must be %s.%s"
+                        .formatted(name, text, expected, hint(text))));
+  }
+
+  private String hint(String text) {
+    return arity == Arity.ONE && text.matches("-?\\d+,[\\d,eE+-]+")
+        ? " Write one number, with a point for decimals and no commas."
+        : "";
   }
 
   private static <T> Kind<T> one(

@@ -17,12 +17,15 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.maml4j.InputException;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /**
  * Parses JSON or YAML into a tree whose leaves are the text as it was typed. Each option then reads
  * its own value, so YAML cannot turn the tag {@code no} into false, or the seed {@code 010} into 8.
  */
 final class Outline {
+  static final String BACKSLASHES = " Between double quotes, write a path with / or \\\\.";
+
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
   private static final JsonFactory JSON =
       JsonFactory.builder()
@@ -50,19 +53,37 @@ final class Outline {
       }
       return root.isNull() ? NODES.objectNode() : root;
     } catch (JsonProcessingException e) {
-      JsonLocation place = e.getLocation();
-      String hint = !json && text.contains("*") ? " A value that starts with * needs quotes." : "";
-      throw new InputException(
-          "It is not valid %s%s: %s%s"
-              .formatted(
-                  json ? "JSON" : "YAML",
-                  place == null ? "" : " near line " + place.getLineNr(),
-                  e.getOriginalMessage().strip(),
-                  hint),
-          e);
+      throw new InputException(explain(e, text, json), e);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static String explain(JsonProcessingException failure, String text, boolean json) {
+    JsonLocation place = failure.getLocation();
+    int line = place == null ? 1 : place.getLineNr();
+    String problem = failure.getOriginalMessage();
+    if (failure.getCause() instanceof MarkedYAMLException yaml && yaml.getProblemMark() != null) {
+      line = yaml.getProblemMark().getLine() + 1;
+      problem = yaml.getProblem();
+    }
+    String typed = text.lines().skip(Math.max(0, line - 1)).findFirst().orElse("");
+    String hint = "";
+    if (text.indexOf(0) >= 0) {
+      hint = " Save it as plain text in UTF-8.";
+    } else if (typed.contains("\\")) {
+      hint = BACKSLASHES;
+    } else if (typed.matches(".*[“”„‘’].*")) {
+      hint = " Replace the curly quotes with straight ones.";
+    } else if (!json && typed.contains("*")) {
+      hint = " A value that starts with * needs quotes.";
+    }
+    return "It is not valid %s near line %s: %s.%s"
+        .formatted(
+            json ? "JSON" : "YAML",
+            line,
+            problem.strip().replaceAll("\\s+", " ").replaceFirst("\\.$", ""),
+            hint);
   }
 
   private static JsonNode value(JsonParser parser) throws IOException {

@@ -21,6 +21,7 @@ import org.maml4j.spec.Trait;
 final class InnerOptions {
   private static final String STEPPING = "an algorithm that trains with inner steps";
   private static final String OPTIMIZING = "an algorithm that takes an inner optimizer";
+  private static final List<String> NONE = List.of("none");
   private static final Kind<List<String>> PATTERNS = Kind.text("PATTERN").list("PATTERN");
 
   static final Choice<MethodSpec> ALGORITHM =
@@ -73,7 +74,9 @@ final class InnerOptions {
       Option.of(
               "no-adapt",
               PATTERNS,
-              "Does not adapt these, such as '*.normalize.*'. They are still meta-learned.")
+              "Does not adapt these, such as '*.normalize.*'. They are still meta-learned. With"
+                  + " none, a preset's patterns are lifted.")
+          .neutral(NONE)
           .needs(STEPPING, with(Trait.INNER_STEPS))
           .in(Group.INNER_LOOP, Role.SIGNATURE);
   private static final Option<Integer> TEST_STEPS =
@@ -151,7 +154,12 @@ final class InnerOptions {
     Adaptation adaptation =
         Adaptation.of(optimizer(settings, settings.find(rate).orElse(0.0)))
             .only(settings.find(ADAPT).orElse(List.of()).toArray(String[]::new))
-            .except(settings.find(NO_ADAPT).orElse(List.of()).toArray(String[]::new));
+            .except(
+                settings
+                    .find(NO_ADAPT)
+                    .filter(patterns -> !patterns.equals(NONE))
+                    .orElse(List.of())
+                    .toArray(String[]::new));
     return new InnerSettings(
         adaptation,
         settings.find(steps).orElse(0),

@@ -61,8 +61,9 @@ final class ModelOptions {
       Option.of(
               "init",
               Kind.path("FILE"),
-              "Starts from these weights: an export, a checkpoint or learn2learn's state_dict, as"
-                  + " safetensors. The weights enter the signature; the path does not.")
+              "Starts from these weights: a run's last, or an export, a checkpoint or learn2learn's"
+                  + " state_dict, as safetensors. The weights enter the signature; the path does"
+                  + " not.")
           .in(Group.MODEL, Role.ENVIRONMENT, Mark.TRAINING_ONLY);
 
   private static final Option<Boolean> PARTIAL =

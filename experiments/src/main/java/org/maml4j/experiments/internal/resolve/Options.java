@@ -59,9 +59,11 @@ public final class Options {
         return option;
       }
     }
-    String nearest = Spelling.nearest(name, ALL.stream().map(Option::name).toList());
-    throw new InputException(
-        "There is no option \"%s\". Did you mean \"%s\"?".formatted(name, nearest));
+    String hint =
+        Spelling.nearest(name, ALL.stream().map(Option::name).toList())
+            .map("Did you mean \"%s\"?"::formatted)
+            .orElse("train --help-all lists them.");
+    throw new InputException("There is no option \"%s\". %s".formatted(name, hint));
   }
 
   /** Returns the value of every option that has one. */

@@ -97,6 +97,10 @@ public final class Overrides {
                     && !Options.named(name).is(Mark.PORTABLE));
     // Weights from a GPU must open on a machine that has none.
     kept.remove("device");
+    if (overrides.toMap().containsKey("algorithm")) {
+      // The run's loop was picked for its own algorithm.
+      kept.remove("inner-loop");
+    }
     String dataset = DataOptions.DATASET.option().name();
     boolean wasFolder = isAnyFolder(options.get(dataset));
     boolean isFolder = isAnyFolder(overrides.toMap().getOrDefault(dataset, options.get(dataset)));

@@ -1,6 +1,8 @@
 package org.maml4j.experiments.internal.run;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.maml4j.Algorithm;
 import org.maml4j.InputException;
 import org.maml4j.Network;
@@ -15,7 +17,7 @@ import org.maml4j.internal.tape.FusedLoop;
 import org.maml4j.spec.Trait;
 
 /** A run's algorithm over micro-batches, and its inner loop: {@code fused} or {@code autograd}. */
-public record BatchMethod(BatchAlgorithm algorithm, String innerLoop) {
+public record BatchMethod(BatchAlgorithm algorithm, String innerLoop, List<String> warnings) {
   private static final String FUSED = "fused";
   private static final String AUTOGRAD = "autograd";
 
@@ -24,6 +26,8 @@ public record BatchMethod(BatchAlgorithm algorithm, String innerLoop) {
     RunSpec.Method method = request.run().method();
     Network network = request.network();
     Algorithm algorithm = method.spec().create(request);
+    List<String> warnings =
+        Stream.concat(network.warnings().stream(), algorithm.warnings(request).stream()).toList();
     Optional<InnerSettings> plain =
         plain(algorithm, method.training()).filter(unused -> !method.spec().has(Trait.STATISTICS));
     Optional<String> obstacle =
@@ -50,7 +54,8 @@ public record BatchMethod(BatchAlgorithm algorithm, String innerLoop) {
       return new BatchMethod(
           new MamlAlgorithm(
               network, loop, plain.orElseThrow(), plain(algorithm, method.testing()).orElseThrow()),
-          fused ? FUSED : AUTOGRAD);
+          fused ? FUSED : AUTOGRAD,
+          warnings);
     }
     return new BatchMethod(
         algorithm instanceof BatchAlgorithm batched
@@ -62,7 +67,8 @@ public record BatchMethod(BatchAlgorithm algorithm, String innerLoop) {
                 method.testing(),
                 request.statistics(),
                 method.running()),
-        AUTOGRAD);
+        AUTOGRAD,
+        warnings);
   }
 
   private static Optional<InnerSettings> plain(Algorithm algorithm, InnerSettings settings) {

@@ -1,27 +1,37 @@
 package org.maml4j.experiments.internal.run;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
+import org.maml4j.experiments.internal.options.Extension;
+import org.maml4j.experiments.internal.resolve.ExpectedPixels;
 import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.experiments.internal.store.Checkpoint;
+import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.experiments.internal.store.TrainedClasses;
 import org.maml4j.formats.internal.arrays.Safetensors;
 import org.maml4j.models.internal.StateDict;
 import org.maml4j.spec.Trait;
 
-/** The weights of {@code --init}, and the classes that they are known to be trained on. */
-record InitialWeights(Path file, Map<String, PlainArray> weights, TrainedClasses classes) {
+/**
+ * The weights of {@code --init}, and the classes and pixels that they are known to be trained on.
+ */
+record InitialWeights(
+    Path file, Map<String, PlainArray> weights, TrainedClasses classes, ExpectedPixels pixels) {
 
-  static InitialWeights read(Path file, RunSpec run) {
-    Safetensors content = Safetensors.read(file);
+  /** Reads a file, or the last checkpoint of a run that is named as for {@code eval}. */
+  static InitialWeights read(Path named, RunSpec run) {
+    Path file = locate(named, run.places().runsDir());
+    Safetensors content = content(file);
     Checkpoint saved = Checkpoint.isOne(content) ? Checkpoint.of(file, content) : null;
     try {
       return new InitialWeights(
@@ -30,38 +40,89 @@ record InitialWeights(Path file, Map<String, PlainArray> weights, TrainedClasses
               ? saved.weights()
               : StateDict.of(run.model().spec())
                   .toWeights(content.tensors(), run.method().spec().has(Trait.STATISTICS)),
-          TrainedClasses.in(content.metadata()));
+          TrainedClasses.in(content.metadata()),
+          saved != null
+              ? ExpectedPixels.of(saved.origin().options())
+              : ExpectedPixels.in(content.metadata()));
     } catch (InputException e) {
-      throw unfit(file, e);
+      throw new InputException("--init %s: %s".formatted(file, e.getMessage()), e);
     } catch (JsonProcessingException e) {
       throw new InputException(
           "--init %s: its list of trained classes is damaged. Export it again.".formatted(file), e);
     }
   }
 
+  private static Path locate(Path named, Path runsDir) {
+    if (Files.exists(named) && !Files.isDirectory(named)) {
+      return named;
+    } else if (!Files.exists(named)
+        && (named.getNameCount() > 1 || Extension.of(named).isPresent())
+        && !Files.exists(runsDir.resolve(named))) {
+      throw new InputException(
+          "--init %s: there is no such file or folder. Give a file of weights, or a run."
+              .formatted(named));
+    }
+    try {
+      return RunFolder.find(runsDir, named.toString()).locate(RunFolder.LAST);
+    } catch (InputException e) {
+      throw new InputException("--init takes a file of weights or a run. " + e.getMessage(), e);
+    }
+  }
+
+  private static Safetensors content(Path file) {
+    try {
+      return Safetensors.read(file);
+    } catch (InputException e) {
+      if (Extension.isAmong(file, "pt", "pth", "ckpt", "bin", "pkl", "onnx", "npz", "h5")) {
+        throw new InputException(
+            "--init %s: only safetensors are read. Convert it in Python, with safetensors.torch.save_file(state_dict, \"weights.safetensors\")."
+                .formatted(file),
+            e);
+      }
+      throw e;
+    }
+  }
+
   /** Replaces a trainer's weights: all of them, or with {@code --init-partial} those that fit. */
   void loadInto(Trainer trainer, Consumer<String> warn) {
+    Optional<String> otherPixels =
+        pixels.differenceFrom(ExpectedPixels.of(trainer.config().toMap()));
+    boolean partial = trainer.spec().model().initPartial();
+    Map<String, PlainArray> own = trainer.loop().weights();
     try {
-      Map<String, PlainArray> taken =
-          trainer.spec().model().initPartial()
-              ? over(trainer.loop().weights(), warn)
-              : withOwnState(trainer.loop().weights(), warn);
-      taken.forEach(InitialWeights::requireReal);
+      Map<String, PlainArray> taken = partial ? over(own, warn) : withOwnState(own, warn);
+      taken.forEach(
+          (name, weight) -> {
+            if (own.containsKey(name)) {
+              requireReal(name, weight);
+            }
+          });
       trainer.loop().loadWeights(taken);
     } catch (InputException e) {
-      throw unfit(file, e);
+      throw unfit(e, otherPixels, partial);
     }
+    otherPixels.ifPresent(
+        difference ->
+            warn.accept(
+                "--init %s: %s They will do worse until training makes up for it. Prepare the images alike, unless you mean this."
+                    .formatted(file, difference)));
   }
 
   /** Another algorithm's weights serve as a start: only the network's part must fit. */
   private Map<String, PlainArray> withOwnState(Map<String, PlainArray> own, Consumer<String> warn) {
     Map<String, PlainArray> state = new LinkedHashMap<>(weights);
-    List<String> foreign =
-        weights.keySet().stream().filter(n -> OwnState.includes(n) && !own.containsKey(n)).toList();
+    List<String> foreign = new ArrayList<>();
+    weights.forEach(
+        (name, tensor) -> {
+          // Whole numbers are counters or indices, never weights.
+          if (!own.containsKey(name) && (OwnState.includes(name) || !tensor.type().isFloating())) {
+            foreign.add(name);
+          }
+        });
     foreign.forEach(state::remove);
     if (!foreign.isEmpty()) {
       warn.accept(
-          "--init left out %s tensors that belong to another algorithm, such as %s."
+          "--init left out %s tensors that are counters or belong to another algorithm, such as %s."
               .formatted(foreign.size(), foreign.get(0)));
     }
     own.keySet().stream()
@@ -109,11 +170,15 @@ record InitialWeights(Path file, Map<String, PlainArray> weights, TrainedClasses
     }
   }
 
-  private static InputException unfit(Path file, InputException cause) {
+  private InputException unfit(
+      InputException cause, Optional<String> otherPixels, boolean partial) {
     return new InputException(
-        ("--init %s: %s\nGive weights that were made with this --model, --width, --ways and image"
-                + " size; --init-partial takes those that fit.")
-            .formatted(file, cause.getMessage()),
+        "--init %s: %s\n%sGive weights that were made with this --model, --width, --ways and image size%s."
+            .formatted(
+                file,
+                cause.getMessage(),
+                otherPixels.map(text -> text + " ").orElse(""),
+                partial ? "" : "; --init-partial takes those that fit"),
         cause);
   }
 }

@@ -1,5 +1,6 @@
 package org.maml4j.experiments.internal.run;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,9 +45,18 @@ public record ReplicaSpec(
     portable.remove("backend");
     for (String name : PATHS) {
       portable.computeIfPresent(
-          name, (unused, path) -> Path.of(path.toString()).toAbsolutePath().toString());
+          name,
+          (unused, path) ->
+              isSignature(name, path)
+                  ? path
+                  : Path.of(path.toString()).toAbsolutePath().toString());
     }
     return portable;
+  }
+
+  /** An {@code --init} that names no file is looked for among the runs. */
+  private static boolean isSignature(String option, Object path) {
+    return option.equals("init") && !Files.exists(Path.of(path.toString()));
   }
 
   /** Returns the run's options, with plugins that this machine can read. */

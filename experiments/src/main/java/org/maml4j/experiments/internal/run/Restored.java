@@ -67,7 +67,7 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
       return new Evaluated(
           saved,
           trainer.config(),
-          evaluation.scores(saved.iteration(), saved.weights(), store, listener));
+          new Means.Stored(evaluation.scores(saved.iteration(), saved.weights(), store, listener)));
     }
   }
 

@@ -29,7 +29,7 @@ public final class Trainer implements AutoCloseable {
     BatchMethod method = BatchMethod.of(request);
     this.spec = request.run();
     this.config = spec.configOn(method.innerLoop());
-    this.warnings = request.network().warnings();
+    this.warnings = method.warnings();
     this.tasks = tasks;
     this.loop =
         new OuterLoop(
@@ -91,7 +91,7 @@ public final class Trainer implements AutoCloseable {
     return config;
   }
 
-  /** Returns what the user should know about the network. */
+  /** Returns what the user should know about the network and the algorithm. */
   List<String> warnings() {
     return warnings;
   }

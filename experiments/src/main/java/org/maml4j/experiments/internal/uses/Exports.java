@@ -14,6 +14,8 @@ import org.apache.commons.math3.util.MathArrays;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.internal.catalog.Catalog;
+import org.maml4j.experiments.internal.options.Extension;
+import org.maml4j.experiments.internal.resolve.ExpectedPixels;
 import org.maml4j.experiments.internal.run.Run;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.Disk;
@@ -33,8 +35,10 @@ public final class Exports {
     if (Checkpoint.at(out).isPresent()) {
       throw taken(out);
     }
+    Extension.require("out", out, "safetensors");
     StateDict stateDict = keyMap(saved.origin());
     Map<String, String> metadata = new TreeMap<>(saved.origin().classes().toMetadata());
+    metadata.putAll(ExpectedPixels.of(saved.origin().options()).toMetadata());
     metadata.put("format", "pt");
     metadata.put("run", saved.origin().signature());
     metadata.put("iteration", String.valueOf(saved.iteration()));
@@ -54,6 +58,7 @@ public final class Exports {
     if (Checkpoint.at(out).map(Checkpoint::progress).isPresent()) {
       throw taken(out);
     }
+    Extension.require("out", out, "safetensors");
     Checkpoint newest = Checkpoint.read(kept.lastEntry().getValue());
     while (kept.size() > count) {
       kept.pollFirstEntry();

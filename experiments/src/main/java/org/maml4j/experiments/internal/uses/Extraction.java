@@ -1,6 +1,7 @@
 package org.maml4j.experiments.internal.uses;
 
 import ai.djl.ndarray.types.Shape;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.internal.options.Extension;
 import org.maml4j.experiments.internal.resolve.Overrides;
 import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.experiments.internal.run.MethodRequest;
@@ -45,6 +47,7 @@ public final class Extraction {
       Listener listener) {
     Overrides.require(overrides, Overrides::ofExtraction, "has no say in features. Leave it out.");
     ProbeImages.SHARE.parse("held-out", heldOut);
+    requireFolder(out);
     Saved saved = Saved.read(run, checkpoint, overrides, listener::warn);
     RunSpec spec = saved.spec();
     Preprocessing pixels = spec.data().pixels();
@@ -71,6 +74,17 @@ public final class Extraction {
     Path file = out.resolve(FILE);
     Disk.writeOutput(file, new Safetensors(tensors, metadata(saved, split, images))::writeTo);
     return file;
+  }
+
+  private static void requireFolder(Path out) {
+    boolean namedAsFile =
+        Extension.isAmong(
+            out, "safetensors", "npy", "npz", "pt", "pth", "pkl", "csv", "h5", "json", "zip");
+    if (!Files.isDirectory(out) && (namedAsFile || Files.exists(out))) {
+      throw new InputException(
+          "--out is %s, which names a file. Give a folder, and %s is written into it."
+              .formatted(out, FILE));
+    }
   }
 
   private static Encoder encoder(Saved saved, Shape input, Hardware hardware) {

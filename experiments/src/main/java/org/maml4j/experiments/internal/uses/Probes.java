@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.catalog.LinearProbe;
 import org.maml4j.experiments.internal.options.Kind;
@@ -22,6 +23,8 @@ public final class Probes {
   /** The numbers of passes that can be asked for. */
   public static final Kind<Integer> EPOCHS = Kind.count(1, 1_000_000);
 
+  private static final int MOST_STEPS = 1_000_000_000;
+
   private Probes() {}
 
   /** Returns the config of a probe that is judged on every held-out example after each epoch. */
@@ -32,6 +35,11 @@ public final class Probes {
     Features data = FeatureFiles.read(features);
     int batchSize = Math.min(asked, data.train().size());
     int epoch = data.train().batches(batchSize);
+    if ((long) epochs * epoch > MOST_STEPS) {
+      throw new InputException(
+          "--epochs is %s, but with %s steps in each, %s is the most."
+              .formatted(epochs, epoch, MOST_STEPS / epoch));
+    }
     Map<String, Object> all = new LinkedHashMap<>();
     all.put("log-every", epoch);
     all.put("valid-every", epoch);
