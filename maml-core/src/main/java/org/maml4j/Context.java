@@ -1,8 +1,9 @@
 package org.maml4j;
 
 import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.types.Shape;
 import org.maml4j.internal.Seeds;
-import org.maml4j.internal.layers.BatchNorm;
+import org.maml4j.internal.layers.SingleValues;
 
 /**
  * What a forward pass needs besides parameters and inputs, so that a {@link Network} hides no
@@ -31,12 +32,12 @@ public final class Context {
 
   /** Returns a context for meta-training, whose randomness follows from the key. */
   public static Context training(long key) {
-    return new Context(true, key, 0, BatchNorm.BY_BATCH);
+    return new Context(true, key, 0, SingleValues.REFUSED);
   }
 
   /** Returns a context for testing, in which layers such as dropout do nothing. */
   public static Context testing() {
-    return new Context(false, 0, 0, BatchNorm.BY_BATCH);
+    return new Context(false, 0, 0, SingleValues.REFUSED);
   }
 
   /**
@@ -58,6 +59,11 @@ public final class Context {
   /** Returns this context with other statistics than each batch's own. */
   public Context with(Normalizer normalizer) {
     return new Context(training, key, step, normalizer);
+  }
+
+  /** Returns what becomes of a norm over one value. Another normalizer answers for itself. */
+  SingleValues singleValues() {
+    return normalizer instanceof SingleValues own ? own : SingleValues.IGNORED;
   }
 
   /** Tells whether this pass is part of meta-training. */
@@ -82,6 +88,12 @@ public final class Context {
    * @param layer one of {@link Network#norms}
    */
   public NDArray normalize(String layer, NDArray x, NDArray scale, NDArray shift, double epsilon) {
+    Shape shape = x.getShape();
+    if (shape.dimension() < 2 || shape.get(1) != scale.size()) {
+      throw new InputException(
+          "The norm %s has %d channels, but got the shape %s. Give it [example, channel, …]."
+              .formatted(layer, scale.size(), shape));
+    }
     return normalizer.normalize(layer, step, x, scale, shift, epsilon);
   }
 }

@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.maml4j.internal.layers.BatchNorm;
+import org.maml4j.internal.layers.InductivePass;
 import org.maml4j.internal.torch.Autograd;
-import org.maml4j.internal.torch.Autograd.Gradients;
 import org.maml4j.internal.torch.Autograd.Graph;
+import org.maml4j.internal.torch.GradientMode;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.optim.Optimizer;
@@ -32,7 +32,7 @@ import org.maml4j.optim.Sgd;
  * }</pre>
  *
  * <p>A learner owns every tensor that it returns, and all that is computed from those. Closing it
- * frees them. Use one learner on one thread at a time.
+ * frees them. Its thread records gradients until then. Use one learner on one thread at a time.
  */
 public final class Learner implements AutoCloseable {
   private static final int LONGEST_CHAIN = 16;
@@ -89,21 +89,25 @@ public final class Learner implements AutoCloseable {
     this.manager =
         owner == null ? Torch.newManager(any.getDevice()) : owner.manager.newSubManager();
     this.scratch = manager.newSubManager();
-    this.origin = Parameters.of(origin.names(), Tensors.share(manager, origin.tensors()));
+    GradientMode.recordWhileOpen(manager);
+    this.origin =
+        Parameters.of(origin.names(), Tensors.share(manager, origin.tensors()))
+            .markedAs(origin.model());
     this.weights = Parameters.of(weights.names(), Autograd.branches(scratch, weights.tensors()));
   }
 
   /**
    * Starts from the given meta-parameters, which it never changes. Those that have a history keep
-   * it. Most code calls {@link Maml#clone}.
+   * it. Learners share a tensor that requires a gradient, as clones share their meta-model; of any
+   * other, each has its own copy. Most code calls {@link Maml#clone}.
    */
   public static Learner of(
       Network network, Parameters parameters, Adaptation adaptation, Context context) {
     List<String> learned = new ArrayList<>(parameters.names());
     learned.removeAll(network.frozen());
     try (NDManager handles = Torch.newManager(parameters.tensors().get(0).getDevice())) {
-      NDList leaves = Autograd.leaves(handles, parameters.select(learned).tensors());
-      Parameters origin = Parameters.of(learned, leaves);
+      NDList roots = Autograd.roots(handles, parameters.select(learned).tensors());
+      Parameters origin = Parameters.of(learned, roots).markedAs(parameters.model());
       return new Learner(
           null, network, Set.of(), adaptation, context, origin, parameters.with(origin));
     }
@@ -115,7 +119,7 @@ public final class Learner implements AutoCloseable {
    */
   @Override
   public Learner clone() {
-    requireOpen();
+    enter();
     Learner copy = new Learner(null, network, frozen, adaptation, context, origin, weights);
     slots.forEach((name, state) -> copy.slots.put(name, Tensors.share(copy.scratch, state)));
     copy.steps = steps;
@@ -136,7 +140,7 @@ public final class Learner implements AutoCloseable {
    * @param adaptation whose optimizer starts afresh
    */
   public Learner with(Network network, Parameters start, Adaptation adaptation) {
-    requireOpen();
+    enter();
     Parameters all = weights.with(asWeights(start));
     Learner next = new Learner(this, network, frozen, adaptation, context, origin, all);
     next.steps = steps;
@@ -147,6 +151,7 @@ public final class Learner implements AutoCloseable {
   }
 
   private Parameters asWeights(Parameters values) {
+    values.names().forEach(name -> Tensors.requireOpen(name, values.get(name)));
     NDList cast = Tensors.cast(scratch, values.tensors(), type);
     return Parameters.of(values.names(), Autograd.leaves(scratch, cast));
   }
@@ -158,7 +163,7 @@ public final class Learner implements AutoCloseable {
 
   /** Copies an array into a tensor of the weights' precision, for use in a loss of your own. */
   public NDArray tensor(PlainArray array) {
-    requireOpen();
+    enter();
     return Tensors.upload(manager, array, type);
   }
 
@@ -182,36 +187,33 @@ public final class Learner implements AutoCloseable {
    * that no query's output depends on the other queries.
    */
   public NDArray forward(PlainArray queryX, PlainArray supportX) {
-    if (supportX.shape().isScalar() || supportX.shape().head() == 0) {
-      throw new InputException(
-          "The support set has no example, so it has no statistics. Give it one or more.");
-    }
-    if (queryX.shape().isScalar() || !queryX.shape().slice(1).equals(supportX.shape().slice(1))) {
-      throw new InputException(
-          "The queries have the shape %s but the support set %s. Give examples of one size."
-              .formatted(queryX.shape(), supportX.shape()));
-    }
-    long rows = supportX.shape().head();
-    NDArray x = input(supportX).concat(input(queryX));
-    NDArray both = network.forward(weights, x, nextPass().with(BatchNorm.byRows(rows)));
-    return Tensors.share(manager, both.split(new long[] {rows}).get(1));
+    InductivePass.requireFit(queryX.shape(), supportX.shape());
+    NDArray both = input(supportX).concat(input(queryX));
+    Context pass = nextPass();
+    InductivePass inductive =
+        new InductivePass(
+            network,
+            (x, normalizer) -> network.forward(weights, x, pass.with(normalizer)),
+            pass.singleValues());
+    return Tensors.share(
+        manager, inductive.run(both, supportX.shape().head(), normalizer -> normalizer));
   }
 
   private NDArray input(PlainArray x) {
-    requireOpen();
+    enter();
     // Integers other than pixels are indices, such as tokens.
     return Tensors.upload(scratch, x, x.type() == DataType.INT64 ? DataType.INT64 : type);
   }
 
   private NDArray input(NDArray x) {
-    requireOpen();
-    return x.getDataType().isFloating()
+    enter();
+    return Tensors.requireOpen("The input", x).getDataType().isFloating()
         ? Tensors.cast(scratch, List.of(x), type).head()
         : Tensors.share(scratch, x);
   }
 
   private Context nextPass() {
-    Torch.recordGradients();
+
     return context.forPass(passes++, steps);
   }
 
@@ -236,25 +238,15 @@ public final class Learner implements AutoCloseable {
    * adaptation is first order. The loss can be used again.
    */
   public Parameters gradient(NDArray loss) {
-    Torch.recordGradients();
+
     return gradient(manager, loss, Graph.KEEP);
   }
 
   private Parameters gradient(NDManager owner, NDArray loss, Graph ifFirstOrder) {
-    requireOpen();
-    if (adapted.isEmpty()) {
-      throw new InputException("Every parameter is frozen or excluded, so none can adapt.");
-    }
+    enter();
     Graph graph = adaptation.isSecondOrder() ? Graph.EXTEND : ifFirstOrder;
-    Gradients gradients = Autograd.of(owner, loss, weights.select(adapted).tensors(), graph);
-    List<String> unused = gradients.unused().stream().map(adapted::get).toList();
-    if (!unused.isEmpty() && !adaptation.allowsUnused()) {
-      throw new InputException(
-          "The loss does not depend on %s. Freeze them, or adapt with Adaptation.allowUnused()."
-              .formatted(String.join(", ", unused)));
-    }
-    return Parameters.of(adapted, gradients.values())
-        .select(adapted.stream().filter(name -> !unused.contains(name)).toList());
+    return new LossGradient(origin, weights, adapted)
+        .inner(owner, loss, graph, adaptation.allowsUnused());
   }
 
   /**
@@ -262,7 +254,7 @@ public final class Learner implements AutoCloseable {
    * clipped one. Meta-gradients flow through how it was computed. Absent names do not move.
    */
   public void descend(Parameters gradient) {
-    requireOpen();
+    enter();
     for (String name : gradient.names()) {
       if (!adapted.contains(name)) {
         throw new InputException(
@@ -278,7 +270,9 @@ public final class Learner implements AutoCloseable {
 
   private void requireShapes(Parameters values, String message) {
     for (String name : values.names()) {
-      if (!values.get(name).getShape().equals(weights.get(name).getShape())) {
+      if (!Tensors.requireOpen(name, values.get(name))
+          .getShape()
+          .equals(weights.get(name).getShape())) {
         throw new InputException(
             message.formatted(name, weights.get(name).getShape(), values.get(name).getShape()));
       }
@@ -334,30 +328,28 @@ public final class Learner implements AutoCloseable {
 
   /** Returns the current weights. A loss may use them, as a penalty does. */
   public Parameters parameters() {
-    requireOpen();
-    Torch.recordGradients();
+    enter();
+
     return Parameters.of(weights.names(), Tensors.share(manager, weights.tensors()));
   }
 
   /**
    * Returns the gradient of a loss with respect to the meta-parameters that are not frozen, through
-   * every {@link #adapt} so far.
+   * every {@link #adapt} so far. The loss may be a sum over several clones of the same weights.
    */
   public Parameters metaGradient(NDArray loss) {
-    requireOpen();
-    Gradients gradients = Autograd.of(manager, loss, origin.tensors(), Graph.KEEP);
-    if (gradients.unused().size() == origin.names().size()) {
-      throw new InputException(
-          "This loss does not depend on this learner's parameters. Ask the learner whose forward()"
-              + " it was computed from.");
-    }
-    return Parameters.of(origin.names(), gradients.values());
+    enter();
+    return new LossGradient(origin, weights, adapted).outer(manager, loss);
   }
 
-  private void requireOpen() {
+  /**
+   * Begins every call. The thread may be a new one, and must record the caller's operations too.
+   */
+  private void enter() {
     if (!manager.isOpen()) {
       throw new IllegalStateException("This learner is closed. Clone a new one for each task.");
     }
+    GradientMode.recordWhileOpen(manager);
   }
 
   /** Frees every tensor that this learner made. */

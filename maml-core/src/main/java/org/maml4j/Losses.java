@@ -2,6 +2,7 @@ package org.maml4j;
 
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.DataType;
+import ai.djl.ndarray.types.Shape;
 import org.maml4j.internal.Require;
 import org.maml4j.internal.Targets;
 import org.maml4j.internal.torch.Script;
@@ -29,7 +30,7 @@ public final class Losses {
   /** The cross-entropy with labels of which a share, {@code smoothing}, is spread over all ways. */
   public static NDArray crossEntropy(NDArray logits, PlainArray labels, double smoothing) {
     Require.fraction("Label smoothing", smoothing);
-    Targets.checkLabels(logits.getShape(), labels);
+    Targets.checkLabels(shapeOf(logits), labels);
     try (NDArray target = Tensors.upload(logits.getManager(), labels, DataType.INT64)) {
       return SCRIPT.call(logits.getManager(), "cross_entropy", logits, target, smoothing).head();
     }
@@ -37,9 +38,19 @@ public final class Losses {
 
   /** The mean squared error of outputs {@code [example, output]} from targets of that size. */
   public static NDArray meanSquaredError(NDArray outputs, PlainArray targets) {
-    Targets.checkValues(outputs.getShape(), targets);
+    Targets.checkValues(shapeOf(outputs), targets);
     try (NDArray target = Tensors.upload(outputs.getManager(), targets, outputs.getDataType())) {
       return SCRIPT.call(outputs.getManager(), "squared_error", outputs, target).head();
     }
+  }
+
+  private static Shape shapeOf(NDArray outputs) {
+    DataType type = Tensors.requireOpen("The tensor of outputs", outputs).getDataType();
+    if (!type.isFloating()) {
+      throw new InputException(
+          "A loss needs the network's real outputs, but got %s, as labels or argMax are. Give what forward() returns."
+              .formatted(type));
+    }
+    return outputs.getShape();
   }
 }

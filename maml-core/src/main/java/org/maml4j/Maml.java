@@ -68,7 +68,7 @@ public final class Maml implements AutoCloseable {
 
   private Learner learner(Adaptation how, Context context) {
     try (NDManager handles = Torch.newManager(weights.device())) {
-      return Learner.of(network, weights.view(handles), how, context);
+      return Learner.of(network, weights.roots(handles).markedAs(weights), how, context);
     }
   }
 

@@ -2,9 +2,11 @@ package org.maml4j;
 
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.internal.outer.Clipping;
 import org.maml4j.internal.outer.Descent;
+import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.internal.torch.Weights;
 import org.maml4j.optim.Optimizer;
@@ -34,10 +36,13 @@ public final class MetaOptimizer implements AutoCloseable {
     return new MetaOptimizer(maml.state(), optimizer);
   }
 
-  /** Adds one task's meta-gradient. It is copied, so its learner may be closed at once. */
+  /**
+   * Adds one task's meta-gradient, or a sum that counts as one. It is copied, so its learner may be
+   * closed at once.
+   */
   public synchronized void add(Parameters metaGradient) {
     requireOpen();
-    NDArray flat = weights.flatten(manager, metaGradient);
+    NDArray flat = flatten(metaGradient);
     if (sum == null) {
       sum = flat;
     } else {
@@ -45,6 +50,19 @@ public final class MetaOptimizer implements AutoCloseable {
       flat.close();
     }
     tasks++;
+  }
+
+  private NDArray flatten(Parameters gradient) {
+    weights.requireFit(gradient);
+    if (gradient.model() != null && !weights.equals(gradient.model())) {
+      throw new InputException(
+          "This meta-gradient is of another Maml than the one that this optimizer moves. Clone the"
+              + " learner from that one or, if you mean it, add Parameters.of(gradient.names(),"
+              + " gradient.tensors()).");
+    }
+    try (NDArray flat = weights.flatten(manager, gradient)) {
+      return Tensors.cast(manager, List.of(flat), weights.type()).head();
+    }
   }
 
   /**

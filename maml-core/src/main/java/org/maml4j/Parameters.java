@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.internal.torch.Weights;
 
 /**
  * Tensors by name, in a fixed order: a network's weights, or their gradients. The map never
@@ -17,8 +19,24 @@ import java.util.function.BiFunction;
 public final class Parameters {
   private final Map<String, NDArray> tensors;
 
+  /** The weights of the meta-model that these stand for, if they come straight from one. */
+  private final @Nullable Weights model;
+
   private Parameters(Map<String, NDArray> tensors) {
-    this.tensors = Collections.unmodifiableMap(tensors);
+    this(Collections.unmodifiableMap(tensors), null);
+  }
+
+  private Parameters(Map<String, NDArray> tensors, @Nullable Weights model) {
+    this.tensors = tensors;
+    this.model = model;
+  }
+
+  Parameters markedAs(@Nullable Weights model) {
+    return new Parameters(tensors, model);
+  }
+
+  @Nullable Weights model() {
+    return model;
   }
 
   /** Keeps the tensors in the map's order. */
@@ -34,7 +52,10 @@ public final class Parameters {
     }
     Map<String, NDArray> map = new LinkedHashMap<>();
     for (String name : names) {
-      map.put(name, tensors.get(map.size()));
+      if (map.put(name, tensors.get(map.size())) != null) {
+        throw new InputException(
+            "The name \"%s\" is given twice. Give each tensor its own.".formatted(name));
+      }
     }
     return new Parameters(map);
   }

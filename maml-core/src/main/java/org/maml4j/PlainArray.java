@@ -8,6 +8,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.internal.torch.Tensors;
 
 /**
  * An array on the Java heap, in row-major order: nothing to close, and safe to share between
@@ -68,6 +69,7 @@ public final class PlainArray {
 
   /** Copies a tensor from the engine. */
   public static PlainArray of(NDArray tensor) {
+    Tensors.requireOpen("The tensor", tensor);
     byte[] bytes = new byte[Math.toIntExact(tensor.size() * tensor.getDataType().getNumOfBytes())];
     tensor.toByteBuffer().get(bytes);
     return wrap(bytes, tensor.getDataType(), tensor.getShape().getShape());

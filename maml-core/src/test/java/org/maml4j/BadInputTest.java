@@ -43,7 +43,8 @@ class BadInputTest {
 
   @Test
   void aLossOfAnotherLearnerIsRefused() {
-    try (Learner other = maml.clone()) {
+    try (Maml second = Maml.of(network, 0.5);
+        Learner other = second.clone()) {
       NDArray loss = crossEntropy(other.forward(task.queryX()), task.queryY());
 
       assertRefused(() -> learner.adapt(loss), "does not depend");

@@ -4,6 +4,8 @@ import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.maml4j.InputException;
 import org.maml4j.Losses;
 import org.maml4j.PlainArray;
@@ -40,6 +42,7 @@ public final class Targets {
           "Cross-entropy needs logits [example, way] and int64 labels [example], but got %s and %s."
               .formatted(logits, labels));
     }
+    requireExamples(logits);
     for (long label : labels.toLongs()) {
       if (label < 0 || label >= logits.tail()) {
         throw new InputException(
@@ -49,13 +52,46 @@ public final class Targets {
     }
   }
 
-  /** Requires one target for each output, so that nothing is broadcast. */
+  /** Requires one target for each output, so that nothing is broadcast or paired across axes. */
   public static void checkValues(Shape outputs, PlainArray targets) {
     Shape shape = targets.shape();
-    if (shape.size() != outputs.size() || shape.isScalar() || shape.head() != outputs.head()) {
+    if (shape.isScalar()
+        || outputs.isScalar()
+        || shape.size() != outputs.size()
+        || shape.head() != outputs.head()) {
       throw new InputException(
-          "The outputs have the shape %s but the targets %s. Give one target for each output."
+          "The outputs have the shape %s but the targets %s. Give one target for each output%s."
+              .formatted(
+                  outputs,
+                  shape,
+                  shape.dimension() == 1
+                      ? " or, for classes, int64 labels and cross-entropy"
+                      : ""));
+    }
+    requireExamples(outputs);
+    if (!merges(outputs, shape) && !merges(shape, outputs)) {
+      throw new InputException(
+          "The outputs have the shape %s but the targets %s, which would pair the wrong elements. Give both their axes in one order."
               .formatted(outputs, shape));
+    }
+  }
+
+  /** Tells whether a shape only joins neighbouring axes of another, as flattening does. */
+  private static boolean merges(Shape coarse, Shape fine) {
+    return strides(fine).containsAll(strides(coarse));
+  }
+
+  private static List<Long> strides(Shape shape) {
+    return IntStream.rangeClosed(0, shape.dimension())
+        .mapToObj(axis -> shape.slice(axis).size())
+        .toList();
+  }
+
+  private static void requireExamples(Shape outputs) {
+    if (outputs.size() == 0) {
+      throw new InputException(
+          "The outputs have the shape %s, so they have no mean loss. Give one or more examples."
+              .formatted(outputs));
     }
   }
 }

@@ -22,6 +22,7 @@ import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.GlobalGenerator;
+import org.maml4j.internal.torch.GradientMode;
 import org.maml4j.internal.torch.Script;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
@@ -92,7 +93,7 @@ public final class BlockNetwork implements Network {
         .forEach(BlockNetwork::requireLayers);
     Shape batch = new Shape(TRIAL_EXAMPLES).addAll(input);
     try (NDManager manager = Torch.newManager(Device.cpu())) {
-      Torch.recordGradients();
+      GradientMode.recordWhileOpen(manager);
       return GlobalGenerator.seeded(
           0,
           () -> {

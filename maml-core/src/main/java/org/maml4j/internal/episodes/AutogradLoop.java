@@ -19,12 +19,14 @@ import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.batches.Update;
+import org.maml4j.internal.layers.SingleValues;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Tensors;
 
 /** The inner loop as a researcher writes it, one task at a time, for any network. */
 public final class AutogradLoop implements InnerLoop {
   private final Network network;
+  private final SingleValues byBatch = SingleValues.warning();
 
   /** Creates the loop. */
   public AutogradLoop(Network network) {
@@ -38,7 +40,7 @@ public final class AutogradLoop implements InnerLoop {
     List<Outcome> outcomes = new ArrayList<>();
     NDList sum = new NDList();
     for (Task task : batch.tasks()) {
-      Context context = batch.context(outcomes.size());
+      Context context = batch.context(outcomes.size()).with(byBatch);
       try (NDManager scope = owner.newSubManager();
           NDList earlier = sum) {
         Update one =
@@ -114,7 +116,8 @@ public final class AutogradLoop implements InnerLoop {
     List<List<Outcome>> results = new ArrayList<>();
     for (Task task : batch.tasks()) {
       List<Outcome> outcomes = new ArrayList<>();
-      try (Learner learner = Learner.of(network, start, adaptation, Context.testing())) {
+      try (Learner learner =
+          Learner.of(network, start, adaptation, Context.testing().with(byBatch))) {
         for (int step = 0; step < inner.steps(); step++) {
           if (everyStep) {
             outcomes.add(judge(learner, task, inner));

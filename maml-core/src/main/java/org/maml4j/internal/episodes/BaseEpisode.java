@@ -18,6 +18,7 @@ import org.maml4j.PlainArray;
 import org.maml4j.TaskModel;
 import org.maml4j.internal.Targets;
 import org.maml4j.internal.layers.BatchNorm;
+import org.maml4j.internal.layers.InductivePass;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
 
@@ -62,7 +63,7 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
 
   /** How a learner's own passes normalise. */
   private Normalizer ofLearners() {
-    Normalizer byBatch = noting(BatchNorm.BY_BATCH);
+    Normalizer byBatch = byBatch();
     return (layer, step, x, scale, shift, epsilon) -> {
       if (answering && (stage.inner().inductive() || stage.running())) {
         throw new InputException(
@@ -154,17 +155,27 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
   /** Runs some part of the network on examples that are normalised as queries. */
   private NDArray pass(PlainArray x, int step, BiFunction<NDArray, Context, NDArray> part) {
     boolean behindSupport = stage.inner().inductive() && !stage.running() && !x.equals(supportX);
-    long rows = supportX.shape().head();
-    Normalizer normalizer =
-        stage.running()
-            ? stage.statistics().in(state())
-            : behindSupport ? BatchNorm.byRows(rows) : BatchNorm.BY_BATCH;
     DataType inputType = x.type() == DataType.INT64 ? x.type() : type;
+    Context context = nextContext().afterSteps(step);
+    InductivePass.Part pass = (input, normalizer) -> part.apply(input, context.with(normalizer));
     try (NDManager scope = manager.newSubManager()) {
       NDArray input = Tensors.upload(scope, behindSupport ? supportX.concat(x) : x, inputType);
-      NDArray all = part.apply(input, nextContext().with(noting(normalizer)).afterSteps(step));
-      return Tensors.share(manager, behindSupport ? all.split(new long[] {rows}).get(1) : all);
+      return Tensors.share(
+          manager,
+          behindSupport
+              ? new InductivePass(network(), pass, stage.singleValues())
+                  .run(input, supportX.shape().head(), this::noting)
+              : pass.apply(
+                  input, stage.running() ? noting(stage.statistics().in(state())) : byBatch()));
     }
+  }
+
+  private Normalizer byBatch() {
+    Normalizer noted = noting(BatchNorm.BY_BATCH);
+    return (layer, step, x, scale, shift, epsilon) -> {
+      stage.singleValues().check(layer, x.getShape());
+      return noted.normalize(layer, step, x, scale, shift, epsilon);
+    };
   }
 
   @Override

@@ -3,6 +3,7 @@ package org.maml4j.internal.episodes;
 import java.util.List;
 import org.maml4j.Network;
 import org.maml4j.internal.batches.InnerSettings;
+import org.maml4j.internal.layers.SingleValues;
 
 /**
  * What all episodes of training, or all of testing, have in common.
@@ -15,4 +16,5 @@ record EpisodeSetup(
     List<String> weights,
     InnerSettings inner,
     RunningStatistics statistics,
-    boolean running) {}
+    boolean running,
+    SingleValues singleValues) {}

@@ -23,7 +23,6 @@ import org.maml4j.internal.batches.Update;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Script;
 import org.maml4j.internal.torch.Tensors;
-import org.maml4j.internal.torch.Torch;
 
 /**
  * Linear evaluation (Chen et al., 2020): ordinary supervised training of a classifier on frozen
@@ -57,7 +56,7 @@ public record Probe(Network network) implements Algorithm, BatchAlgorithm {
   @Override
   public Update step(Parameters state, MicroBatch batch) {
     NDManager owner = state.tensors().get(0).getManager();
-    Torch.recordGradients();
+
     NDList leaves = Autograd.leaves(owner, state.tensors());
     Pass pass = forward(Parameters.of(state.names(), leaves), batch.tasks());
     NDList sum = Autograd.of(owner, pass.losses().sum(), leaves, Autograd.Graph.FREE).values();

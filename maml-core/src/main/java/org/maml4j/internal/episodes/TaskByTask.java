@@ -24,6 +24,7 @@ import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.batches.Update;
+import org.maml4j.internal.layers.SingleValues;
 import org.maml4j.internal.torch.Tensors;
 
 /** Runs an {@link Algorithm} over a micro-batch, in an episode for each task. */
@@ -48,9 +49,11 @@ public final class TaskByTask implements BatchAlgorithm {
       boolean running) {
     Map<String, PlainArray> weights = network.init(0);
     List<String> names = List.copyOf(weights.keySet());
+    SingleValues singles = SingleValues.warning();
     this.algorithm = algorithm;
-    this.training = new EpisodeSetup(network, names, training, statistics, false);
-    this.testing = new EpisodeSetup(network, names, testing.firstOrder(), statistics, running);
+    this.training = new EpisodeSetup(network, names, training, statistics, false, singles);
+    this.testing =
+        new EpisodeSetup(network, names, testing.firstOrder(), statistics, running, singles);
     this.averaged = Set.copyOf(statistics.init(weights).keySet());
   }
 
@@ -152,7 +155,8 @@ public final class TaskByTask implements BatchAlgorithm {
             testing.weights(),
             new InnerSettings(inner.adaptation(), inner.steps(), true, 0),
             testing.statistics(),
-            testing.running());
+            testing.running(),
+            testing.singleValues());
     TestEpisode episode = new TestEpisode(alone, state, supportX, labels, (unused, model) -> {});
     try {
       return new Adapted(episode, algorithm.adapt(episode));

@@ -1,6 +1,8 @@
 package org.maml4j.internal.layers;
 
+import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
+import ai.djl.ndarray.NDManager;
 import java.util.function.BiFunction;
 import org.maml4j.Context.Normalizer;
 import org.maml4j.internal.torch.Script;
@@ -18,6 +20,15 @@ public final class BatchNorm {
             variance, mean = torch.var_mean(z[:rows], [0, 2], False, True)
             gain = scale.unsqueeze(1) * torch.rsqrt(variance + eps)
             return ((z - mean) * gain + shift.unsqueeze(1)).view_as(x)
+
+          def moments(x: Tensor) -> List[Tensor]:
+            variance, mean = torch.var_mean(x.reshape([x.size(0), x.size(1), -1]), [0, 2], False, True)
+            return [mean, variance]
+
+          def by_moments(x: Tensor, scale: Tensor, shift: Tensor, eps: float, given: List[Tensor]) -> Tensor:
+            z = x.reshape([x.size(0), x.size(1), -1])
+            gain = scale.unsqueeze(1) * torch.rsqrt(given[1] + eps)
+            return ((z - given[0]) * gain + shift.unsqueeze(1)).reshape_as(x)
 
           def by_given(x: Tensor, scale: Tensor, shift: Tensor, eps: float,
                        moments: List[Tensor]) -> Tensor:
@@ -45,9 +56,20 @@ public final class BatchNorm {
   }
 
   /** By the statistics of the leading examples, through which the gradient flows too. */
-  public static Normalizer byRows(long rows) {
+  static Normalizer byRows(long rows) {
     return (layer, step, x, scale, shift, epsilon) ->
         SCRIPT.call(x.getManager(), "by_rows", x, scale, shift, epsilon, rows).head();
+  }
+
+  /** Returns each channel's mean and biased variance, through which the gradient flows. */
+  static NDList moments(NDManager owner, NDArray x) {
+    return SCRIPT.call(owner, "moments", x);
+  }
+
+  /** By another batch's {@link #moments}. */
+  static NDArray byMoments(
+      NDArray x, NDArray scale, NDArray shift, double epsilon, NDList moments) {
+    return SCRIPT.call(x.getManager(), "by_moments", x, scale, shift, epsilon, moments).head();
   }
 
   /** By a constant mean and variance for each layer and step. */

@@ -93,6 +93,7 @@ public record Sequence(
 
   @Override
   public NDArray head(Parameters parameters, NDArray features, Context context) {
+    classifier.output(features.getShape());
     return inPrecision(classifier).forward(parameters, features, context);
   }
 

@@ -20,6 +20,7 @@ import org.maml4j.internal.fused.FusedLayers;
 import org.maml4j.internal.fused.TaskGroup;
 import org.maml4j.internal.layers.Convolution;
 import org.maml4j.internal.layers.Sequence;
+import org.maml4j.internal.layers.SingleValues;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.optim.Optimizer;
 import org.maml4j.optim.Sgd;
@@ -27,6 +28,7 @@ import org.maml4j.optim.Sgd;
 /** The tuned inner loop, for built-in layers and plain gradient steps. */
 public final class FusedLoop implements InnerLoop {
   private final Sequence network;
+  private final SingleValues singleValues = SingleValues.warning();
 
   private FusedLoop(Sequence network) {
     this.network = network;
@@ -55,6 +57,7 @@ public final class FusedLoop implements InnerLoop {
   @Override
   public Update metaGradient(Parameters start, MicroBatch batch, InnerSettings settings) {
     requireNoObstacle(settings);
+    checkNorms(batch, settings);
     NDManager owner = start.tensors().get(0).getManager();
     List<String> names = start.names().stream().filter(n -> !network.frozen().contains(n)).toList();
     List<Outcome> outcomes = new ArrayList<>();
@@ -81,6 +84,7 @@ public final class FusedLoop implements InnerLoop {
   public List<List<Outcome>> evaluate(
       Parameters start, MicroBatch batch, InnerSettings settings, boolean everyStep) {
     requireNoObstacle(settings);
+    checkNorms(batch, settings);
     List<List<Outcome>> results = new ArrayList<>();
     for (List<Task> tasks : groups(batch.tasks())) {
       try (NDManager scope = start.tensors().get(0).getManager().newSubManager()) {
@@ -96,6 +100,17 @@ public final class FusedLoop implements InnerLoop {
     if (obstacle.isPresent()) {
       throw new InputException(
           "The fused inner loop cannot run, as " + obstacle.get() + ". Use autograd.");
+    }
+  }
+
+  private void checkNorms(MicroBatch batch, InnerSettings settings) {
+    for (Task task : batch.tasks()) {
+      if (settings.steps() > 0 || settings.inductive()) {
+        singleValues.check(network, task.supportX().shape().head());
+      }
+      if (!settings.inductive()) {
+        singleValues.check(network, task.queryX().shape().head());
+      }
     }
   }
 

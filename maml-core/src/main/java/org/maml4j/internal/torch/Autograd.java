@@ -1,5 +1,6 @@
 package org.maml4j.internal.torch;
 
+import ai.djl.engine.EngineException;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.NDManager;
@@ -23,6 +24,13 @@ public final class Autograd {
                 out.append(torch.alias(x))
               else:
                 out.append(torch.requires_grad_(torch.detach(x), True))
+            return out
+
+          def roots(xs: List[Tensor]) -> List[Tensor]:
+            out = leaves(xs)
+            for i in range(len(xs)):
+              if xs[i].requires_grad and xs[i].is_leaf:
+                out[i] = xs[i]
             return out
 
           def constants(xs: List[Tensor]) -> List[Tensor]:
@@ -74,8 +82,17 @@ public final class Autograd {
    */
   public record Gradients(NDList values, List<Integer> unused) {}
 
-  /** Returns views that have gradients of their own. One without a history starts a graph. */
+  /** As {@link #leaves}, but a tensor at which a graph already starts stays itself. */
+  public static NDList roots(NDManager owner, Collection<NDArray> tensors) {
+    return SCRIPT.call(owner, "roots", tensors);
+  }
+
+  /**
+   * Returns views that have gradients of their own. One without a history starts a graph, which
+   * this thread records while the owner is open.
+   */
   public static NDList leaves(NDManager owner, Collection<NDArray> tensors) {
+    GradientMode.recordWhileOpen(owner);
     return SCRIPT.call(owner, "leaves", tensors);
   }
 
@@ -103,13 +120,13 @@ public final class Autograd {
   /** Differentiates a loss with respect to each input. */
   public static Gradients of(
       NDManager owner, NDArray loss, Collection<NDArray> inputs, Graph graph) {
+    Tensors.requireOpen("The loss", loss);
     if (loss.size() != 1) {
       throw new InputException(
           "A loss must be one number, but this one has the shape %s. Take its mean."
               .formatted(loss.getShape()));
     }
-    NDList values =
-        SCRIPT.call(owner, "grad", loss, inputs, graph != Graph.FREE, graph == Graph.EXTEND);
+    NDList values = grad(owner, loss, inputs, graph);
     if (values.isEmpty()) {
       throw new InputException(
           "This loss does not depend on the learner's parameters. Compute it from the result of"
@@ -118,6 +135,30 @@ public final class Autograd {
     try (NDArray unused = values.remove(values.size() - 1)) {
       long[] positions = unused.size() == 0 ? new long[0] : unused.toLongArray();
       return new Gradients(values, Arrays.stream(positions).mapToObj(i -> (int) i).toList());
+    }
+  }
+
+  /** Tells whether a loss depends on any of the inputs. It may cost a backward pass. */
+  public static boolean reaches(NDManager parent, NDArray loss, Collection<NDArray> inputs) {
+    try (NDManager scope = parent.newSubManager()) {
+      return !inputs.isEmpty()
+          && of(scope, loss, inputs, Graph.KEEP).unused().size() < inputs.size();
+    }
+  }
+
+  private static NDList grad(
+      NDManager owner, NDArray loss, Collection<NDArray> inputs, Graph graph) {
+    try {
+      return SCRIPT.call(owner, "grad", loss, inputs, graph != Graph.FREE, graph == Graph.EXTEND);
+    } catch (EngineException e) {
+      if (String.valueOf(e.getMessage()).contains("backward through the graph a second time")) {
+        throw new InputException(
+            "A first-order adapt has already used this loss or a part of it, and freed its graph."
+                + " For another step, compute the loss again. To keep it for the outer loss, step"
+                + " with learner.descend(learner.gradient(loss)).",
+            e);
+      }
+      throw e;
     }
   }
 }

@@ -2,6 +2,7 @@ package org.maml4j.internal.torch;
 
 import ai.djl.pytorch.engine.PtSymbolBlock;
 import ai.djl.pytorch.jni.IValue;
+import ai.djl.pytorch.jni.JniUtils;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -21,8 +22,10 @@ final class RecordedCall {
   private RecordedCall() {}
 
   static IValue invoke(PtSymbolBlock module, String method, IValue[] arguments) {
-    Torch.recordGradients();
+    OwnedMemory.enforce();
     long[] handles = Arrays.stream(arguments).mapToLong(IValue::getHandle).toArray();
+    boolean recording = JniUtils.isGradMode();
+    JniUtils.setGradMode(true);
     try {
       return (IValue)
           WRAP.newInstance(RUN.invoke(LIBRARY, module.getHandle(), method, handles, true, false));
@@ -30,6 +33,8 @@ final class RecordedCall {
       throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
     } catch (ReflectiveOperationException e) {
       throw new OtherDjlError(e);
+    } finally {
+      JniUtils.setGradMode(recording);
     }
   }
 }

@@ -126,6 +126,17 @@ public final class Tensors {
     return sums.isEmpty() ? share(owner, terms) : SCRIPT.call(owner, "add", sums, terms);
   }
 
+  /** Requires a tensor that has not been freed, and returns it. */
+  public static NDArray requireOpen(String what, NDArray tensor) {
+    if (tensor.isReleased()) {
+      throw new IllegalStateException(
+          what
+              + " is closed, as is all that a closed learner made. Use it while its learner is"
+              + " open, or keep a copy from PlainArray.of.");
+    }
+    return tensor;
+  }
+
   /** Returns the value of a tensor with one element. */
   public static double scalar(NDArray tensor) {
     return PlainArray.of(tensor).toDoubles()[0];

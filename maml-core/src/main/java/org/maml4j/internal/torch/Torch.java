@@ -2,19 +2,19 @@ package org.maml4j.internal.torch;
 
 import ai.djl.Device;
 import ai.djl.engine.Engine;
-import ai.djl.engine.EngineException;
 import ai.djl.ndarray.NDManager;
 import ai.djl.pytorch.jni.JniUtils;
+import ai.djl.util.cuda.CudaUtils;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.maml4j.InputException;
 import org.maml4j.internal.Offline;
 
-/** Loads DJL's PyTorch engine, and sets the switches that libtorch keeps for each thread. */
+/** DJL's PyTorch engine, loaded at its first use: its tensors' owners, devices and threads. */
 public final class Torch {
   private static volatile @Nullable Engine engine;
+  private static volatile boolean offline;
 
   private Torch() {}
 
@@ -24,26 +24,15 @@ public final class Torch {
   }
 
   private static synchronized Engine load() {
-    // Without this, loading the engine contacts a cloud metadata address.
-    System.setProperty("OPT_OUT_TRACKING", "true");
-    if (Offline.isSetIn(System.getenv())) {
-      forbidDownloads();
+    if (engine == null) {
+      engine = EngineLoader.load(offline || Offline.isSetIn(System.getenv()));
     }
-    try {
-      // By name, so that another engine on the class path is never picked.
-      engine = Engine.getEngine("PyTorch");
-      return engine;
-    } catch (EngineException e) {
-      throw new InputException(
-          "libtorch cannot be loaded: %s. Build maml.jar on this kind of system or, for a GPU build that may not download it, set PYTORCH_LIBRARY_PATH to libtorch 2.7.1's lib folder."
-              .formatted(Objects.requireNonNullElse(e.getCause(), e).getMessage()),
-          e);
-    }
+    return engine;
   }
 
   /** Keeps DJL from fetching libtorch, as it would for a build that holds none. */
   public static void forbidDownloads() {
-    System.setProperty("ai.djl.offline", "true");
+    offline = true;
   }
 
   /** Returns a new owner of tensors, which the caller closes. */
@@ -59,15 +48,18 @@ public final class Torch {
     return IntStream.range(0, engine().getGpuCount()).mapToObj(Device::gpu).toList();
   }
 
+  /** Returns the version of the CUDA runtime through which DJL sees a GPU, if it sees one. */
+  public static Optional<String> cudaRuntime() {
+    if (!CudaUtils.hasCuda()) {
+      return Optional.empty();
+    }
+    int version = CudaUtils.getCudaVersion();
+    return Optional.of(version / 1000 + "." + version % 1000 / 10);
+  }
+
   /** Returns libtorch's version. */
   public static String version() {
     return engine().getVersion();
-  }
-
-  /** Makes this thread record operations on tensors that need a gradient. */
-  public static void recordGradients() {
-    JniUtils.setGradMode(true);
-    OwnedMemory.enforce();
   }
 
   /**

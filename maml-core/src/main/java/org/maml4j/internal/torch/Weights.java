@@ -2,7 +2,9 @@ package org.maml4j.internal.torch;
 
 import ai.djl.Device;
 import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.NDManager;
+import ai.djl.ndarray.NDScope;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
 import java.util.LinkedHashMap;
@@ -35,6 +37,9 @@ public final class Weights implements AutoCloseable {
   private final NDManager manager;
   private final Map<String, NDArray> fixed = new LinkedHashMap<>();
   private NDArray vector;
+
+  /** Views of the vector, at which the graphs of all learners start. Empty until one asks. */
+  private NDList roots = new NDList();
 
   /** Uploads the initial values. */
   public Weights(Map<String, PlainArray> values, Set<String> frozen, DataType type, Device device) {
@@ -85,6 +90,7 @@ public final class Weights implements AutoCloseable {
     NDArray old = vector;
     vector = upload(values);
     old.close();
+    forgetRoots();
   }
 
   /** Returns where the weights live. */
@@ -98,7 +104,23 @@ public final class Weights implements AutoCloseable {
    */
   public synchronized Parameters view(NDManager owner) {
     requireOpen();
-    Parameters free = learned.split(owner, Tensors.place(owner, vector));
+    return withFixed(owner, learned.split(owner, Tensors.place(owner, vector)));
+  }
+
+  /**
+   * Returns the current values on their own device. Until they change, the learned ones are the
+   * same nodes of every graph, so a gradient by them gathers from all who use them.
+   */
+  public synchronized Parameters roots(NDManager owner) {
+    requireOpen();
+    if (roots.isEmpty()) {
+      roots = Autograd.roots(manager, learned.split(owner, vector).tensors());
+      NDScope.unregister(roots); // They outlive any scope of the caller's.
+    }
+    return withFixed(owner, Parameters.of(learned.names(), Tensors.share(owner, roots)));
+  }
+
+  private Parameters withFixed(NDManager owner, Parameters free) {
     if (fixed.isEmpty()) {
       return free;
     }
@@ -117,16 +139,20 @@ public final class Weights implements AutoCloseable {
     }
   }
 
+  /** Requires a gradient of each learned parameter's shape. Those of frozen ones may come too. */
+  public void requireFit(Parameters gradient) {
+    Map<String, Shape> found = new LinkedHashMap<>();
+    for (String name : gradient.names()) {
+      if (learned.names().contains(name) || !shapes.containsKey(name)) {
+        found.put(name, Tensors.requireOpen("The meta-gradient", gradient.get(name)).getShape());
+      }
+    }
+    Layout.requireSame("meta-gradient's tensors", learned.shapes(), found);
+  }
+
   /** Copies a gradient into the form of the learned vector, leaving out frozen parameters. */
   public NDArray flatten(NDManager owner, Parameters gradient) {
-    NDArray flat = learned.join(owner, gradient);
-    long expected = learned.size();
-    if (flat.size() != expected) {
-      throw new InputException(
-          "The gradient has %d values, but the model learns %d. Is it another model's?"
-              .formatted(flat.size(), expected));
-    }
-    return flat;
+    return learned.join(owner, gradient);
   }
 
   /** Copies a micro-batch's sums into one vector: the gradient, then what it observed. */
@@ -181,6 +207,12 @@ public final class Weights implements AutoCloseable {
   public synchronized void replace(NDArray next) {
     vector.close();
     vector = Tensors.share(manager, next);
+    forgetRoots();
+  }
+
+  private void forgetRoots() {
+    roots.close();
+    roots = new NDList();
   }
 
   private void requireOpen() {

@@ -136,8 +136,8 @@ public final class ComputeOptions {
     List<Device> gpus = Torch.gpus();
     if (gpus.isEmpty()) {
       throw new InputException(
-          "--device gpu found no GPU that libtorch can use. It needs an NVIDIA GPU with CUDA, and a"
-              + " maml.jar that was built with mvn -Pgpu package. Use --device cpu otherwise.");
+          "--device gpu found no GPU that libtorch can use. It needs an NVIDIA GPU with the CUDA runtime 12.8 or later (found: %s), and a maml.jar that was built with mvn -Pgpu package. Use --device cpu otherwise."
+              .formatted(Torch.cudaRuntime().orElse("none")));
     }
     return gpus;
   }

@@ -25,6 +25,7 @@ import org.maml4j.formats.internal.pictures.Preprocessing;
 import org.maml4j.internal.episodes.BatchAlgorithm;
 import org.maml4j.internal.episodes.Classifier;
 import org.maml4j.internal.outer.Hardware;
+import org.maml4j.internal.torch.GradientMode;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.internal.torch.Weights;
 import org.maml4j.spec.Trait;
@@ -95,7 +96,7 @@ public record Adapted(Preprocessing preprocessing, Classifier classifier, int th
   private static <T> T using(int threads, Supplier<T> work) {
     int callers = Torch.useThreads(threads);
     try {
-      return work.get();
+      return GradientMode.keptThrough(work);
     } finally {
       Torch.useThreads(callers);
     }

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.formats.internal.files.Causes;
+import org.maml4j.internal.torch.DjlSwitch;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.ImageSource;
@@ -38,8 +39,19 @@ public record DjlImages(RandomAccessDataset dataset, List<String> classNames)
     sampling.requireClassification();
     // The manager comes first: it loads the engine with tracking turned off.
     try (NDManager manager = Torch.newManager(Device.cpu())) {
-      dataset.prepare();
+      if (loading.offline()) {
+        DjlSwitch.OFFLINE.during(this::prepare);
+      } else {
+        prepare();
+      }
       return read(manager, loading, sampling);
+    }
+  }
+
+  private RandomAccessDataset prepare() {
+    try {
+      dataset.prepare();
+      return dataset;
     } catch (IOException | TranslateException e) {
       throw new InputException("The DJL data set cannot be prepared: " + Causes.of(e) + ".", e);
     }
