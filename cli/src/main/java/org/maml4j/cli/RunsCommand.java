@@ -2,12 +2,14 @@ package org.maml4j.cli;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.analysis.Analysis;
 import org.maml4j.experiments.analysis.Findings;
 import org.maml4j.experiments.internal.options.Option;
+import org.maml4j.experiments.internal.resolve.OwnOptions;
 import org.maml4j.experiments.internal.resolve.RunOptions;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
@@ -47,6 +49,7 @@ final class RunsCommand implements Command {
     declareFolder(spec);
     spec.addOption(
         Arguments.own("--data-dir", "DIR", "Where the data is now, if it has moved.").build());
+    spec.addOption(Arguments.spec(OwnOptions.JARS).build());
   }
 
   static List<Path> runs(Arguments arguments) {
@@ -56,7 +59,7 @@ final class RunsCommand implements Command {
 
   /** Returns those of train's options that the command declares and was given. */
   static Config overrides(Arguments arguments) {
-    Config config = Config.defaults();
+    Config config = arguments.overrides(Stream.of(OwnOptions.JARS));
     for (String name : List.of("data-dir", "test-adaptation-steps")) {
       if (arguments.parsed().hasMatchedOption(name)) {
         config = config.with(name, arguments.text(name));

@@ -11,11 +11,15 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.maml4j.experiments.internal.store.Checkpoint;
+import org.maml4j.experiments.internal.store.RunFolder;
 
 class AnalysisCommandsTest {
   private static final String QUICK =
@@ -201,8 +205,20 @@ class AnalysisCommandsTest {
         .contains("has not finished");
 
     // As if it had trained on a copy of Omniglot that was deleted since.
-    Path config = run.resolve("config.json");
-    Files.writeString(config, Files.readString(config).replace("glyphs", "omniglot"));
+    RunFolder folder = new RunFolder(run);
+    Checkpoint last = Checkpoint.read(folder.locate("last"));
+    Map<String, Object> options = new HashMap<>(folder.options());
+    options.put("dataset", "omniglot");
+    Checkpoint.Origin was = last.origin();
+    folder.describe(
+        new Checkpoint.Origin(
+            was.signature(),
+            options,
+            was.fingerprints(),
+            was.versions(),
+            was.network(),
+            was.classes()),
+        folder.given());
     assertThat(report(run + " --data-dir DIR/gone"))
         .contains("The data set is no longer there", "Query loss")
         .doesNotContain("data:image/png");

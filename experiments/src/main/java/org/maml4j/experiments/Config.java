@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.internal.options.ConfigFile;
 import org.maml4j.experiments.internal.resolve.ConfigStack;
 import org.maml4j.experiments.internal.resolve.Options;
+import org.maml4j.experiments.internal.resolve.RecordedOptions;
+import org.maml4j.experiments.internal.store.RunFolder;
 
 /**
  * Options by their command-line names, without the dashes. A config never changes; each value is
@@ -18,7 +20,7 @@ import org.maml4j.experiments.internal.resolve.Options;
  * }</pre>
  */
 public final class Config {
-  private static final ConfigFile FILES = new ConfigFile(Options::named, ConfigStack::ofRun);
+  private static final ConfigFile FILES = new ConfigFile(Options::named, new RecordedOptions());
 
   private final Map<String, Object> values;
 
@@ -57,7 +59,7 @@ public final class Config {
    * top: with more shots come more queries.
    */
   public static Config fromRun(Path runDir) {
-    return read(runDir.resolve("config.json"));
+    return read(new RunFolder(runDir).checkedConfig());
   }
 
   /**

@@ -35,8 +35,8 @@ public interface Listener extends Progress {
   default void validated(long iteration, Score score, boolean best) {}
 
   /**
-   * Is asked between steps and between test tasks. Once it says true, the run is saved and ends in
-   * a {@link StoppedException}.
+   * Is asked between steps, and between the tasks of a validation or test. Once it says true, the
+   * run is saved and ends in a {@link StoppedException}.
    */
   default boolean shouldStop() {
     return false;

@@ -7,6 +7,7 @@ import org.maml4j.experiments.internal.run.Stopwatch;
 
 /** What a finished run achieved, and where it is kept. */
 public final class Result {
+  private final String signature;
   private final Path dir;
   private final Config config;
   private final Snapshot last;
@@ -20,7 +21,14 @@ public final class Result {
    * @hidden only runs make one
    */
   @SuppressWarnings("InvalidBlockTag") // Error Prone does not know @hidden on constructors.
-  public Result(Path dir, Config config, Snapshot last, @Nullable Snapshot best, Stopwatch steps) {
+  public Result(
+      String signature,
+      Path dir,
+      Config config,
+      Snapshot last,
+      @Nullable Snapshot best,
+      Stopwatch steps) {
+    this.signature = signature;
     this.dir = dir;
     this.config = config;
     this.last = last;
@@ -31,7 +39,7 @@ public final class Result {
 
   /** Returns the hash that names the run. */
   public String signature() {
-    return dir.getFileName().toString();
+    return signature;
   }
 
   /** Returns the run's folder. */

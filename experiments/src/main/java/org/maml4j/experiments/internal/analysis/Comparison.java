@@ -1,5 +1,6 @@
 package org.maml4j.experiments.internal.analysis;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +14,9 @@ import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Evaluated;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.run.Restored;
+import org.maml4j.experiments.internal.store.Results;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.formats.internal.files.Json;
 import org.maml4j.tasksets.Split;
 
 /** Differences between the first group of runs and each of the others. */
@@ -116,6 +119,13 @@ public final class Comparison {
 
   private double[] byTask(StoredRun run) {
     Evaluated result = Restored.evaluate(run.dir(), RunFolder.LAST, split, overrides, listener);
+    JsonNode now = Json.tree(Results.score(result.score(), result.config()));
+    if (!Results.agree(now, split == Split.TEST ? run.status().path("test") : run.validation())) {
+      throw new InputException(
+          "The run %s now scores %s on its %s tasks, which differs from the %s in its status.json. Its data, plugin or files have changed since it finished. Give --data-dir with the data as it was, or repeat its train command."
+              .formatted(
+                  run.name(), result.score(), splitName, run.metric().format(run.score(split))));
+    }
     return run.metric() == Criterion.ACCURACY ? result.accuracies() : result.losses();
   }
 }

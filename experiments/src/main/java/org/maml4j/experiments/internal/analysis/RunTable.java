@@ -27,10 +27,9 @@ public final class RunTable {
     for (RunFolder folder : RunFolder.all(runsDir)) {
       try {
         runs.add(StoredRun.read(folder.dir()));
+        folder.historyFault().ifPresent(fault -> damaged.add(fault(folder, fault)));
       } catch (InputException | UncheckedIOException e) {
-        damaged.add(
-            new TreeMap<>(
-                Map.of("dir", folder.dir().toString(), "message", String.valueOf(e.getMessage()))));
+        damaged.add(fault(folder, String.valueOf(e.getMessage())));
       }
     }
     runs.sort(StoredRun.BY_VALIDATION);
@@ -46,6 +45,10 @@ public final class RunTable {
     json.put("runs", runs.stream().map(run -> run.toMap(columns)).toList());
     json.put("damaged", damaged);
     return new Summary(lines, json);
+  }
+
+  private static Map<String, String> fault(RunFolder folder, String message) {
+    return new TreeMap<>(Map.of("dir", folder.dir().toString(), "message", message));
   }
 
   private static List<String> lines(List<StoredRun> runs, List<String> columns) {

@@ -2,6 +2,7 @@ package org.maml4j.experiments.internal.analysis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -69,9 +70,17 @@ public record StoredRun(
   public static List<StoredRun> readAll(List<Path> dirs) {
     Map<Path, StoredRun> runs = new LinkedHashMap<>();
     for (Path dir : dirs) {
-      runs.computeIfAbsent(dir.toAbsolutePath().normalize(), same -> read(dir));
+      runs.computeIfAbsent(real(dir), same -> read(dir));
     }
     return List.copyOf(runs.values());
+  }
+
+  private static Path real(Path dir) {
+    try {
+      return dir.toRealPath();
+    } catch (IOException reportedOnReading) {
+      return dir;
+    }
   }
 
   /** Returns its folder's name. */

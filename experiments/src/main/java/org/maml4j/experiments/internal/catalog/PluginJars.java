@@ -25,7 +25,7 @@ public final class PluginJars {
   /** Returns each jar's content, by its absolute path. */
   public static Map<String, byte[]> read(List<String> jars) {
     Map<String, byte[]> contents = new LinkedHashMap<>();
-    for (String jar : jars) {
+    for (String jar : PluginTrust.allowed(jars)) {
       try {
         byte[] content = Files.readAllBytes(Path.of(jar));
         contents.put(
@@ -48,6 +48,7 @@ public final class PluginJars {
                     ? Path.of(jar.getKey())
                     : COPIES.computeIfAbsent(
                         ByteBuffer.wrap(jar.getValue()), unused -> copy(jar.getValue())))
+        .map(PluginTrust::unnamed)
         .toList();
   }
 

@@ -71,7 +71,8 @@ public final class PluginLoader {
   }
 
   /** Returns all that can be had with these jars. They are loaded again once they change. */
-  public static List<Found> with(List<String> jars) {
+  public static List<Found> with(List<String> listed) {
+    List<String> jars = PluginTrust.allowed(listed);
     List<Object> stamps = new ArrayList<>(List.of(parent()));
     jars.forEach(jar -> stamps.add(stamp(Path.of(jar))));
     Map<List<Object>, Found> all = new LinkedHashMap<>();
@@ -149,6 +150,7 @@ public final class PluginLoader {
                   Runtime.version().feature()),
           e);
     }
+    jars.forEach(jar -> PluginTrust.remember(Path.of(jar)));
     return found;
   }
 }

@@ -4,6 +4,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -65,6 +66,9 @@ public final class Report {
         attempt("sample task", missing, () -> SampleTask.draw(run.dir(), 0, overrides, listener))
             .orElse(null);
     List<String> notes = new ArrayList<>();
+    attempt("learning curves", new HashMap<>(), new RunFolder(run.dir())::historyFault)
+        .flatMap(fault -> fault)
+        .ifPresent(notes::add);
     missing.forEach(
         (cause, parts) -> notes.add("No " + String.join(" and no ", parts) + ". " + cause));
     notes.forEach(note -> listener.warn("Run " + run.name() + ": " + note));

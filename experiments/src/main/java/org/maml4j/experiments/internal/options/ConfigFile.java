@@ -14,8 +14,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.formats.internal.files.Causes;
@@ -26,9 +26,18 @@ import org.maml4j.formats.internal.files.Text;
  * Reads options from a user's file, a run's {@code config.json}, or the built-in presets.
  *
  * @param options finds an option by name, or refuses the name
- * @param ofRun makes one config of what a run was given and what that resolved to
+ * @param runs decides what is taken from a run's folder
  */
-public record ConfigFile(Function<String, Option<?>> options, BinaryOperator<Config> ofRun) {
+public record ConfigFile(Function<String, Option<?>> options, Runs runs) {
+  /** What is taken from files that may be part of someone else's run. */
+  public interface Runs {
+    /** Makes one config of what a run was given, what that resolved to, and its plugins' hash. */
+    Config recorded(Path file, Config given, Config resolved, @Nullable String code);
+
+    /** Returns a plain file's options: all of them, unless it lies in a run's folder. */
+    Config written(Path file, Config options);
+  }
+
   private static final int LARGEST = 1 << 20;
 
   /** Reads a file, as JSON if it starts with a brace and is not named as YAML. */
@@ -50,7 +59,9 @@ public record ConfigFile(Function<String, Option<?>> options, BinaryOperator<Con
       boolean json =
           name.endsWith(".json") || (!name.matches(".*\\.ya?ml") && text.strip().startsWith("{"));
       JsonNode root = Outline.parse(text, json);
-      return root.has("format") && root.has("options") ? stored(root) : config(root);
+      return root.has("format") && root.has("options")
+          ? stored(file, root)
+          : runs.written(file, config(root));
     } catch (IOException e) {
 
       throw new InputException("Cannot read the config %s: %s.".formatted(file, Causes.of(e)), e);
@@ -59,14 +70,18 @@ public record ConfigFile(Function<String, Option<?>> options, BinaryOperator<Con
     }
   }
 
-  private Config stored(JsonNode root) {
+  private Config stored(Path file, JsonNode root) {
     String format = root.path("format").asText();
     if (!format.equals("1")) {
       throw new InputException(
           "It has the format %s, but this version reads format 1. Use a newer maml4j."
               .formatted(format));
     }
-    return ofRun.apply(config(root.path("given")), config(root.path("options")));
+    return runs.recorded(
+        file,
+        config(root.path("given")),
+        config(root.path("options")),
+        root.at("/fingerprints/plugin").textValue());
   }
 
   /** Returns the names of the presets. */

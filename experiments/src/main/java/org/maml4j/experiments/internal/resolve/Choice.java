@@ -12,6 +12,7 @@ import org.maml4j.InputException;
 import org.maml4j.experiments.internal.catalog.Catalog;
 import org.maml4j.experiments.internal.catalog.PluginLoader;
 import org.maml4j.experiments.internal.catalog.PluginLoader.Found;
+import org.maml4j.experiments.internal.catalog.PluginTrust;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
@@ -73,17 +74,23 @@ final class Choice<S extends Spec<S>> {
   private S find(String name, Settings settings) {
     return Catalog.find(kind, name)
         .or(() -> plugin(name, settings).map(found -> kind.cast(found.spec())))
-        .orElseThrow(
-            () ->
-                new InputException(
-                    "--%s is \"%s\", but must be one of %s, or come from a --plugin."
-                        .formatted(
-                            option.name(),
-                            name,
-                            Stream.concat(builtIn().stream(), plugins(settings).map(Found::spec))
-                                .map(Spec::name)
-                                .distinct()
-                                .collect(Collectors.joining(", ")))));
+        .orElseThrow(() -> new InputException(unknown(name, settings)));
+  }
+
+  private String unknown(String name, Settings settings) {
+    Optional<String> withheld =
+        PluginTrust.advice(settings.find(OwnOptions.JARS).orElse(List.of()));
+    if (withheld.isPresent()) {
+      return "The %s \"%s\" comes from a plugin. %s".formatted(option.name(), name, withheld.get());
+    }
+    return "--%s is \"%s\", but must be one of %s, or come from a --plugin."
+        .formatted(
+            option.name(),
+            name,
+            Stream.concat(builtIn().stream(), plugins(settings).map(Found::spec))
+                .map(Spec::name)
+                .distinct()
+                .collect(Collectors.joining(", ")));
   }
 
   /** Returns the plugin that was picked, unless a built-in was. */

@@ -62,11 +62,9 @@ public final class ConfigStack {
    * Returns the fewest options that lead to a stored run: those that it was given, and those whose
    * default has changed since or was replaced, as Omniglot is by glyphs.
    */
-  public static Config ofRun(Config given, Config resolved) {
+  static Config ofRun(Config given, Config resolved) {
     Map<String, Object> options = new LinkedHashMap<>(given.toMap());
-    options.remove("runs-dir");
-    options.remove("fresh");
-    options.remove("backend");
+
     if (!resolves(options)) {
       // As when its plugin has moved. What is set on top may mend that.
       return Config.of(options);

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.catalog.PluginLoader.Found;
+import org.maml4j.experiments.internal.catalog.PluginTrust;
 import org.maml4j.experiments.internal.options.Assignments;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
@@ -139,10 +140,19 @@ public final class OwnOptions {
 
   /** Returns a config whose jars are found from any working directory. */
   public static Config absolute(Config config) {
-    return config.toMap().get(JARS.name()) instanceof List<?> jars
-        ? config.with(
-            JARS.name(),
-            jars.stream().map(jar -> Path.of(jar.toString()).toAbsolutePath()).toList())
-        : config;
+    return withJars(
+        config,
+        PluginTrust.allowed(jars(config.toMap())).stream()
+            .map(jar -> Path.of(jar).toAbsolutePath().toString())
+            .toList());
+  }
+
+  /** Returns the jars that some options list. */
+  public static List<String> jars(Map<String, Object> options) {
+    return Optional.ofNullable(options.get(JARS.name())).map(JARS::parse).orElse(List.of());
+  }
+
+  static Config withJars(Config config, List<String> jars) {
+    return jars.isEmpty() ? config.without(JARS.name()) : config.with(JARS.name(), jars);
   }
 }

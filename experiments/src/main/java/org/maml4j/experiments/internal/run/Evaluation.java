@@ -2,7 +2,7 @@ package org.maml4j.experiments.internal.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.io.UncheckedIOException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.DivergedException;
@@ -21,7 +22,7 @@ import org.maml4j.experiments.StoppedException;
 import org.maml4j.experiments.internal.options.Mark;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.resolve.Options;
-import org.maml4j.experiments.internal.store.Disk;
+import org.maml4j.experiments.internal.store.StoredEvaluation;
 import org.maml4j.experiments.internal.store.Versions;
 import org.maml4j.formats.internal.arrays.ContentHash;
 import org.maml4j.formats.internal.files.Json;
@@ -63,8 +64,32 @@ final class Evaluation {
   /** Judges the trainer's current weights, as a part of the step that led to them. */
   Means score(long iteration, Listener listener) {
     Tally tally = new Tally(metrics);
-    trainer.evaluate(tasks, count, false, steps -> tally.add(steps.get(0)));
+    evaluate(false, iteration, listener, steps -> tally.add(steps.get(0)));
     return checked(tally.score(), iteration, listener);
+  }
+
+  /** Runs one task, so that a network that cannot be tested is refused before it is trained. */
+  void rehearse() {
+    trainer.evaluate(tasks, 1, false, unused -> {});
+  }
+
+  private void evaluate(
+      boolean everyStep, long iteration, Listener listener, Consumer<List<Outcome>> sink) {
+    Runnable stopIfAsked =
+        () -> {
+          if (Journal.isStopped(listener)) {
+            throw new StoppedException("Stopped while testing iteration " + iteration + ".");
+          }
+        };
+    stopIfAsked.run();
+    trainer.evaluate(
+        tasks,
+        count,
+        everyStep,
+        steps -> {
+          stopIfAsked.run();
+          sink.accept(steps);
+        });
   }
 
   /**
@@ -88,27 +113,21 @@ final class Evaluation {
     request.put("maml4j", Versions.current().get("maml4j"));
     request.put("metrics", new TreeSet<>(metrics.keySet()));
     request.put("options", options(role -> role != Role.ENVIRONMENT && role != Role.LENGTH));
-    String name = "%s-%s-%s.json".formatted(name(), iteration, ContentHash.ofRequest(request));
-    Path file = store == null ? null : store.resolve(name);
-    JsonNode scores = Json.parseOrMissing(file == null ? "" : Disk.text(file));
-    if (!scores.has("score") || scores.path("losses").size() != count) {
-      trainer.loadForTesting(weights);
-      request.putAll(measure(iteration, listener));
-      scores = Json.tree(request);
-      if (file != null) {
-        store(file, scores, listener);
-      }
+    StoredEvaluation stored = store == null ? null : new StoredEvaluation(store, request);
+    // A metric of the caller's is known only by its name, and its code may have changed.
+    JsonNode known = stored != null && metrics.isEmpty() ? stored.trusted().orElse(null) : null;
+    if (known != null) {
+      checked(new Means(known.path("score")), iteration, listener);
+      return known;
     }
+    trainer.loadForTesting(weights);
+    request.putAll(measure(iteration, listener));
+    ObjectNode scores = (ObjectNode) Json.tree(request);
     checked(new Means(scores.path("score")), iteration, listener);
-    return scores;
-  }
-
-  private static void store(Path file, JsonNode scores, Listener listener) {
-    try {
-      Disk.keepText(file, Json.line(scores) + "\n");
-    } catch (UncheckedIOException e) {
-      listener.warn("This evaluation is not stored. " + e.getMessage());
+    if (stored != null) {
+      stored.replace(scores, listener::warn);
     }
+    return scores;
   }
 
   private Map<String, Object> measure(long iteration, Listener listener) {
@@ -117,14 +136,11 @@ final class Evaluation {
     Tally finals = new Tally(metrics);
     ArrayNode accuracies = Json.object().arrayNode();
     ArrayNode losses = Json.object().arrayNode();
-    trainer.evaluate(
-        tasks,
-        count,
+    evaluate(
         true,
+        iteration,
+        listener,
         steps -> {
-          if (Journal.isStopped(listener)) {
-            throw new StoppedException("Stopped while testing iteration " + iteration + ".");
-          }
           for (int step = 0; step < steps.size() - 1; step++) {
             if (step == byStep.size()) {
               byStep.add(new Tally(metrics));

@@ -9,7 +9,6 @@ import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Score;
 import org.maml4j.experiments.internal.store.History;
-import org.maml4j.formats.internal.files.Json;
 
 /** Tells a listener how a run goes, and writes the same to {@code train.log}. */
 record Journal(History history, Listener listener) implements Listener {
@@ -27,7 +26,7 @@ record Journal(History history, Listener listener) implements Listener {
   @Override
   public void started(Path dir, Config config) {
     listener.started(dir, config);
-    history.log("Started with " + Json.line(config.toMap()));
+    history.logStart(config.toMap());
   }
 
   @Override

@@ -26,6 +26,8 @@ import org.maml4j.experiments.internal.store.History;
 import org.maml4j.experiments.internal.store.Results;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.experiments.internal.store.RunLock;
+import org.maml4j.experiments.internal.store.Undo;
+import org.maml4j.formats.internal.files.Json;
 
 /**
  * Decides what a request means for a folder that may hold earlier work, and records how it ends.
@@ -36,6 +38,7 @@ public final class Resumption {
   private final Periods periods;
   private final Journal journal;
   private final Training training;
+  private boolean undone;
 
   private Resumption(Run run, Journal journal, Map<String, Metric> metrics) {
     this.run = run;
@@ -54,43 +57,121 @@ public final class Resumption {
         Run run = Run.open(config, data, warnings::add)) {
       History history = new History(run.folder());
       Resumption resumption = new Resumption(run, new Journal(history, listener), metrics);
+      if (run.fresh() || !run.folder().exists()) {
+        resumption.training.rehearse();
+      }
+      Runnable removeEmptyFolders = Undo.ofFolders(run.folder());
       try (RunLock lock = RunLock.acquire(run.folder().dir(), warnings::add);
           history) {
-        if (run.fresh()) {
-          run.folder()
-              .moveAside()
-              .ifPresent(
-                  old ->
-                      warnings.add("This run starts again. What it held is now in " + old + "."));
+        return resumption.proceed(warnings);
+      } catch (InputException e) {
+        if (resumption.undone) {
+          removeEmptyFolders.run();
         }
-        warnings.forEach(resumption.journal::warn);
-        return resumption.proceed();
+        throw e;
       }
     }
   }
 
-  private Result proceed() {
-    Optional<Checkpoints.Newest> newest = folder.checkpoints().newest(journal::warn);
-    Checkpoint from = newest.map(this::resumable).orElse(null);
-    if (from != null && from.iteration() > periods.iterations()) {
+  private Result proceed(List<String> warnings) {
+    Optional<Checkpoints.Newest> newest =
+        run.fresh() ? Optional.empty() : folder.checkpoints().newest(journal::warn);
+    if (newest.isEmpty()) {
+      return begin(warnings);
+    }
+    warnings.forEach(journal::warn);
+    Checkpoint from = resumable(newest.get().file(), newest.get().checkpoint());
+    if (from.iteration() > periods.iterations()) {
       Checkpoint kept = kept(from.iteration());
       journal.started(folder.dir(), run.config());
       return training.review(kept);
     }
-    requireNotDiverged();
-    folder.discardDrafts();
-    newest.ifPresent(folder.checkpoints()::settle);
-    folder.describe(described(from), run.given().toMap());
-    journal.started(folder.dir(), run.config());
+    JsonNode status = status();
+    requireNotDiverged(status);
+    journal.history().check(journal::warn);
+    folder.checkpoints().settle(newest.get());
+    boolean finished =
+        status.path("state").asText().equals("finished")
+            && status.path("iteration").asLong() == from.iteration();
+    return finished ? reopen(from) : train(from);
+  }
+
+  /** Starts from nothing. A refusal that comes with the first step leaves nothing either. */
+  private Result begin(List<String> warnings) {
+    Optional<Path> aside =
+        run.fresh() || folder.holdsWork() ? folder.moveAside() : Optional.empty();
+    warnings.forEach(journal::warn);
+    String why = run.fresh() ? "" : ", as it has no checkpoint to resume from";
+    aside.ifPresent(
+        old ->
+            journal.warn(
+                "This run starts again%s. What it held is now in %s.".formatted(why, old)));
     try {
-      Result result = training.run(from);
-      folder.mark("finished", periods.iterations(), null, Results.scores(result));
-      journal.history().log("Finished. " + result);
-      return result;
+      return train(null);
+    } catch (InputException e) {
+      if (training.attempted() <= 1) {
+        journal.history().close();
+        Undo.start(folder, aside);
+        undone = true;
+      }
+      throw e;
+    }
+  }
+
+  /**
+   * Tests a finished run again, or continues it. If that fails before it has saved anything, the
+   * run is finished as before, unless further training was stopped or has itself diverged.
+   */
+  private Result reopen(Checkpoint from) {
+    Runnable undo = Undo.ofFinished(folder, journal.history());
+    boolean retest = from.iteration() == periods.iterations();
+    try {
+      return retest ? finish(from, true) : train(from);
+    } catch (RuntimeException e) {
+      boolean ended = e instanceof StoppedException || e instanceof DivergedException;
+      if (training.saved() <= from.iteration() && (retest || !ended)) {
+        try {
+          undo.run();
+        } catch (UncheckedIOException | InputException failed) {
+          e.addSuppressed(failed);
+        }
+      }
+      throw e;
+    }
+  }
+
+  private Result train(@Nullable Checkpoint from) {
+    try {
+      return finish(from, false);
     } catch (DivergedException e) {
       throw marked("diverged", training.attempted(), e);
     } catch (StoppedException | UncheckedIOException e) {
       throw marked("stopped", training.saved(), e);
+    }
+  }
+
+  /** Until a retest has its scores, the config keeps the options that the stored ones are of. */
+  private Result finish(@Nullable Checkpoint from, boolean retest) {
+    folder.discardDrafts();
+    if (!retest) {
+      folder.describe(described(from), run.given().toMap());
+    }
+    journal.started(folder.dir(), run.config());
+    Result result = training.run(from);
+    if (retest) {
+      folder.describe(described(from), run.given().toMap());
+    }
+    folder.mark("finished", periods.iterations(), null, Results.scores(result));
+    journal.history().log("Finished. " + result);
+    return result;
+  }
+
+  private JsonNode status() {
+    try {
+      return folder.status();
+    } catch (InputException e) {
+      journal.warn(e.getMessage() + " That happens now.");
+      return Json.object();
     }
   }
 
@@ -104,16 +185,15 @@ public final class Resumption {
     return end;
   }
 
-  private Checkpoint resumable(Checkpoints.Newest newest) {
-    Checkpoint found = newest.checkpoint();
+  private Checkpoint resumable(Path file, Checkpoint found) {
     String obstacle =
-        !folder.dir().endsWith(found.origin().signature())
+        !run.signature().equals(found.origin().signature())
             ? "belongs to the run " + found.origin().signature()
             : "holds no optimizer state";
-    if (found.progress() == null || !folder.dir().endsWith(found.origin().signature())) {
+    if (found.progress() == null || !run.signature().equals(found.origin().signature())) {
       throw new InputException(
           "%s %s, so this run cannot resume from it. Start again with --fresh, or from its weights with --init."
-              .formatted(newest.file(), obstacle));
+              .formatted(file, obstacle));
     }
     return found;
   }
@@ -131,12 +211,16 @@ public final class Resumption {
                   trained,
                   kept.isEmpty() ? "" : " or for one of " + kept.keySet()));
     }
-    return Checkpoint.read(file);
+    Checkpoint found = resumable(file, Checkpoint.read(file));
+    if (found.iteration() != periods.iterations()) {
+      throw new InputException(
+          "%s holds iteration %s. Rename it to that.".formatted(file, found.iteration()));
+    }
+    return found;
   }
 
   /** A run would diverge again, unless it now ends earlier, or is judged or rounded otherwise. */
-  private void requireNotDiverged() {
-    JsonNode status = folder.status();
+  private void requireNotDiverged(JsonNode status) {
     if (folder.exists()
         && status.path("state").asText().equals("diverged")
         && status.path("iteration").asLong() <= periods.iterations()

@@ -1,12 +1,12 @@
 package org.maml4j.experiments.internal.run;
 
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.catalog.Catalog;
 import org.maml4j.experiments.internal.resolve.ComputeOptions;
@@ -32,6 +32,7 @@ import org.maml4j.tasksets.Tasksets;
  * @param inherited the classes that the initial weights were trained on
  */
 public record Run(
+    String signature,
     RunFolder folder,
     Config given,
     boolean fresh,
@@ -61,11 +62,13 @@ public record Run(
     if (!wished.code().isEmpty()) {
       fingerprints.put(CODE, wished.code());
     }
+    String signature = Signature.of(wished, fingerprints);
+    Path runsDir = wished.places().runsDir();
     RunFolder folder =
-        new RunFolder(wished.places().runsDir().resolve(Signature.of(wished, fingerprints)));
+        fresh ? new RunFolder(runsDir.resolve(signature)) : RunFolder.of(runsDir, signature);
     Map<String, Object> stored = fresh ? Map.of() : storedOptions(folder, warn);
-    if (stored.isEmpty() && wished.outer().schedule().horizon() > 0) {
-      noteHorizon(wished, fingerprints, warn);
+    if (stored.isEmpty()) {
+      new NearMiss(wished, wished.naming(given), fingerprints).explain().ifPresent(warn);
     }
     RunSpec spec = RunSpec.of(ComputeOptions.planned(wished.naming(given), stored, warn));
     TrainedClasses inherited = init.map(InitialWeights::classes).orElse(TrainedClasses.NONE);
@@ -80,7 +83,8 @@ public record Run(
       trainer.close();
       throw e;
     }
-    return new Run(folder, given, fresh, fingerprints, data.tasksets(), trainer, inherited);
+    return new Run(
+        signature, folder, given, fresh, fingerprints, data.tasksets(), trainer, inherited);
   }
 
   private static Map<String, Object> storedOptions(RunFolder folder, Consumer<String> warn) {
@@ -101,29 +105,6 @@ public record Run(
     return folder.options();
   }
 
-  private static void noteHorizon(
-      RunSpec wished, Map<String, String> fingerprints, Consumer<String> warn) {
-    for (RunFolder other : RunFolder.all(wished.places().runsDir())) {
-      Optional<Object> horizon;
-      try {
-        horizon =
-            Signature.horizonThatGives(other.signature(), other.options(), wished, fingerprints);
-      } catch (InputException unreadableOrUnlike) {
-        continue;
-      }
-      if (horizon.isPresent()) {
-        warn.accept(
-            "This is a new run only because its schedule's horizon is %s, and that of %s is %s. To continue that run, give --schedule-horizon %s."
-                .formatted(
-                    wished.outer().schedule().horizon(),
-                    other.dir(),
-                    horizon.get(),
-                    horizon.get()));
-        return;
-      }
-    }
-  }
-
   /** Returns every option, with the data set and the plan that are really used. */
   public Config config() {
     return trainer.config();
@@ -139,7 +120,7 @@ public record Run(
       network.put(KEY_MAP, StateDict.of(model));
     }
     return new Checkpoint.Origin(
-        folder.dir().getFileName().toString(),
+        signature,
         config().toMap(),
         new TreeMap<>(fingerprints),
         new LinkedHashMap<>(Versions.current()),

@@ -1,14 +1,13 @@
 package org.maml4j.experiments.internal.run;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.internal.catalog.PluginTrust;
 import org.maml4j.experiments.internal.resolve.Overrides;
 import org.maml4j.experiments.internal.resolve.OwnOptions;
 import org.maml4j.experiments.internal.resolve.RunSpec;
@@ -29,25 +28,25 @@ public record Saved(Path file, Checkpoint checkpoint, RunSpec spec) {
     Path file = folder.locate(checkpoint);
     Checkpoint saved = Checkpoint.read(file);
     boolean own = folder.exists() && folder.signature().equals(saved.origin().signature());
-    // A lone checkpoint may be a stranger's, so the code that it names is not run unasked.
-    RunSpec spec =
-        own
-            ? Overrides.resolve(folder.options(), jars(folder.options()), overrides)
-            : Overrides.resolve(saved.origin().options(), List.of(), overrides);
+    if (folder.exists() && !own && file.startsWith(folder.checkpoints().dir())) {
+      warn.accept(
+          "%s belongs to the run %s, and not to that of its folder. It is used under its own options."
+              .formatted(file, saved.origin().signature()));
+    } else if (own) {
+      folder.requireAgreement(saved.origin());
+    }
+    Map<String, Object> options = own ? folder.options() : saved.origin().options();
     Object code = saved.origin().fingerprints().get(Run.CODE);
+    // A lone checkpoint has no runs folder that its jars could be shown to lie outside.
+    List<String> jars =
+        own
+            ? PluginTrust.admit(OwnOptions.jars(options), folder.checkedConfig(), code)
+            : PluginTrust.withhold(OwnOptions.jars(options));
+    RunSpec spec = Overrides.resolve(options, jars, overrides);
     if (code != null && !spec.code().equals(code)) {
       warn.accept("The plugin's code is not the same as when this run was trained.");
     }
     return new Saved(file, saved, spec);
-  }
-
-  private static List<String> jars(Map<String, Object> options) {
-    return Optional.ofNullable(options.get(OwnOptions.JARS.name()))
-        .map(OwnOptions.JARS::parse)
-        .filter(
-            jars ->
-                jars.stream().map(Path::of).allMatch(jar -> jar.isAbsolute() && Files.exists(jar)))
-        .orElse(List.of());
   }
 
   /** Warns if the data is not what the weights were trained on, and no other was asked for. */

@@ -16,8 +16,10 @@ import org.maml4j.tasksets.Split;
 
 /** A network, an algorithm and an outer loop, ready to take meta-steps. It touches no file. */
 public final class Trainer implements AutoCloseable {
-  /** Micro-batches for each worker between two reports of an evaluation. */
+  /** The most micro-batches for each worker between two reports of an evaluation. */
   private static final int ROUND = 8;
+
+  private static final long QUICK_NANOS = 1_000_000_000;
 
   private final RunSpec spec;
   private final Config config;
@@ -126,9 +128,16 @@ public final class Trainer implements AutoCloseable {
   public void evaluate(
       LongFunction<Task> unseen, int count, boolean everyStep, Consumer<List<Outcome>> sink) {
     // Whole micro-batches, so that they are cut the same way for any number of workers.
-    long round = ROUND * loop.capacity();
-    for (long done = 0; done < count; done += round) {
+    long round = loop.capacity();
+    long done = 0;
+    while (done < count) {
+      long start = System.nanoTime();
       loop.evaluate(unseen, done, (int) Math.min(round, count - done), everyStep).forEach(sink);
+      done += round;
+      // The sink may stop the evaluation, so slow tasks keep the rounds short.
+      if (System.nanoTime() - start < QUICK_NANOS) {
+        round = Math.min(2 * round, ROUND * loop.capacity());
+      }
     }
   }
 

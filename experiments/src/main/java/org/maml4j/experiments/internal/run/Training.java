@@ -42,6 +42,7 @@ final class Training {
   private long done;
   private long saved;
   private ObjectNode line = Json.object();
+  private boolean validationDue;
   private @Nullable Means latest;
   private Checkpoint.@Nullable Best best;
 
@@ -73,6 +74,14 @@ final class Training {
     return saved;
   }
 
+  /** Tries a task of the first evaluation to come, and changes nothing. */
+  void rehearse() {
+    Evaluation first = validation == null ? test : validation;
+    if (first != null && periods.iterations() > 0) {
+      first.rehearse();
+    }
+  }
+
   /** Trains from a checkpoint, or from the start, and tests. */
   Result run(@Nullable Checkpoint from) {
     if (from != null) {
@@ -80,7 +89,7 @@ final class Training {
       journal.replay(journal.history().upTo(done, line));
       journal.resumed(done);
     }
-    if (from == null || done < periods.iterations()) {
+    if (from == null || done < periods.iterations() || validationDue) {
       train(from == null);
     }
     double time = steps.laps() > 0 || from == null ? now() : endTime(from);
@@ -89,8 +98,15 @@ final class Training {
       log();
     }
     journal.history().rewind(done, stamped(time));
-    checkpoints.alignBest(checkpoint());
+    alignBest();
     return result();
+  }
+
+  /** Without validation nothing can take the place of an earlier best, so that stays. */
+  private void alignBest() {
+    if (validation != null || !checkpoints.hasBest()) {
+      checkpoints.alignBest(checkpoint(), journal::warn);
+    }
   }
 
   /** Tests a kept checkpoint as if the run had ended there, and leaves the run as it is. */
@@ -107,6 +123,7 @@ final class Training {
     origin = run.origin(from.origin().classes().and(run.inherited()));
     unlogged.load(progress.unlogged());
     line = progress.line().deepCopy();
+    validationDue = progress.validationDue();
     best = from.best();
     if (validation != null && best != null && !best.criteria().equals(validation.criteria())) {
       journal.warn(
@@ -121,15 +138,15 @@ final class Training {
     }
     trainer.loop().loadWeights(from.weights());
     trainer.loop().loadOptimizerState(progress.optimizer());
-    if (periods.keepsAt(done) && done <= periods.iterations()) {
+    if (periods.keepsAt(done) && done <= periods.iterations() && !validationDue) {
       checkpoints.keep(from);
     }
   }
 
   private void train(boolean first) {
     run.folder().mark("training", done, null, Map.of());
-    journal.history().rewind(done, line);
-    checkpoints.alignBest(checkpoint());
+    journal.history().rewind(done, validationDue ? Json.object() : line);
+    alignBest();
     if (first) {
       save();
     }
@@ -137,18 +154,28 @@ final class Training {
       origin = run.origin(origin.classes().and(TrainedClasses.of(run.data())));
     }
     journal.update("Training", done, periods.iterations());
+    if (validationDue) {
+      record(true);
+    }
     while (done < periods.iterations()) {
       if (Journal.isStopped(journal)) {
         if (saved < done) {
           save();
         }
-        throw new StoppedException(
-            "Stopped and saved at iteration %s. The same command%s resumes."
-                .formatted(done, run.fresh() ? " without --fresh" : ""));
+        throw stopped();
       }
       step();
-      record();
+      if (periods.logsAt(done)) {
+        log();
+      }
+      record(periods.savesAt(done));
     }
+  }
+
+  private StoppedException stopped() {
+    return new StoppedException(
+        "Stopped and saved at iteration %s. The same command%s resumes."
+            .formatted(done, run.fresh() ? " without --fresh" : ""));
   }
 
   private void step() {
@@ -167,26 +194,38 @@ final class Training {
     journal.update("Training", done, periods.iterations());
   }
 
-  /** Does what is due after a step. */
-  private void record() {
-    if (periods.logsAt(done)) {
-      log();
+  /** Validates if that is due. A stop meanwhile saves at once, and leaves it for the resume. */
+  private void record(boolean saving) {
+    boolean improved;
+    try {
+      improved =
+          validation != null
+              && periods.validatesAt(done)
+              && rank(validation, validation.score(done, journal));
+    } catch (StoppedException e) {
+      validationDue = true;
+      appendLine();
+      if (saved < done) {
+        save();
+      }
+      throw stopped();
     }
-    boolean improved =
-        validation != null
-            && periods.validatesAt(done)
-            && rank(validation, validation.score(done, journal));
-    if (!line.isEmpty()) {
-      line = stamped(now());
-      journal.history().append(line);
-    }
-    if (periods.savesAt(done)) {
+    validationDue = false;
+    appendLine();
+    if (saving) {
       Checkpoint checkpoint = save();
       if (improved) {
         checkpoints.saveBest(checkpoint);
       }
     } else if (improved) {
       checkpoints.saveBest(checkpoint());
+    }
+  }
+
+  private void appendLine() {
+    if (!line.isEmpty()) {
+      line = stamped(now());
+      journal.history().append(line);
     }
   }
 
@@ -242,7 +281,7 @@ final class Training {
     journal.history().sync();
     checkpoints.advance(checkpoint);
     saved = done;
-    if (periods.keepsAt(done)) {
+    if (periods.keepsAt(done) && !validationDue) {
       checkpoints.keep(checkpoint);
     }
     run.folder().mark("training", done, null, Map.of());
@@ -256,7 +295,8 @@ final class Training {
         done,
         loop.weights(),
         best,
-        new Checkpoint.Progress(loop.optimizerState(), now(), unlogged.toJson(), line));
+        new Checkpoint.Progress(
+            loop.optimizerState(), now(), unlogged.toJson(), line, validationDue));
   }
 
   private Result result() {
@@ -268,7 +308,7 @@ final class Training {
               ? last
               : snapshot(best.iteration(), best.weights(), new Means(best.validation()));
     }
-    return new Result(run.folder().dir(), run.config(), last, top, steps);
+    return new Result(run.signature(), run.folder().dir(), run.config(), last, top, steps);
   }
 
   private Snapshot snapshot(

@@ -53,9 +53,14 @@ public record Checkpoint(
    * @param time in seconds since 1970
    * @param unlogged sums over the steps since the last line of the history
    * @param line this iteration's line of the history; empty if none was due
+   * @param validationDue whether a stop cut this iteration's validation short
    */
   public record Progress(
-      Map<String, PlainArray> optimizer, double time, JsonNode unlogged, JsonNode line) {}
+      Map<String, PlainArray> optimizer,
+      double time,
+      JsonNode unlogged,
+      JsonNode line,
+      boolean validationDue) {}
 
   /** Reads a file, and verifies its checksum. */
   public static Checkpoint read(Path file) {

@@ -50,6 +50,9 @@ final class CheckpointFormat {
       ObjectNode fields = Json.object().put("time", progress.time());
       fields.set("unlogged", progress.unlogged());
       fields.set("line", progress.line());
+      if (progress.validationDue()) {
+        fields.put("validation_due", true);
+      }
       metadata.put(PROGRESS, Json.line(fields));
     }
     tensors.forEach((name, tensor) -> requireFinite(name, tensor, checkpoint.iteration()));
@@ -140,7 +143,8 @@ final class CheckpointFormat {
                 under(OPTIMIZER, tensors),
                 progress.path("time").asDouble(),
                 progress.path("unlogged"),
-                progress.path("line")));
+                progress.path("line"),
+                progress.path("validation_due").asBoolean()));
   }
 
   private static JsonNode field(Map<String, String> metadata, String key)

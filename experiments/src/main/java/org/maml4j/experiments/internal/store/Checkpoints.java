@@ -35,6 +35,7 @@ public record Checkpoints(Path dir) {
   /** Makes a checkpoint the last. The earlier ones move only once it is on the disk. */
   public void advance(Checkpoint checkpoint) {
     Safetensors content = checkpoint.toSafetensors();
+    Disk.requireNoLink(file(NEXT));
     Disk.keep(file(RunFolder.LAST), () -> AtomicFile.write(file(NEXT), content::writeTo));
     rotate();
   }
@@ -58,23 +59,57 @@ public record Checkpoints(Path dir) {
     }
   }
 
-  /** Replaces {@code best}. */
+  /** Replaces {@code best}. A copy that was put aside goes once the run has made it again. */
   public void saveBest(Checkpoint checkpoint) {
     write(file(RunFolder.BEST), checkpoint);
+    Path aside = bestAside(checkpoint);
+    if (Checkpoint.at(aside)
+        .filter(old -> old.weights().equals(checkpoint.weights()))
+        .isPresent()) {
+      Disk.keep(aside, () -> Files.delete(aside));
+    }
   }
 
-  /** Makes {@code best} hold what a checkpoint knows as the best, if it does not yet. */
-  public void alignBest(Checkpoint with) {
+  private Path bestAside(Checkpoint best) {
+    return file(RunFolder.BEST + "-" + best.iteration());
+  }
+
+  /** Tells whether there is a {@code best}, whole or not. */
+  public boolean hasBest() {
+    return Files.exists(file(RunFolder.BEST));
+  }
+
+  /**
+   * Makes {@code best} hold what a checkpoint knows as the best, if it does not yet. Weights from
+   * later than the checkpoint, or from another run, exist nowhere else and are put aside.
+   */
+  public void alignBest(Checkpoint with, Consumer<String> warn) {
     Path file = file(RunFolder.BEST);
     Checkpoint.Best best = with.best();
+    Checkpoint found = Checkpoint.at(file).orElse(null);
+    if (found == null && hasBest()) {
+      warn.accept("%s is damaged, and is now %s.".formatted(file, setAside(file).getFileName()));
+    } else if (found != null && best != null && holds(found, best)) {
+      return;
+    } else if (found != null
+        && (found.iteration() > with.iteration()
+            || !found.origin().signature().equals(with.origin().signature()))) {
+      move(file, Disk.unused(bestAside(found)));
+    }
     if (best == null) {
       Disk.keep(file, () -> Files.deleteIfExists(file));
-    } else if (Checkpoint.at(file).filter(found -> holds(found, best)).isEmpty()) {
+    } else {
       saveBest(
           best.iteration() == with.iteration()
               ? with
               : new Checkpoint(with.origin(), best.iteration(), best.weights(), best, null));
     }
+  }
+
+  private static Path setAside(Path damaged) {
+    Path aside = Disk.unused(damaged.resolveSibling(damaged.getFileName() + ".damaged"));
+    move(damaged, aside);
+    return aside;
   }
 
   private static boolean holds(Checkpoint found, Checkpoint.Best best) {
@@ -85,8 +120,7 @@ public record Checkpoints(Path dir) {
   }
 
   private static void write(Path file, Checkpoint checkpoint) {
-    Safetensors content = checkpoint.toSafetensors();
-    Disk.keep(file, () -> AtomicFile.write(file, content::writeTo));
+    Disk.replace(file, checkpoint.toSafetensors()::writeTo);
   }
 
   /** Returns the kept checkpoints by iteration. */
@@ -154,7 +188,7 @@ public record Checkpoints(Path dir) {
   /** Sets the damaged checkpoints aside, and makes the newest whole one {@code last}. */
   public void settle(Newest newest) {
     for (Path file : newest.damaged()) {
-      move(file, file.resolveSibling(file.getFileName() + ".damaged"));
+      setAside(file);
     }
     if (newest.file().equals(file(NEXT))) {
       rotate();
@@ -184,7 +218,7 @@ public record Checkpoints(Path dir) {
                     : "It stopped before it wrote one; train it again."));
   }
 
-  private Path file(String name) {
+  Path file(String name) {
     return dir.resolve(name + SUFFIX);
   }
 }

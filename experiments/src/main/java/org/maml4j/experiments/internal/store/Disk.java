@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -47,10 +48,33 @@ public final class Disk {
   /** Replaces a text file of a run. */
   public static void keepText(Path file, String text) {
     byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-    keep(file, () -> AtomicFile.write(file, out -> out.write(bytes)));
+    replace(file, out -> out.write(bytes));
+  }
+
+  static void replace(Path file, AtomicFile.Content content) {
+    requireNoLink(file);
+    keep(file, () -> AtomicFile.write(file, content));
+  }
+
+  /** A link in someone else's run could lead to any file of this user's. */
+  static void requireNoLink(Path file) {
+    if (Files.isSymbolicLink(file)) {
+      throw new InputException(
+          file + " is a link, and a run writes only in its own folder. Put a copy in its place.");
+    }
+  }
+
+  /** Returns the first of a name, name-2, name-3 … that is not taken. */
+  static Path unused(Path file) {
+    Path free = file;
+    for (int copy = 2; Files.exists(free, LinkOption.NOFOLLOW_LINKS); copy++) {
+      free = file.resolveSibling(file.getFileName() + "-" + copy);
+    }
+    return free;
   }
 
   static void append(Path file, String line) {
+    requireNoLink(file);
     keep(
         file,
         () ->
@@ -60,6 +84,10 @@ public final class Disk {
 
   /** Reads a file of a run; one that is absent is empty. */
   public static String text(Path file) {
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      // A pipe or a device would be read for ever.
+      throw new InputException(file + " is not a regular file. Move it away.");
+    }
     try {
       return Text.decode(Files.readAllBytes(file));
     } catch (NoSuchFileException absent) {

@@ -2,12 +2,16 @@ package org.maml4j.experiments.internal.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +46,26 @@ public final class History implements AutoCloseable {
     Disk.keepText(
         file, lines.stream().map(each -> Json.line(each) + "\n").collect(Collectors.joining()));
     Disk.keep(board, () -> events = EventFile.rewrite(board, lines));
+  }
+
+  /** Warns of a history that is not as the run wrote it, and keeps a copy of it as it is. */
+  public void check(Consumer<String> warn) {
+    Optional<String> fault = folder.historyFault();
+    if (fault.isPresent() && Files.exists(file)) {
+      Disk.requireNoLink(file);
+      Path copy = Disk.unused(file.resolveSibling(RunFolder.HISTORY + ".damaged"));
+      Disk.keep(copy, () -> Files.copy(file, copy));
+      warn.accept(
+          "%s The run goes on with the lines that can be read, and the file as it was is kept as %s."
+              .formatted(fault.get(), copy.getFileName()));
+    } else {
+      fault.ifPresent(warn);
+    }
+  }
+
+  /** Notes the options of a start in the log. */
+  public void logStart(Map<String, Object> options) {
+    log(RunConfig.STARTED + Json.line(options));
   }
 
   /** Adds a line. */

@@ -1,8 +1,10 @@
 package org.maml4j.experiments.internal.store;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Result;
@@ -55,5 +57,16 @@ public final class Results {
     // Without batch norm the two modes are the same, and the default names both.
     json.put("norm", config.toMap().getOrDefault("norm", "transductive"));
     return json;
+  }
+
+  /** Tells whether two scores are the same, but for another machine's rounding. */
+  public static boolean agree(JsonNode one, JsonNode other) {
+    return Stream.of("tasks", "accuracy", "loss")
+        .allMatch(
+            name -> {
+              double value = other.path(name).asDouble();
+              return Math.abs(one.path(name).asDouble() - value)
+                  <= 1e-4 * Math.max(1, Math.abs(value));
+            });
   }
 }

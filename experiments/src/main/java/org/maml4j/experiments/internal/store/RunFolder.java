@@ -1,6 +1,7 @@
 package org.maml4j.experiments.internal.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,9 +10,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
+import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.resolve.Signature;
 import org.maml4j.formats.internal.files.Json;
 
@@ -24,28 +27,35 @@ public record RunFolder(Path dir) {
   public static final String BEST = "best";
 
   static final int FORMAT = 1;
+  private static final String TRAINING = "training";
+  private static final String HISTORY_CHECKSUM = "history_checksum";
   static final String HISTORY = "history.jsonl";
   static final String TENSORBOARD = "tensorboard";
   static final String LOG = "train.log";
 
-  private static final String CONFIG = "config.json";
-  private static final String STATUS = "status.json";
+  static final String CONFIG = "config.json";
+  static final String STATUS = "status.json";
   private static final String CHECKPOINTS = "checkpoints";
   private static final String EVALUATIONS = "evaluations";
 
   /** The checkpoints come first: without them, what remains is a run that has not begun. */
-  private static final List<String> PARTS =
+  static final List<String> PARTS =
       List.of(CHECKPOINTS, STATUS, HISTORY, TENSORBOARD, EVALUATIONS, LOG, CONFIG);
 
   /** Finds a run by its folder, or by the start of its signature. */
   public static RunFolder find(Path runsDir, String run) {
     for (Path dir : List.of(Path.of(run), runsDir.resolve(run))) {
-      if (isRun(dir)) {
+      if (isRun(dir) || hasLast(dir)) {
         return new RunFolder(dir);
       }
     }
+    List<RunFolder> all = all(runsDir);
     List<String> matches =
-        all(runsDir).stream().map(RunFolder::name).filter(s -> s.startsWith(run)).toList();
+        all.stream().map(RunFolder::name).filter(s -> s.startsWith(run)).toList();
+    if (matches.isEmpty()) {
+      matches =
+          all.stream().filter(each -> each.claim().startsWith(run)).map(RunFolder::name).toList();
+    }
     if (matches.isEmpty()) {
       throw new InputException(
           "\"%s\" is neither a run's folder nor the start of a signature in %s. Check it, or give --runs-dir."
@@ -58,12 +68,46 @@ public record RunFolder(Path dir) {
     return new RunFolder(runsDir.resolve(matches.get(0)));
   }
 
-  /** Returns the runs in a folder by signature, without those that were moved aside. */
+  /** Returns the runs in a folder by name, without those that were moved aside. */
   public static List<RunFolder> all(Path runsDir) {
     return Disk.list(runsDir).stream()
         .map(RunFolder::new)
-        .filter(run -> run.exists() && run.name().length() == Signature.LENGTH)
+        .filter(
+            run ->
+                isRun(run.dir)
+                    || hasLast(run.dir)
+                    || (run.exists() && run.name().length() == Signature.LENGTH))
+        .filter(run -> !run.name().matches("(?s).*\\.old-\\d+"))
         .toList();
+  }
+
+  /** Returns the folder of a signature: the one of that name, or else the one that was renamed. */
+  public static RunFolder of(Path runsDir, String signature) {
+    RunFolder usual = new RunFolder(runsDir.resolve(signature));
+    if (Files.exists(usual.dir)) {
+      return usual;
+    }
+    List<RunFolder> renamed =
+        all(runsDir).stream().filter(run -> run.claim().equals(signature)).toList();
+    if (renamed.size() > 1) {
+      throw new InputException(
+          "%s and %s are copies of one run. Rename the one to continue to %s."
+              .formatted(renamed.get(0).dir, renamed.get(1).dir, usual.dir));
+    }
+    return renamed.isEmpty() ? usual : renamed.get(0);
+  }
+
+  /** Returns the signature that the config states, unchecked; empty if it cannot be read. */
+  private String claim() {
+    try {
+      return Json.parseOrMissing(Disk.text(dir.resolve(CONFIG))).path("run").asText();
+    } catch (InputException unreadable) {
+      return "";
+    }
+  }
+
+  private static boolean hasLast(Path dir) {
+    return Files.isRegularFile(new RunFolder(dir).checkpoints().file(LAST));
   }
 
   /** Tells whether a file exists as a part of some run, by whatever path or link. */
@@ -129,14 +173,24 @@ public record RunFolder(Path dir) {
   }
 
   private JsonNode config() {
-    Path file = dir.resolve(CONFIG);
-    JsonNode config = Json.parseOrMissing(Disk.text(file));
-    NewerFormatException.check(file, config.path("format").asText());
-    if (!config.path("options").isObject() || !config.path("given").isObject()) {
-      throw new InputException(
-          file + " is missing or damaged. Delete it, and the run's train command writes it again.");
+    return RunConfig.read(dir.resolve(CONFIG));
+  }
+
+  /** Returns the config's file, once it is known to be whole. */
+  public Path checkedConfig() {
+    config();
+    return dir.resolve(CONFIG);
+  }
+
+  /** Refuses a config that says something else of the training than a checkpoint of this run. */
+  public void requireAgreement(Checkpoint.Origin origin) {
+    Set<Role> signed = Set.of(Role.SIGNATURE);
+    JsonNode config = config();
+    if (!config.has(Checksum.KEY)
+        && !RunConfig.ofRoles(config.path("options"), signed)
+            .equals(RunConfig.ofRoles(Json.tree(origin.options()), signed))) {
+      throw RunConfig.edited(dir.resolve(CONFIG));
     }
-    return config;
   }
 
   /** Returns the lines of the history in rising order, without any that is cut short. */
@@ -144,18 +198,70 @@ public record RunFolder(Path dir) {
     return Disk.text(dir.resolve(HISTORY))
         .lines()
         .map(Json::parseOrMissing)
-        .filter(line -> line.path("iteration").isIntegralNumber())
+        .filter(RunFolder::isLine)
         .toList();
+  }
+
+  private static boolean isLine(JsonNode line) {
+    return line.path("iteration").isIntegralNumber();
+  }
+
+  /** Says what is wrong with the history, if anything. A kill may have cut its last line short. */
+  public Optional<String> historyFault() {
+    Path file = dir.resolve(HISTORY);
+    // The status comes first: a run that is being continued only adds to what that covers.
+    JsonNode status = Json.parseOrMissing(Disk.text(dir.resolve(STATUS)));
+    String text = Disk.text(file);
+    List<String> lines = text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
+    for (int i = 0; i < lines.size(); i++) {
+      if (!lines.get(i).isBlank() && !isLine(Json.parseOrMissing(lines.get(i)))) {
+        return Optional.of(
+            "Line %s of %s is damaged: each line must be one whole JSON object."
+                .formatted(i + 1, file));
+      }
+    }
+    return status instanceof ObjectNode stored
+            && stored.has(HISTORY_CHECKSUM)
+            && !Checksum.fails(stored)
+            && !stored
+                .path(HISTORY_CHECKSUM)
+                .asText()
+                .equals(historyChecksum(stored.path("iteration").asLong()))
+        ? Optional.of(file + " has been edited, or has lost lines.")
+        : Optional.empty();
+  }
+
+  /** Hashes the lines before an iteration, without times, so that equal runs have equal hashes. */
+  private String historyChecksum(long iteration) {
+    ArrayNode lines = Json.object().arrayNode();
+    history().stream()
+        .filter(line -> line.path("iteration").asLong() < iteration)
+        .forEach(lines::add);
+    for (String time : List.of("time", "step_ms", "data_ms")) {
+      lines.findParents(time).forEach(parent -> ((ObjectNode) parent).remove(time));
+    }
+    return Checksum.of(lines);
   }
 
   /** Returns the state, the iteration, a message and, once finished, the results. */
   public JsonNode status() {
     boolean held = RunLock.isHeld(dir);
-    ObjectNode status =
-        Json.parseOrMissing(Disk.text(dir.resolve(STATUS))) instanceof ObjectNode stored
-            ? stored
-            : Json.object().put("state", "training").put("iteration", 0).putNull("message");
-    return status.path("state").asText().equals("training") && !held
+    Path file = dir.resolve(STATUS);
+    // A run writes its status before its first checkpoint.
+    JsonNode stored =
+        hasLast(dir) || Files.exists(file)
+            ? Json.parseOrMissing(Disk.text(file))
+            : Json.object().put("state", TRAINING).put("iteration", 0).putNull("message");
+    if (!(stored instanceof ObjectNode status)
+        || !List.of(TRAINING, "stopped", "finished", "diverged")
+            .contains(status.path("state").asText())
+        || !status.path("iteration").isNumber()
+        || Checksum.fails(status)) {
+      throw new InputException(
+          file + " is missing, edited or damaged. The run's train command writes it again.");
+    }
+    status.remove(List.of(Checksum.KEY, HISTORY_CHECKSUM));
+    return status.path("state").asText().equals(TRAINING) && !held
         ? status.put("state", "stopped")
         : status;
   }
@@ -165,22 +271,26 @@ public record RunFolder(Path dir) {
     ObjectNode status =
         Json.object().put("state", state).put("iteration", iteration).put("message", message);
     results.forEach((name, value) -> status.set(name, Json.tree(value)));
-    Disk.keepText(dir.resolve(STATUS), Json.indented(status));
+    if (!state.equals(TRAINING)) {
+      status.put(HISTORY_CHECKSUM, historyChecksum(iteration));
+    }
+    Disk.keepText(dir.resolve(STATUS), Json.indented(Checksum.added(status)));
   }
 
   /** Replaces the config. */
   public void describe(Checkpoint.Origin origin, Map<String, Object> given) {
-    Map<String, Object> config = new LinkedHashMap<>(Map.of("format", FORMAT));
-    config.put("run", origin.signature());
-    config.put("options", origin.options());
-    config.put("given", given);
-    config.put("fingerprints", origin.fingerprints());
-    config.put("versions", origin.versions());
     Path checkpoints = checkpoints().dir();
     if (!Files.isDirectory(checkpoints)) {
       Disk.keep(checkpoints, () -> Files.createDirectory(checkpoints));
     }
-    Disk.keepText(dir.resolve(CONFIG), Json.indented(config));
+    RunConfig.write(dir.resolve(CONFIG), origin, given);
+  }
+
+  /** Tells whether starting from nothing would write over weights or a history. */
+  public boolean holdsWork() {
+    return Files.exists(checkpoints().file(BEST))
+        || !history().isEmpty()
+        || Json.parseOrMissing(Disk.text(dir.resolve(STATUS))).path("iteration").asLong() > 0;
   }
 
   /** Moves all but the lock, which must stay in force, to a new folder, and returns that. */

@@ -38,6 +38,7 @@ public final class RunLock implements AutoCloseable {
   public static RunLock acquire(Path dir, Consumer<String> warn) {
     try {
       Path folder = (Files.isDirectory(dir) ? dir : Files.createDirectories(dir)).toRealPath();
+      Disk.requireNoLink(folder.resolve(FILE));
       synchronized (HELD) {
         if (!HELD.contains(folder)) {
           FileChannel channel =
@@ -45,6 +46,13 @@ public final class RunLock implements AutoCloseable {
                   folder.resolve(FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
           if (take(channel, warn)) {
             HELD.add(folder);
+            Mounts.current()
+                .localLocks(folder)
+                .ifPresent(
+                    option ->
+                        warn.accept(
+                            "%s is mounted with %s, so its lock holds on this machine only. Do not start this run on two at once."
+                                .formatted(dir, option)));
             return new RunLock(folder, channel);
           }
           channel.close();
@@ -87,6 +95,9 @@ public final class RunLock implements AutoCloseable {
       try {
         if (HELD.contains(dir.toRealPath())) {
           return true;
+        }
+        if (!Files.isRegularFile(dir.resolve(FILE))) {
+          return false;
         }
         try (FileChannel channel = FileChannel.open(dir.resolve(FILE))) {
           return channel.tryLock(0, Long.MAX_VALUE, true) == null;
