@@ -61,10 +61,18 @@ public record MamlPlusPlus(List<String> norms, int steps, long multiStepUntil, l
     for (int step = 0; step < steps; step++) {
       for (Map.Entry<String, PlainArray> weight : setup.adapted().entrySet()) {
         String name = weight.getKey();
-        state.put(own(name, step), isNorm(name) ? weight.getValue() : rate);
+        state.put(
+            own(name, step), isNorm(name) ? weight.getValue() : rateFor(weight.getValue(), rate));
       }
     }
     return state;
+  }
+
+  /** A rate with an axis would give one to a weight that has none, such as a PReLU's slope. */
+  private static PlainArray rateFor(PlainArray weight, PlainArray rate) {
+    return weight.shape().isScalar()
+        ? PlainArray.filled(rate.toDoubles()[0], weight.shape())
+        : rate;
   }
 
   @Override

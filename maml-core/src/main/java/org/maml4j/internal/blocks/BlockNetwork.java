@@ -1,7 +1,6 @@
 package org.maml4j.internal.blocks;
 
 import ai.djl.Device;
-import ai.djl.engine.EngineException;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.NDManager;
@@ -13,7 +12,10 @@ import ai.djl.nn.SymbolBlock;
 import ai.djl.nn.core.Linear;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.maml4j.Context;
 import org.maml4j.InputException;
@@ -37,16 +39,20 @@ public final class BlockNetwork implements Network {
             return torch.clone(x)
           """);
 
-  private final Shape input;
-  private final BlockWeights inventory;
+  /** What a network is made from. */
+  private record Source(
+      List<Part> body, List<Part> head, Shape input, BlockWeights inventory, Set<String> frozen) {}
+
+  private final Source source;
   private final Stage body;
   private final Stage head;
   private final List<String> norms;
+  private final List<Part> boundToBatch;
   private final List<String> warnings;
 
-  private BlockNetwork(List<Part> body, List<Part> head, NDArray sample) {
-    this.input = sample.getShape().slice(1);
-    this.inventory = new BlockWeights(Stream.concat(body.stream(), head.stream()).toList());
+  private BlockNetwork(Source source, NDArray sample) {
+    this.source = source;
+    BlockWeights inventory = source.inventory();
     NDManager manager = sample.getManager();
     Map<String, PlainArray> values = inventory.init(0);
     List<NDArray> tensors =
@@ -58,13 +64,34 @@ public final class BlockNetwork implements Network {
       weights = weights.with(Parameters.of(learned, leaves));
     }
     BlockCall trial = new BlockCall(manager, weights, Context.testing(), TRIAL_EXAMPLES);
-    Translator translator = new Translator(inventory, trial);
-    this.body = translator.chain(body, new NDList(sample));
+    Translator translator =
+        new Translator(
+            inventory,
+            new StoredStatistics(both(source.body(), source.head()), inventory, frozen()),
+            trial);
+    this.body = translator.chain(source.body(), new NDList(sample));
     NDList features = single(this.body.forward(trial, new NDList(sample)));
-    this.head = translator.chain(head, features);
+    this.head = translator.chain(source.head(), features);
     single(this.head.forward(trial, features));
     this.norms = translator.norms();
-    this.warnings = translator.warnings();
+    this.boundToBatch = translator.boundToBatch();
+    this.warnings =
+        Stream.concat(translator.warnings().stream(), unseeded(values, inventory.init(0))).toList();
+  }
+
+  private static Stream<String> unseeded(
+      Map<String, PlainArray> once, Map<String, PlainArray> again) {
+    return once.keySet().stream()
+        .filter(name -> !Objects.equals(once.get(name), again.get(name)))
+        .limit(1)
+        .map(
+            name ->
+                "The initializer of %s does not follow the seed, so results will not repeat. Draw with NDManager's randomNormal or randomUniform."
+                    .formatted(name));
+  }
+
+  private static List<Part> both(List<Part> body, List<Part> head) {
+    return Stream.concat(body.stream(), head.stream()).toList();
   }
 
   /** Takes the last block of a sequence for the head, if it is a {@code Linear}. */
@@ -76,38 +103,35 @@ public final class BlockNetwork implements Network {
         && !((SequentialBlock) block).isReturnIntermediate()
         && last >= 0
         && parts.get(last).block() instanceof Linear head) {
-      return of(List.of(block), parts.subList(0, last), List.of(new Part("head", head)), input);
+      return of(List.of(whole), parts.subList(0, last), List.of(new Part("head", head)), input);
     }
-    return of(List.of(block), List.of(whole), List.of(), input);
+    return of(List.of(whole), List.of(whole), List.of(), input);
   }
 
   /** Joins a body and a head. */
   public static Network of(Block body, Block head, Shape input) {
-    List<Block> blocks = List.of(body, head);
-    return of(blocks, List.of(new Part("body", body)), List.of(new Part("head", head)), input);
+    List<Part> roots = List.of(new Part("body", body), new Part("head", head));
+    return of(roots, roots.subList(0, 1), roots.subList(1, 2), input);
   }
 
-  private static Network of(List<Block> blocks, List<Part> body, List<Part> head, Shape input) {
-    Stream.concat(body.stream(), head.stream())
-        .flatMap(Part::tree)
-        .forEach(BlockNetwork::requireLayers);
-    Shape batch = new Shape(TRIAL_EXAMPLES).addAll(input);
+  private static Network of(List<Part> roots, List<Part> body, List<Part> head, Shape input) {
+    both(body, head).stream().flatMap(Part::tree).forEach(BlockNetwork::requireLayers);
+    return build(
+        input,
+        () -> {
+          initialise(roots, new Shape(TRIAL_EXAMPLES).addAll(input));
+          BlockWeights inventory = new BlockWeights(both(body, head));
+          return new Source(body, head, input, inventory, inventory.frozen());
+        });
+  }
+
+  private static Network build(Shape input, Supplier<Source> source) {
     try (NDManager manager = Torch.newManager(Device.cpu())) {
       GradientMode.recordWhileOpen(manager);
-      return GlobalGenerator.seeded(
-          0,
-          () -> {
-            initialise(blocks, batch);
-            return tried(body, head, manager.zeros(batch));
-          });
-    } catch (InputException e) {
-      throw e;
-    } catch (RuntimeException e) {
-      throw new InputException(
-          ("The block cannot run on examples of the shape %s: %s. Give the shape of one example,"
-                  + " without the batch's axis.")
-              .formatted(input, reason(e)),
-          e);
+      NDArray blank = manager.zeros(new Shape(TRIAL_EXAMPLES).addAll(input));
+      return GlobalGenerator.seeded(0, () -> tried(source.get(), blank));
+    } catch (BlockFailure e) {
+      throw e.inTrial(input);
     }
   }
 
@@ -120,24 +144,31 @@ public final class BlockNetwork implements Network {
     }
   }
 
-  private static void initialise(List<Block> blocks, Shape batch) {
-    Block first = blocks.get(0);
+  private static void initialise(List<Part> roots, Shape... batch) {
+    Part first = roots.get(0);
     Placeholders.fill(first, batch);
-    for (Block head : blocks.subList(1, blocks.size())) {
-      Placeholders.fill(head, first.getOutputShapes(new Shape[] {batch}));
+    for (Part head : roots.subList(1, roots.size())) {
+      Placeholders.fill(head, outputShapes(first, batch));
+    }
+  }
+
+  private static Shape[] outputShapes(Part part, Shape[] inputs) {
+    try {
+      return part.block().getOutputShapes(inputs);
+    } catch (RuntimeException e) {
+      throw new BlockFailure(part, inputs, e);
     }
   }
 
   /** Tries the blocks on real numbers, or else on indices, such as tokens. */
-  private static Network tried(List<Part> body, List<Part> head, NDArray x) {
+  private static Network tried(Source source, NDArray x) {
     try {
-      return new BlockNetwork(body, head, x);
-    } catch (EngineException onReals) {
+      return new BlockNetwork(source, x);
+    } catch (BlockFailure onReals) {
       try {
-        return new BlockNetwork(body, head, x.toType(DataType.INT64, false));
-      } catch (EngineException onIndices) {
-        onReals.addSuppressed(onIndices);
-        throw onReals;
+        return new BlockNetwork(source, x.toType(DataType.INT64, false));
+      } catch (BlockFailure onIndices) {
+        throw onReals.wantsIndices() ? onIndices : onReals;
       }
     }
   }
@@ -151,14 +182,9 @@ public final class BlockNetwork implements Network {
     return outputs;
   }
 
-  /** Returns the last line of a message, which is where libtorch gives the cause. */
-  private static String reason(RuntimeException e) {
-    return String.valueOf(e.getMessage()).strip().replaceAll("(?s).*\\n|\\.$", "");
-  }
-
   @Override
   public Map<String, PlainArray> init(long seed) {
-    return inventory.init(seed);
+    return source.inventory().init(seed);
   }
 
   @Override
@@ -182,18 +208,31 @@ public final class BlockNetwork implements Network {
       // A block may write into its input.
       NDList outputs = stage.forward(pass, SCRIPT.call(scope, "copy", x));
       return Tensors.share(x.getManager(), single(outputs).head());
-    } catch (EngineException e) {
-      throw new InputException(
-          ("The block cannot run on a %s batch of %s: %s. It was built for examples of the shape"
-                  + " %s, and must make its own arrays in its input's type.")
-              .formatted(x.getDataType(), x.getShape(), reason(e), input),
-          e);
+    } catch (BlockFailure e) {
+      throw e.on(x, source.input());
     }
   }
 
   @Override
   public Set<String> frozen() {
-    return inventory.frozen();
+    return source.frozen();
+  }
+
+  /** Builds the stages anew, since a norm that becomes frozen keeps its stored statistics. */
+  @Override
+  public Network freeze(String... patterns) {
+    Set<String> frozen = Network.super.freeze(patterns).frozen();
+    return build(
+        source.input(),
+        () -> new Source(source.body(), source.head(), source.input(), source.inventory(), frozen));
+  }
+
+  /** Names a block that can use no other statistics than each batch's own, if there is one. */
+  public Optional<String> boundToBatch(boolean withHead) {
+    return boundToBatch.stream()
+        .filter(part -> withHead || part.path().startsWith("body"))
+        .map(Part::toString)
+        .findFirst();
   }
 
   @Override

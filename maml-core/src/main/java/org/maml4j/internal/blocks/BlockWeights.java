@@ -2,6 +2,7 @@ package org.maml4j.internal.blocks;
 
 import ai.djl.nn.Parameter;
 import ai.djl.util.Pair;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -27,7 +28,11 @@ final class BlockWeights {
     for (Part part : roots.stream().flatMap(Part::tree).toList()) {
       for (Pair<String, Parameter> entry : part.block().getDirectParameters()) {
         Parameter parameter = entry.getValue();
-        if (isBuffer(parameter)) {
+        if (!parameter.isInitialized()) {
+          throw new InputException(
+              "The block %s was left uninitialised. Initialise it in its parent's initializeChildBlocks."
+                  .formatted(part));
+        } else if (isBuffer(parameter)) {
           buffers.put(parameter, PlainArray.of(parameter.getArray()));
         } else if (!names.containsKey(parameter)) {
           add(part.claim(asInPyTorch(entry.getKey()), taken), parameter);
@@ -82,6 +87,13 @@ final class BlockWeights {
 
   @Nullable PlainArray buffer(Parameter parameter) {
     return buffers.get(parameter);
+  }
+
+  /** Tells whether a parameter is a mean or variance that differs from a new norm's. */
+  boolean isMeasured(Parameter parameter) {
+    PlainArray value = buffers.get(parameter);
+    double blank = parameter.getType() == Parameter.Type.RUNNING_VAR ? 1 : 0;
+    return value != null && Arrays.stream(value.toDoubles()).anyMatch(x -> x != blank);
   }
 
   Set<String> frozen() {

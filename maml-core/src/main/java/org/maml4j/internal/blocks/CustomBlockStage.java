@@ -22,17 +22,31 @@ final class CustomBlockStage implements Stage {
   private final Part part;
   private final BlockWeights inventory;
   private final Dropouts dropouts;
+
+  /** Whether it has norms, all of which keep their stored statistics. */
+  private final boolean keepsStatistics;
+
+  /** The norms whose stored statistics are lost, since the one flag serves others too. */
+  private final List<Part> overruled;
+
   private final boolean normalizes;
+  private final boolean losesDropout;
   private final boolean randomInTraining;
   private final boolean randomInTesting;
 
   /** Learns from a trial where the block is random, since it need not list its dropout. */
-  CustomBlockStage(Part part, BlockWeights inventory, BlockCall trial, NDList inputs) {
+  CustomBlockStage(
+      Part part, BlockWeights inventory, StoredStatistics stored, BlockCall trial, NDList inputs) {
     this.part = part;
     this.inventory = inventory;
-    normalizes = part.block().getParameters().values().stream().anyMatch(BlockWeights::isBuffer);
+    List<Part> norms = part.tree().filter(CustomBlockStage::isNorm).toList();
+    normalizes = !norms.stream().allMatch(stored::keeps);
+    keepsStatistics = !normalizes && !norms.isEmpty();
+    overruled = normalizes ? norms.stream().filter(stored::keeps).toList() : List.of();
     dropouts = new Dropouts(part.block());
-    randomInTraining = GlobalGenerator.isUsedBy(() -> run(trial, inputs, true));
+    boolean random = GlobalGenerator.isUsedBy(() -> run(trial, inputs, true));
+    randomInTraining = random && !keepsStatistics;
+    losesDropout = random && keepsStatistics;
     randomInTesting = GlobalGenerator.isUsedBy(() -> test(trial, inputs));
     if (normalizes && randomInTesting) {
       throw new InputException(
@@ -42,8 +56,29 @@ final class CustomBlockStage implements Stage {
     }
   }
 
+  private static boolean isNorm(Part part) {
+    return part.block().getDirectParameters().values().stream().anyMatch(BlockWeights::isBuffer);
+  }
+
+  /** Tells whether it needs each batch's own statistics. */
+  boolean normalizes() {
+    return normalizes;
+  }
+
   List<String> warnings() {
     List<String> warnings = new ArrayList<>();
+    if (!overruled.isEmpty()) {
+      warnings.add(
+          ("The stored mean and variance of the frozen %s are not used, since %s runs it together"
+                  + " with norms that measure their own. %s, or freeze them all.")
+              .formatted(overruled.get(0), part, REBUILD));
+    }
+    if (losesDropout) {
+      warnings.add(
+          ("The block %s always runs as in inference, so that its frozen norms keep their stored"
+                  + " statistics. That turns its dropout off. %s to have both.")
+              .formatted(part, REBUILD));
+    }
     if (normalizes) {
       warnings.add(
           ("The block %s runs batch norm in its own code, so it has only each batch's statistics:"
@@ -71,7 +106,9 @@ final class CustomBlockStage implements Stage {
       requireBatchStatistics(pass);
     }
     Supplier<NDList> work =
-        pass.context().isTraining() ? () -> run(pass, inputs, true) : () -> test(pass, inputs);
+        pass.context().isTraining() && !keepsStatistics
+            ? () -> run(pass, inputs, true)
+            : () -> test(pass, inputs);
     return randomInTraining || randomInTesting
         ? GlobalGenerator.seeded(pass.context().seed(part.path()), work)
         : work.get();

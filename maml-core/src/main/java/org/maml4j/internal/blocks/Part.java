@@ -1,6 +1,7 @@
 package org.maml4j.internal.blocks;
 
 import ai.djl.nn.Block;
+import ai.djl.nn.LambdaBlock;
 import ai.djl.nn.ParallelBlock;
 import ai.djl.nn.SequentialBlock;
 import ai.djl.util.Pair;
@@ -49,7 +50,11 @@ record Part(String path, Block block) {
 
   @Override
   public String toString() {
-    String type = block.getClass().getSimpleName();
+    // DJL's activations and pools are lambdas with a name.
+    String type =
+        block instanceof LambdaBlock lambda && lambda.getName().matches("(?!anonymous)\\w+")
+            ? lambda.getName()
+            : block.getClass().getSimpleName();
     return type.isEmpty() ? path : "%s (%s)".formatted(path, type);
   }
 }

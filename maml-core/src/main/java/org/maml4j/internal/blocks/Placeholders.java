@@ -6,7 +6,9 @@ import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
 import ai.djl.nn.Block;
+import ai.djl.nn.ParallelBlock;
 import ai.djl.nn.Parameter;
+import ai.djl.nn.SequentialBlock;
 import ai.djl.training.initializer.Initializer;
 import java.lang.ref.Cleaner;
 import java.util.Collections;
@@ -43,10 +45,12 @@ final class Placeholders {
   }
 
   /** Initialises the parameters that have no array. */
-  static void fill(Block block, Shape... inputs) {
+  static void fill(Part root, Shape... inputs) {
+    Block block = root.block();
     if (block.isInitialized()) {
       return;
     }
+    root.tree().map(Part::block).forEach(MissingLayers::prepare);
     List<Parameter> empty =
         block.getParameters().values().stream().distinct().filter(p -> !p.isInitialized()).toList();
     empty.stream()
@@ -57,12 +61,13 @@ final class Placeholders {
     CLEANER.register(lease, manager::close);
     empty.forEach(parameter -> LEASES.put(parameter, lease));
     // A block may also keep arrays that are no parameters.
-    new Part("", block)
-        .tree()
+    root.tree()
         .filter(part -> !part.block().isInitialized())
         .forEach(part -> LEASES.put(part.block(), lease));
     try {
       block.initialize(manager, DataType.FLOAT32, inputs);
+    } catch (RuntimeException e) {
+      throw located(root, manager, inputs, e);
     } finally {
       for (Parameter parameter : empty) {
         if (parameter.getInitializer() instanceof Noting noting) {
@@ -70,6 +75,24 @@ final class Placeholders {
         }
       }
     }
+  }
+
+  /** DJL does not say in which layer it failed, so this takes a container's children one by one. */
+  private static BlockFailure located(
+      Part part, NDManager manager, Shape[] inputs, RuntimeException failure) {
+    boolean sequence = BlockClasses.computesAs(SequentialBlock.class, part.block());
+    if (sequence || BlockClasses.computesAs(ParallelBlock.class, part.block())) {
+      Shape[] shapes = inputs;
+      for (Part child : part.children()) {
+        try {
+          child.block().initialize(manager, DataType.FLOAT32, shapes);
+          shapes = sequence ? child.block().getOutputShapes(shapes) : inputs;
+        } catch (RuntimeException e) {
+          return located(child, manager, shapes, e);
+        }
+      }
+    }
+    return new BlockFailure(part, inputs, failure);
   }
 
   /** Tells whether a parameter's value is still what its initializer made in {@link #fill}. */

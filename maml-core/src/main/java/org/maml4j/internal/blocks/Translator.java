@@ -36,11 +36,15 @@ final class Translator {
           """);
 
   private final BlockWeights inventory;
+  private final StoredStatistics stored;
   private final BlockCall trial;
+  private final List<Part> boundToBatch = new ArrayList<>();
   private final Set<String> norms = new LinkedHashSet<>();
   private final List<String> warnings = new ArrayList<>();
 
-  Translator(BlockWeights inventory, BlockCall trial) {
+  Translator(BlockWeights inventory, StoredStatistics stored, BlockCall trial) {
+    this.stored = stored;
+    warnings.addAll(stored.warnings());
     this.inventory = inventory;
     this.trial = trial;
   }
@@ -60,7 +64,12 @@ final class Translator {
     return stages;
   }
 
-  private Stage translate(Part part, NDList inputs) {
+  private Stage translate(Part part, NDList sample) {
+    Stage stage = BlockFailure.naming(part, sample, () -> stage(part, sample));
+    return (pass, inputs) -> BlockFailure.naming(part, inputs, () -> stage.forward(pass, inputs));
+  }
+
+  private Stage stage(Part part, NDList inputs) {
     Block block = part.block();
     if (BlockClasses.computesAs(SequentialBlock.class, block)) {
       List<Stage> stages = inTurn(part.children(), inputs);
@@ -70,15 +79,20 @@ final class Translator {
     } else if (BlockClasses.computesAs(ParallelBlock.class, block)) {
       return checked(part, branches(part, inputs), inputs);
     } else if (BlockClasses.computesAs(BatchNorm.class, block)) {
-      BatchNormStage norm = BatchNormStage.of(block, inventory);
+      BatchNormStage norm = BatchNormStage.of(block, inventory, stored.keeps(part));
       norms.add(norm.name());
       return norm;
     } else if (BlockClasses.computesAs(ai.djl.nn.norm.Dropout.class, block)) {
       return dropout(part);
     } else if (Recurrence.computes(block)) {
       return new Recurrence(part, inventory);
+    } else if (MissingLayers.includes(block)) {
+      return MissingLayers.stage(block, inventory);
     }
-    CustomBlockStage opaque = new CustomBlockStage(part, inventory, trial, inputs);
+    CustomBlockStage opaque = new CustomBlockStage(part, inventory, stored, trial, inputs);
+    if (opaque.normalizes()) {
+      boundToBatch.add(part);
+    }
     warnings.addAll(opaque.warnings());
     return checked(part, opaque, inputs);
   }
@@ -110,6 +124,11 @@ final class Translator {
 
   List<String> norms() {
     return List.copyOf(norms);
+  }
+
+  /** Returns the blocks that can use no other statistics than each batch's own. */
+  List<Part> boundToBatch() {
+    return List.copyOf(boundToBatch);
   }
 
   List<String> warnings() {

@@ -1,7 +1,11 @@
 package org.maml4j.internal.torch;
 
 import ai.djl.ndarray.NDScope;
+import ai.djl.ndarray.types.Shape;
+import ai.djl.ndarray.types.SparseFormat;
 import ai.djl.nn.ParallelBlock;
+import ai.djl.nn.convolutional.Deconvolution;
+import ai.djl.nn.core.Embedding;
 import ai.djl.nn.norm.BatchNorm;
 import ai.djl.nn.norm.Dropout;
 import ai.djl.nn.recurrent.RNN;
@@ -40,6 +44,14 @@ public enum DjlMember {
   DROPOUT_RATE(() -> field(Dropout.class, "rate", float.class)),
   NORM_AXIS(() -> field(BatchNorm.class, "axis", int.class)),
   NORM_EPSILON(() -> field(BatchNorm.class, "epsilon", float.class)),
+  NORM_SCALES(() -> field(BatchNorm.class, "scale", boolean.class)),
+  NORM_CENTERS(() -> field(BatchNorm.class, "center", boolean.class)),
+  EMBEDDING_FORMAT(() -> field(Embedding.class, "sparseFormat", SparseFormat.class)),
+  TRANSPOSED_STRIDE(() -> field(Deconvolution.class, "stride", Shape.class)),
+  TRANSPOSED_PADDING(() -> field(Deconvolution.class, "padding", Shape.class)),
+  TRANSPOSED_OUT_PADDING(() -> field(Deconvolution.class, "outPadding", Shape.class)),
+  TRANSPOSED_DILATION(() -> field(Deconvolution.class, "dilation", Shape.class)),
+  TRANSPOSED_GROUPS(() -> field(Deconvolution.class, "groups", int.class)),
   RECURRENT_LAYERS(() -> field(RecurrentBlock.class, "numLayers", int.class)),
   RECURRENT_DROPOUT(() -> field(RecurrentBlock.class, "dropRate", float.class)),
   RECURRENT_BATCH_FIRST(() -> field(RecurrentBlock.class, "batchFirst", boolean.class)),

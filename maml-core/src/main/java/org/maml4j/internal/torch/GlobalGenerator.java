@@ -2,6 +2,7 @@ package org.maml4j.internal.torch;
 
 import ai.djl.Device;
 import ai.djl.ndarray.NDManager;
+import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
 import ai.djl.pytorch.jni.JniUtils;
 import java.util.Arrays;
@@ -11,10 +12,26 @@ import java.util.function.Supplier;
 public final class GlobalGenerator {
   private GlobalGenerator() {}
 
-  /** Does some work whose random numbers follow from the seed. The engine must be loaded. */
+  /**
+   * Does some work whose random numbers follow from the seed. The generator's state cannot be saved
+   * from Java, so it is left at a seed drawn from that state: what the host draws next follows from
+   * its own seed, and not from this one.
+   */
   public static synchronized <T> T seeded(long seed, Supplier<T> work) {
+    long hosts = drawSeed();
     JniUtils.setSeed(seed);
-    return work.get();
+    try {
+      return work.get();
+    } finally {
+      JniUtils.setSeed(hosts);
+    }
+  }
+
+  private static long drawSeed() {
+    try (NDManager manager = Torch.newManager(Device.cpu())) {
+      return manager.randomInteger(0, Long.MAX_VALUE, new Shape(1), DataType.INT64)
+          .toLongArray()[0];
+    }
   }
 
   /** Does some work on the CPU, and tells whether it drew a random number. */

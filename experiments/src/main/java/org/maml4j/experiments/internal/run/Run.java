@@ -74,6 +74,7 @@ public record Run(
     TrainedClasses inherited = init.map(InitialWeights::classes).orElse(TrainedClasses.NONE);
     Trainer trainer = Trainer.on(new OpenData(data.tasksets(), spec), spec);
     try {
+      StatisticsCheck.require(spec, trainer.network());
       trainer.warnings().forEach(warn);
       init.ifPresent(found -> found.loadInto(trainer, warn));
       for (Split split : spec.periods().judgedSplits()) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import org.maml4j.Network;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.experiments.Config;
@@ -25,12 +26,14 @@ public final class Trainer implements AutoCloseable {
   private final Config config;
   private final LongFunction<Task> tasks;
   private final OuterLoop loop;
+  private final Network network;
   private final List<String> warnings;
 
   private Trainer(LongFunction<Task> tasks, MethodRequest request) {
     BatchMethod method = BatchMethod.of(request);
     this.spec = request.run();
     this.config = spec.configOn(method.innerLoop());
+    this.network = request.network();
     this.warnings = method.warnings();
     this.tasks = tasks;
     this.loop =
@@ -96,6 +99,11 @@ public final class Trainer implements AutoCloseable {
   /** Returns what the user should know about the network and the algorithm. */
   List<String> warnings() {
     return warnings;
+  }
+
+  /** Returns the network, as the method gets it. */
+  Network network() {
+    return network;
   }
 
   /** Replaces the state, less what only training needs and so may be for other classes. */
