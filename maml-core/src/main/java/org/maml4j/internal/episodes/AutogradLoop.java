@@ -11,13 +11,13 @@ import org.maml4j.InputException;
 import org.maml4j.Learner;
 import org.maml4j.Network;
 import org.maml4j.Parameters;
-import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.internal.Targets;
 import org.maml4j.internal.batches.InnerLoop;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.batches.QueryPass;
 import org.maml4j.internal.batches.Update;
 import org.maml4j.internal.layers.SingleValues;
 import org.maml4j.internal.torch.Autograd;
@@ -28,6 +28,9 @@ public final class AutogradLoop implements InnerLoop {
   private final Network network;
   private final SingleValues byBatch = SingleValues.warning();
 
+  /** One task's meta-gradient, and its query pass. */
+  private record Share(Parameters gradient, QueryPass queries) {}
+
   /** Creates the loop. */
   public AutogradLoop(Network network) {
     this.network = network;
@@ -37,25 +40,26 @@ public final class AutogradLoop implements InnerLoop {
   public Update metaGradient(Parameters start, MicroBatch batch, InnerSettings inner) {
     NDManager owner = start.tensors().get(0).getManager();
     List<String> names = start.names().stream().filter(n -> !network.frozen().contains(n)).toList();
-    List<Outcome> outcomes = new ArrayList<>();
+    List<QueryPass> passes = new ArrayList<>();
     NDList sum = new NDList();
     for (Task task : batch.tasks()) {
-      Context context = batch.context(outcomes.size()).with(byBatch);
+      Context context = batch.context(passes.size()).with(byBatch);
       try (NDManager scope = owner.newSubManager();
           NDList earlier = sum) {
-        Update one =
+        Share one =
             inner.recompute() && inner.adaptation().isSecondOrder()
                 ? recomputing(scope, start, task, inner, context)
                 : direct(scope, start, task, inner, context, inner.steps());
         sum = Tensors.accumulate(owner, earlier, one.gradient().tensors());
-        outcomes.addAll(one.outcomes());
+        one.queries().values().attach(owner);
+        passes.add(one.queries());
       }
     }
-    return new Update(Parameters.of(names, sum), outcomes);
+    return new Update(Parameters.of(names, sum), QueryPass.fetch(passes));
   }
 
   /** Takes some steps, and differentiates the query loss through them. */
-  private Update direct(
+  private Share direct(
       NDManager owner,
       Parameters start,
       Task task,
@@ -68,13 +72,13 @@ public final class AutogradLoop implements InnerLoop {
       }
       NDArray outputs = query(learner, task, inner);
       NDArray loss = Targets.loss(outputs, task.queryY(), inner.labelSmoothing());
-      Outcome outcome = new Outcome(Tensors.scalar(loss), PlainArray.of(outputs), task.queryY());
-      return new Update(keep(owner, learner.metaGradient(loss)), List.of(outcome));
+      QueryPass queries = QueryPass.of(owner, loss, outputs, task.queryY());
+      return new Share(keep(owner, learner.metaGradient(loss)), queries);
     }
   }
 
   /** Keeps only each step's weights, and applies the chain rule to one step at a time. */
-  private Update recomputing(
+  private Share recomputing(
       NDManager owner, Parameters start, Task task, InnerSettings inner, Context context) {
     Adaptation adaptation = inner.adaptation();
     if (!adaptation.optimizer().slots().isEmpty()) {
@@ -91,7 +95,7 @@ public final class AutogradLoop implements InnerLoop {
       }
     }
     int last = inner.steps();
-    Update query = direct(owner, path.get(last), task, inner, context.afterSteps(last), 0);
+    Share query = direct(owner, path.get(last), task, inner, context.afterSteps(last), 0);
     Parameters v = query.gradient();
     for (int step = last - 1; step >= 0; step--) {
       try (Learner learner =
@@ -102,7 +106,7 @@ public final class AutogradLoop implements InnerLoop {
         v = keep(owner, learner.metaGradient(along));
       }
     }
-    return new Update(v, query.outcomes());
+    return new Share(v, query.queries());
   }
 
   private static Parameters keep(NDManager owner, Parameters tensors) {
@@ -113,22 +117,23 @@ public final class AutogradLoop implements InnerLoop {
   public List<List<Outcome>> evaluate(
       Parameters start, MicroBatch batch, InnerSettings inner, boolean everyStep) {
     Adaptation adaptation = inner.adaptation().firstOrder();
-    List<List<Outcome>> results = new ArrayList<>();
+    NDManager owner = start.tensors().get(0).getManager();
+    List<List<QueryPass>> results = new ArrayList<>();
     for (Task task : batch.tasks()) {
-      List<Outcome> outcomes = new ArrayList<>();
+      List<QueryPass> passes = new ArrayList<>();
       try (Learner learner =
           Learner.of(network, start, adaptation, Context.testing().with(byBatch))) {
         for (int step = 0; step < inner.steps(); step++) {
           if (everyStep) {
-            outcomes.add(judge(learner, task, inner));
+            passes.add(judge(owner, learner, task, inner));
           }
           adapt(learner, task);
         }
-        outcomes.add(judge(learner, task, inner));
+        passes.add(judge(owner, learner, task, inner));
       }
-      results.add(outcomes);
+      results.add(passes);
     }
-    return results;
+    return QueryPass.fetchByTask(results);
   }
 
   private static void adapt(Learner learner, Task task) {
@@ -145,10 +150,10 @@ public final class AutogradLoop implements InnerLoop {
         : learner.forward(task.queryX());
   }
 
-  private static Outcome judge(Learner learner, Task task, InnerSettings inner) {
+  private static QueryPass judge(NDManager owner, Learner learner, Task task, InnerSettings inner) {
     try (NDArray outputs = query(learner, task, inner);
         NDArray loss = Targets.loss(outputs, task.queryY(), 0)) {
-      return new Outcome(Tensors.scalar(loss), PlainArray.of(outputs), task.queryY());
+      return QueryPass.of(owner, loss, outputs, task.queryY());
     }
   }
 }

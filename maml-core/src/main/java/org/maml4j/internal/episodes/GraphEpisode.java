@@ -15,7 +15,7 @@ import org.maml4j.TaskModel;
 import org.maml4j.TrainingEpisode;
 import org.maml4j.internal.Seeds;
 import org.maml4j.internal.Targets;
-import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.batches.QueryPass;
 import org.maml4j.internal.layers.BatchNorm;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Autograd.Graph;
@@ -30,7 +30,7 @@ final class GraphEpisode extends BaseEpisode implements TrainingEpisode {
   private final Parameters state;
   private final RunningStatistics.Recording recording;
   private int contexts;
-  private @Nullable Outcome outcome;
+  private @Nullable QueryPass logged;
 
   GraphEpisode(
       EpisodeSetup stage,
@@ -93,7 +93,10 @@ final class GraphEpisode extends BaseEpisode implements TrainingEpisode {
   @Override
   public NDArray metaLoss(NDArray outputs, PlainArray targets) {
     NDArray loss = Targets.loss(outputs, targets, stage.inner().labelSmoothing());
-    outcome = new Outcome(Tensors.scalar(loss), PlainArray.of(outputs), targets);
+    if (logged != null) {
+      logged.values().close();
+    }
+    logged = QueryPass.of(manager, loss, outputs, targets);
     return loss;
   }
 
@@ -108,12 +111,14 @@ final class GraphEpisode extends BaseEpisode implements TrainingEpisode {
         learned.names(), Autograd.of(manager, loss, learned.tensors(), Graph.KEEP).values());
   }
 
-  Outcome outcome() {
-    if (outcome == null) {
+  /** Hands over the last pass whose loss was asked for. */
+  QueryPass logged(NDManager owner) {
+    if (logged == null) {
       throw new InputException(
           "The algorithm's metaGradient gave no loss to log. Call queryLoss or metaLoss in it.");
     }
-    return outcome;
+    logged.values().attach(owner);
+    return logged;
   }
 
   /** Returns a term of each sum: the gradient where something is learned, else what was seen. */

@@ -23,6 +23,7 @@ import org.maml4j.internal.Targets;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.batches.QueryPass;
 import org.maml4j.internal.batches.Update;
 import org.maml4j.internal.layers.SingleValues;
 import org.maml4j.internal.torch.Tensors;
@@ -102,28 +103,29 @@ public final class TaskByTask implements BatchAlgorithm {
     List<String> learned = state.names().stream().filter(n -> !frozen.contains(n)).toList();
     List<String> summed =
         state.names().stream().filter(n -> !frozen.contains(n) || averaged.contains(n)).toList();
-    List<Outcome> outcomes = new ArrayList<>();
+    List<QueryPass> passes = new ArrayList<>();
     NDList sum = new NDList();
     for (Task task : batch.tasks()) {
-      long seed = batch.key(outcomes.size());
+      long seed = batch.key(passes.size());
       try (GraphEpisode episode =
               new GraphEpisode(training, state, learned, task, batch.iteration(), seed);
           NDList earlier = sum) {
         NDList terms = episode.terms(algorithm.metaGradient(episode), summed);
         sum = Tensors.accumulate(owner, earlier, terms);
-        outcomes.add(episode.outcome());
+        passes.add(episode.logged(owner));
       }
     }
-    return new Update(Parameters.of(summed, sum), outcomes);
+    return new Update(Parameters.of(summed, sum), QueryPass.fetch(passes));
   }
 
   @Override
   public List<List<Outcome>> evaluate(Parameters state, MicroBatch batch, boolean everyStep) {
-    List<List<Outcome>> results = new ArrayList<>();
+    NDManager owner = state.tensors().get(0).getManager();
+    List<List<QueryPass>> results = new ArrayList<>();
     for (Task task : batch.tasks()) {
-      List<Outcome> outcomes = new ArrayList<>();
+      List<QueryPass> passes = new ArrayList<>();
       BiConsumer<TestEpisode, TaskModel> judge =
-          (episode, model) -> outcomes.add(judge(episode.answer(model, task.queryX()), task));
+          (episode, model) -> passes.add(judge(owner, episode.answer(model, task.queryX()), task));
       try (TestEpisode episode =
           new TestEpisode(
               testing,
@@ -133,14 +135,14 @@ public final class TaskByTask implements BatchAlgorithm {
               everyStep ? judge : (unused, model) -> {})) {
         judge.accept(episode, algorithm.adapt(episode));
       }
-      results.add(outcomes);
+      results.add(passes);
     }
-    return results;
+    return QueryPass.fetchByTask(results);
   }
 
-  private static Outcome judge(NDArray outputs, Task task) {
+  private static QueryPass judge(NDManager owner, NDArray outputs, Task task) {
     try (NDArray loss = Targets.loss(outputs, task.queryY(), 0)) {
-      return new Outcome(Tensors.scalar(loss), PlainArray.of(outputs), task.queryY());
+      return QueryPass.of(owner, loss, outputs, task.queryY());
     }
   }
 

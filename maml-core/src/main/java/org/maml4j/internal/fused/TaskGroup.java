@@ -4,7 +4,6 @@ import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +15,7 @@ import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.internal.Targets;
 import org.maml4j.internal.batches.InnerSettings;
-import org.maml4j.internal.batches.Outcome;
-import org.maml4j.internal.batches.Update;
+import org.maml4j.internal.batches.QueryPass;
 import org.maml4j.internal.fused.NetworkPass.Examples;
 import org.maml4j.internal.fused.Phase.Kind;
 import org.maml4j.internal.layers.Sequence;
@@ -86,8 +84,11 @@ public final class TaskGroup {
     return Tensors.interleave(setup.manager(), List.of(ys), labels ? DataType.INT64 : type);
   }
 
-  /** Returns the meta-gradient summed over the tasks, less the parts that are always zero. */
-  public Update metaGradient() {
+  /**
+   * Returns the meta-gradient summed over the tasks, less the parts that are always zero, and adds
+   * the query pass to a list.
+   */
+  public Parameters metaGradient(List<QueryPass> passes) {
     NDManager owner = setup.manager();
     boolean keep = setup.secondOrder() && !settings.recompute();
     List<NetworkPass> kept = new ArrayList<>();
@@ -98,9 +99,8 @@ public final class TaskGroup {
         support(Kind.STEP, step).close();
       }
     }
-    List<Outcome> outcomes;
     try (NetworkPass sweep = query(settings.steps(), settings.labelSmoothing())) {
-      outcomes = outcomes(sweep.loss());
+      passes.add(kept(sweep.loss()));
       sweep.backward();
     }
     for (int step = settings.steps() - 1; step >= 0 && setup.secondOrder(); step--) {
@@ -110,20 +110,16 @@ public final class TaskGroup {
     }
     Map<String, NDArray> gradient = new TreeMap<>();
     fused.forEach(each -> each.collect(owner, gradient));
-    return new Update(Parameters.of(gradient), outcomes);
+    return Parameters.of(gradient);
   }
 
-  /** Returns each task's final outcome, preceded on request by those before each step. */
-  public List<List<Outcome>> evaluate(boolean everyStep) {
-    List<List<Outcome>> results = new ArrayList<>();
-    tasks.forEach(task -> results.add(new ArrayList<>()));
+  /** Returns the final query pass, preceded on request by those before each step. */
+  public List<QueryPass> evaluate(boolean everyStep) {
+    List<QueryPass> results = new ArrayList<>();
     for (int step = 0; step <= settings.steps(); step++) {
       if (everyStep || step == settings.steps()) {
         try (NetworkPass sweep = query(step, 0)) {
-          List<Outcome> outcomes = outcomes(sweep.loss());
-          for (int i = 0; i < outcomes.size(); i++) {
-            results.get(i).add(outcomes.get(i));
-          }
+          results.add(kept(sweep.loss()));
         }
       }
       if (step < settings.steps()) {
@@ -146,17 +142,9 @@ public final class TaskGroup {
         setup.manager(), fused, query, new Phase(Kind.QUERY, step, rows), smoothing);
   }
 
-  private List<Outcome> outcomes(FusedLoss loss) {
-    double[] losses = PlainArray.of(loss.losses()).toDoubles();
-    PlainArray all = PlainArray.of(loss.outputs());
-    ByteBuffer bytes = all.bytes();
-    List<Outcome> outcomes = new ArrayList<>();
-    for (int i = 0; i < losses.length; i++) {
-      byte[] own = new byte[bytes.capacity() / losses.length];
-      bytes.get(own);
-      PlainArray outputs = PlainArray.wrap(own, all.type(), all.shape().slice(1).getShape());
-      outcomes.add(new Outcome(losses[i], outputs, tasks.get(i).queryY()));
-    }
-    return outcomes;
+  /** The result outlives this group, as the starting weights do. */
+  private QueryPass kept(FusedLoss loss) {
+    NDManager owner = setup.start().tensors().get(0).getManager();
+    return QueryPass.ofTasks(owner, loss.losses(), loss.outputs(), each(Task::queryY));
   }
 }

@@ -15,6 +15,7 @@ import org.maml4j.internal.batches.InnerLoop;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.batches.QueryPass;
 import org.maml4j.internal.batches.Update;
 import org.maml4j.internal.fused.FusedLayers;
 import org.maml4j.internal.fused.TaskGroup;
@@ -60,16 +61,16 @@ public final class FusedLoop implements InnerLoop {
     checkNorms(batch, settings);
     NDManager owner = start.tensors().get(0).getManager();
     List<String> names = start.names().stream().filter(n -> !network.frozen().contains(n)).toList();
-    List<Outcome> outcomes = new ArrayList<>();
+    List<QueryPass> passes = new ArrayList<>();
     List<String> moved = List.of();
     NDList sum = new NDList();
     for (List<Task> tasks : groups(batch.tasks())) {
       try (NDManager scope = owner.newSubManager();
           NDList earlier = sum) {
-        Update update = new TaskGroup(network, start, tasks, settings, scope).metaGradient();
-        outcomes.addAll(update.outcomes());
-        moved = List.copyOf(update.gradient().names());
-        sum = Tensors.accumulate(owner, earlier, update.gradient().tensors());
+        Parameters part =
+            new TaskGroup(network, start, tasks, settings, scope).metaGradient(passes);
+        moved = List.copyOf(part.names());
+        sum = Tensors.accumulate(owner, earlier, part.tensors());
       }
     }
     Parameters gradient = Parameters.of(moved, sum);
@@ -77,7 +78,7 @@ public final class FusedLoop implements InnerLoop {
         names.stream()
             .map(n -> gradient.names().contains(n) ? gradient.get(n) : start.get(n).zerosLike())
             .toList();
-    return new Update(Parameters.of(names, all), outcomes);
+    return new Update(Parameters.of(names, all), QueryPass.fetch(passes));
   }
 
   @Override
@@ -85,14 +86,14 @@ public final class FusedLoop implements InnerLoop {
       Parameters start, MicroBatch batch, InnerSettings settings, boolean everyStep) {
     requireNoObstacle(settings);
     checkNorms(batch, settings);
-    List<List<Outcome>> results = new ArrayList<>();
+    List<List<QueryPass>> results = new ArrayList<>();
     for (List<Task> tasks : groups(batch.tasks())) {
       try (NDManager scope = start.tensors().get(0).getManager().newSubManager()) {
-        results.addAll(
+        results.add(
             new TaskGroup(network, start, tasks, settings.firstOrder(), scope).evaluate(everyStep));
       }
     }
-    return results;
+    return QueryPass.fetchByTask(results);
   }
 
   private void requireNoObstacle(InnerSettings settings) {
