@@ -98,18 +98,20 @@ public final class Learner implements AutoCloseable {
 
   /**
    * Starts from the given meta-parameters, which it never changes. Those that have a history keep
-   * it. Learners share a tensor that requires a gradient, as clones share their meta-model; of any
-   * other, each has its own copy. Most code calls {@link Maml#clone}.
+   * it. Learners of one {@code Parameters} that are open together can sum their losses, as clones
+   * can. Most code calls {@link Maml#clone}.
    */
   public static Learner of(
       Network network, Parameters parameters, Adaptation adaptation, Context context) {
     List<String> learned = new ArrayList<>(parameters.names());
     learned.removeAll(network.frozen());
     try (NDManager handles = Torch.newManager(parameters.tensors().get(0).getDevice())) {
-      NDList roots = Autograd.roots(handles, parameters.select(learned).tensors());
-      Parameters origin = Parameters.of(learned, roots).markedAs(parameters.model());
-      return new Learner(
-          null, network, Set.of(), adaptation, context, origin, parameters.with(origin));
+      Parameters origin = Origins.hold(handles, parameters, learned);
+      Learner learner =
+          new Learner(
+              null, network, Set.of(), adaptation, context, origin, parameters.with(origin));
+      Origins.hold(learner.manager, parameters, learned);
+      return learner;
     }
   }
 

@@ -51,6 +51,20 @@ class LossOriginTest {
     }
   }
 
+  @Test
+  void learnersOfTheSameParametersCanSumTheirLossesToo() {
+    try (Maml maml = exact(NETWORK, STEP);
+        Learner source = maml.clone()) {
+      Parameters start = source.parameters();
+      try (Learner first = Learner.of(NETWORK, start, STEP, Context.testing());
+          Learner second = Learner.of(NETWORK, start, STEP, Context.testing())) {
+        NDArray total = error(first, 2).add(error(second, 4));
+
+        assertThat(flat(second.metaGradient(total).toPlain())).containsExactly(-8, -8);
+      }
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({"true, *", "true, a", "false, *", "false, a"})
   void anOldLossIsRefusedEvenWhereUnusedWeightsAreAllowed(boolean secondOrder, String adapted) {
