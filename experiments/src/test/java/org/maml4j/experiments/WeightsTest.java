@@ -66,8 +66,11 @@ class WeightsTest {
   void storedEvaluationIsReadUnlessItIsDamaged() throws IOException {
     Result result = train(Runs.waves(dir).with("valid-every", 0));
     Path stored = result.dir().resolve("evaluations").toFile().listFiles()[0].toPath();
+    Files.writeString(stored, " " + Files.readString(stored));
+    double[] losses = test(result.dir(), AS_TRAINED).losses();
+    assertThat(stored).as("read, and not written again").content().startsWith(" ");
     Runs.edit(stored, "(\"losses\":\\[)[^,]*", "$1123");
-    assertThat(test(result.dir(), AS_TRAINED).losses()).startsWith(123);
+    assertThat(test(result.dir(), AS_TRAINED).losses()).isEqualTo(losses);
     Files.writeString(stored, "{\"score\":");
     assertThat(test(result.dir(), AS_TRAINED).losses()).hasSize(4).doesNotContain(123);
   }

@@ -26,7 +26,7 @@ record NearMiss(RunSpec wished, Config given, Map<String, String> fingerprints) 
   Optional<String> explain() {
     for (RunFolder other : RunFolder.all(wished.places().runsDir())) {
       try {
-        Optional<String> reason = horizon(other).or(() -> content(other));
+        Optional<String> reason = other.claims(fingerprints) ? horizon(other) : content(other);
         if (reason.isPresent()) {
           return reason;
         }

@@ -97,12 +97,20 @@ public record RunFolder(Path dir) {
     return renamed.isEmpty() ? usual : renamed.get(0);
   }
 
-  /** Returns the signature that the config states, unchecked; empty if it cannot be read. */
+  /** Tells, without the cost of checking the config, whether it has just these fingerprints. */
+  public boolean claims(Map<String, String> fingerprints) {
+    return unchecked().path("fingerprints").equals(Json.tree(fingerprints));
+  }
+
   private String claim() {
+    return unchecked().path("run").asText();
+  }
+
+  private JsonNode unchecked() {
     try {
-      return Json.parseOrMissing(Disk.text(dir.resolve(CONFIG))).path("run").asText();
+      return Json.parseOrMissing(Disk.text(dir.resolve(CONFIG)));
     } catch (InputException unreadable) {
-      return "";
+      return Json.object();
     }
   }
 
