@@ -20,6 +20,7 @@ final class Sources {
   private static final String PRESET = "--preset ";
 
   private final Map<String, String> origins = new HashMap<>();
+  private final List<String> empty = new ArrayList<>();
   private Config stacked = Config.defaults();
 
   /** Puts a preset on top. */
@@ -29,6 +30,9 @@ final class Sources {
 
   /** Puts options on top, under the words that brought them. */
   void add(String words, Config config) {
+    if (config.toMap().isEmpty()) {
+      empty.add(words);
+    }
     stacked = stacked.with(config);
     config.toMap().keySet().forEach(name -> origins.put(name, words));
   }
@@ -47,8 +51,15 @@ final class Sources {
         .map(words -> "%s comes from %s.".formatted(spell(name, stacked), words));
   }
 
+  /** Warns of sources that do something else than the user may think. */
+  void warn(Config config, Listener listener) {
+    empty.forEach(
+        words -> listener.warn(words + " sets no option. Check that the file was saved."));
+    warnOfPreset(config, listener);
+  }
+
   /** A preset's values are for its own algorithm, and may undo what makes another one work. */
-  void warnOfPreset(Config config, Listener listener) {
+  private void warnOfPreset(Config config, Listener listener) {
     Object algorithm = config.toMap().get("algorithm");
     Set<String> preferred =
         Catalog.find(MethodSpec.class, String.valueOf(algorithm))

@@ -35,7 +35,7 @@ final class TrainCommand implements Command {
   /** Returns the options to train with. */
   static Config config(Arguments arguments, Listener listener) {
     Config config = arguments.config(Group.values());
-    arguments.sources().warnOfPreset(config, listener);
+    arguments.sources().warn(config, listener);
     return resumable(config, listener);
   }
 

@@ -151,7 +151,7 @@ class ModelsTest {
     Map<String, ThrowingCallable> requests =
         Map.of(
             "16 x 16", () -> Models.cnn4(new Shape(3, 15, 84), 5, 32),
-            "Use mlp", () -> Models.omniglotCnn(new Shape(7), 5, 8),
+            "Use --model mlp", () -> Models.omniglotCnn(new Shape(7), 5, 8),
             "number of outputs", () -> Models.omniglotFc(0),
             "width", () -> Models.mlp(new Shape(1), 1, 0));
 

@@ -48,8 +48,8 @@ public final class Descent implements AutoCloseable {
   /** Returns the error for a quantity that is not finite at an iteration, counted from 0. */
   static DivergedException diverged(String what, long iteration) {
     return new DivergedException(
-        ("The %s stopped being finite at iteration %d, so that step was not taken. Lower the inner"
-                + " rate (--fast-lr) or the outer rate (--meta-lr), or take fewer inner steps.")
+        ("The %s stopped being finite at iteration %d, so that step was not taken. Lower"
+                + " --fast-lr, --adaptation-steps or --meta-lr.")
             .formatted(what, iteration + 1));
   }
 

@@ -43,7 +43,7 @@ final class SharedParts {
   static int channels(Shape input) {
     if (input.dimension() != 3 || input.size() < 1) {
       throw new InputException(
-          "A convolutional network needs images (channels, height, width), but an example has the shape %s. Use %s for such data."
+          "A convolutional network needs images (channels, height, width), but an example has the shape %s. Use --model %s for such data."
               .formatted(input, Mlp.SPEC));
     }
     return (int) input.head();

@@ -69,8 +69,9 @@ public final class Sweep {
     String label = Columns.label(point, point.keySet());
     try {
       Config config = Grid.apply(base, point).without(BACKEND);
+      boolean here = !"spark".equals(base.toMap().get(BACKEND));
       try (OpenData data = OpenData.of(config, progress);
-          Run run = Run.open(config, data, repeatedOnTraining -> {})) {
+          Run run = Run.open(config, data, here, repeatedOnTraining -> {})) {
         if (!run.fresh()) {
           requireNotPast(run.folder(), data.spec().periods().iterations());
         }

@@ -52,6 +52,11 @@ public record Run(
    * on the plan that is stored there.
    */
   public static Run open(Config request, OpenData data, Consumer<String> warn) {
+    return open(request, data, true, warn);
+  }
+
+  /** Opens a run that may be trained on another machine, whose memory is then not known. */
+  public static Run open(Config request, OpenData data, boolean here, Consumer<String> warn) {
     RunSpec wished = data.spec();
     boolean fresh = wished.places().fresh();
     Config given = OwnOptions.absolute(request.without(RunOptions.FRESH.name()));
@@ -71,6 +76,9 @@ public record Run(
       new NearMiss(wished, wished.naming(given), fingerprints).explain().ifPresent(warn);
     }
     RunSpec spec = RunSpec.of(ComputeOptions.planned(wished.naming(given), stored, warn));
+    if (here) {
+      MemoryEstimate.require(spec, data.tasksets(), !stored.isEmpty(), warn);
+    }
     TrainedClasses inherited = init.map(InitialWeights::classes).orElse(TrainedClasses.NONE);
     Trainer trainer = Trainer.on(new OpenData(data.tasksets(), spec), spec);
     try {
