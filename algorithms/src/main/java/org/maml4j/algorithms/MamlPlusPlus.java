@@ -21,7 +21,6 @@ import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
 import org.maml4j.spec.When;
-import org.openjdk.jmh.annotations.Setup;
 
 /**
  * MAML++ (Antoniou, Edwards and Storkey, 2019): a learned rate for each tensor and step, norm

@@ -16,7 +16,6 @@ import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
 import org.maml4j.spec.When;
-import org.openjdk.jmh.annotations.Setup;
 
 /**
  * Reptile (Nichol, Achiam and Schulman, 2018): train on a task, then move the initial weights θ
