@@ -53,6 +53,7 @@ def files() -> dict[str, bytes]:
     rgb, grey = rgba.convert("RGB"), rgba.convert("L")
     palette = rgb.quantize(16)
     bits = grey.convert("1")
+    deep = Image.fromarray(np.asarray(grey).astype(np.uint16) * 256 + 99)
     inks = Image.merge("CMYK", rgba.point(lambda level: level // 2).split())
     cmyk = saved(inks, "JPEG")
     ycck = bytearray(cmyk)
@@ -63,7 +64,7 @@ def files() -> dict[str, bytes]:
         "colour.png": saved(rgb, "PNG"),
         "palette.png": saved(palette, "PNG"),
         "one-bit.png": saved(bits, "PNG"),
-        "deep-grey.png": saved(Image.fromarray(np.asarray(grey).astype(np.uint16) * 256 + 99), "PNG"),
+        "deep-grey.png": saved(deep, "PNG"),
         "deep-alpha.png": raw_png((np.asarray(rgba).astype(np.uint16) * 256 + 99).astype(">u2"), 16, 6),
         "alpha.png": saved(rgba, "PNG"),
         "grey-alpha.png": saved(rgba.convert("LA"), "PNG"),
@@ -91,13 +92,40 @@ def files() -> dict[str, bytes]:
         "palette.gif": saved(palette, "GIF"),
         "transparent.gif": saved(palette, "GIF", transparency=3),
         "animated.gif": saved(palette, "GIF", save_all=True, append_images=[bits], loop=0),
+        "lossless.webp": saved(rgb, "WEBP", lossless=True),
+        "palette.webp": saved(palette, "WEBP", lossless=True),
+        "alpha.webp": saved(rgba, "WEBP", lossless=True),
+        "turned.webp": saved(rgb, "WEBP", lossless=True, exif=exif(3)),
+        "lossy.webp": saved(rgb, "WEBP"),
+        "lossy-alpha.webp": saved(rgba, "WEBP"),
+        "animated.webp": saved(rgb, "WEBP", lossless=True, save_all=True, append_images=[bits]),
+        "plain.tiff": saved(rgb, "TIFF"),
+        "lzw.tiff": saved(rgb, "TIFF", compression="tiff_lzw"),
+        "grey.tiff": saved(grey, "TIFF", compression="tiff_adobe_deflate"),
+        "deep.tiff": saved(deep, "TIFF"),
+        "alpha.tiff": saved(rgba, "TIFF", compression="packbits"),
+        "palette.tiff": saved(palette, "TIFF"),
+        "fax.tiff": saved(bits, "TIFF", compression="group4"),
+        "cmyk.tiff": saved(inks, "TIFF"),
+        "jpeg.tiff": saved(rgb, "TIFF", compression="jpeg"),
+        "turned.tiff": saved(rgb, "TIFF", exif=exif(3)),
+        "pages.tiff": saved(grey, "TIFF", save_all=True, append_images=[bits]),
+        "colour.ppm": saved(rgb, "PPM"),
+        "grey.pgm": saved(grey, "PPM"),
+        "deep.pgm": saved(deep, "PPM"),
+        "one-bit.pbm": saved(bits, "PPM"),
+        "text.pgm": b"P2\n# a note\n26 19\n255\n" + b"".join(b"%d\n" % level for level in grey.tobytes()),
+        "text.pbm": b"P1\n26 19\n" + b"".join(b"%d\n" % (level // 128) for level in grey.tobytes()),
+        "fifteen.pgm": b"P5\n26 19\n15\n" + bytes(level >> 4 for level in grey.tobytes()),
+        "hundred.ppm": b"P6\n26 19\n100\n" + bytes(level // 3 for level in rgb.tobytes()),
+        "ten-bit.pgm": b"P5\n26 19\n1023\n" + (np.asarray(deep) >> 6).astype(">u2").tobytes(),
     }
 
 
 def seen(file: bytes) -> bytes:
     """Returns the upright picture on white, resized, as [channel, height, width]."""
     picture = ImageOps.exif_transpose(Image.open(io.BytesIO(file)))
-    if picture.mode == "I;16":  # Pillow's own conversion clips at 255.
+    if picture.mode in ("I", "I;16"):  # Pillow's own conversion clips at 255.
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     paper = Image.new("RGBA", picture.size, "white")
     rgb = Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB")
@@ -115,8 +143,7 @@ def main() -> None:
     packed = nibbles[:, ::2] * 16 + nibbles[:, 1::2]
     (FOLDER / "four-bit-key.png").write_bytes(raw_png(packed, 4, 0, b"\0\7"))
     (FOLDER / "four-bit-key.png.rgb").write_bytes(seen(raw_png(nibbles * 17, 8, 0, bytes([0, 7 * 17]))))
-    for kind in ("webp", "tiff"):
-        (FOLDER / f"other.{kind}").write_bytes(saved(scene().resize((4, 4)), kind))
+    (FOLDER / "real.tiff").write_bytes(saved(scene().convert("F").resize((4, 4)), "TIFF"))
 
 
 if __name__ == "__main__":

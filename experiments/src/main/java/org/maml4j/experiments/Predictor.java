@@ -49,11 +49,12 @@ public final class Predictor implements AutoCloseable {
     List<Path> files = ImageFiles.expand(images, listener::warn);
     List<Prediction> predictions = new ArrayList<>();
     List<String> problems = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
     for (int first = 0; first < files.size(); first += CHUNK) {
       List<Path> chunk = files.subList(first, Math.min(first + CHUNK, files.size()));
       PlainArray pixels;
       try {
-        pixels = adapted.preprocessing().read(chunk);
+        pixels = adapted.preprocessing().read(chunk, adapted.background(), warnings::add);
       } catch (InputException e) {
         problems.add(String.valueOf(e.getMessage()));
         continue;
@@ -65,6 +66,8 @@ public final class Predictor implements AutoCloseable {
         }
       }
     }
+    // Every chunk would say the same.
+    warnings.stream().findFirst().ifPresent(listener::warn);
     if (!problems.isEmpty()) {
       throw new InputException(String.join("\n", problems));
     }

@@ -24,9 +24,7 @@ import org.maml4j.tasksets.internal.datasets.Omniglot;
 import org.maml4j.tasksets.internal.datasets.OwnFolder;
 import org.maml4j.tasksets.internal.datasets.Sinusoid;
 import org.maml4j.tasksets.internal.datasets.VinyalsSplit;
-import org.maml4j.tasksets.internal.images.Gallery;
 import org.maml4j.tasksets.internal.images.ImageFormat;
-import org.maml4j.tasksets.internal.images.Inventory;
 import org.maml4j.tasksets.internal.images.Loading;
 import org.maml4j.tasksets.internal.images.Treatment;
 import org.maml4j.tasksets.internal.sampling.DataSet;
@@ -215,11 +213,10 @@ public final class Tasksets implements AutoCloseable {
     private Path cacheDir = Environment.current().cacheDir();
     private Progress progress = Progress.SILENT;
     private boolean skipBadImages;
+    private Loading.@Nullable Only only;
     private boolean vinyals;
     private boolean upright;
-    private Set<Augmentation> augment = Set.of();
-    private List<Double> mean = List.of();
-    private List<Double> deviation = List.of();
+    private Treatment asked = new Treatment(false, Set.of(), List.of(), List.of());
 
     /**
      * Starts on a built-in data set.
@@ -286,11 +283,7 @@ public final class Tasksets implements AutoCloseable {
 
     /** Draws training tasks from a fixed pool of this many. With 0, the default, each is fresh. */
     public Builder numTasks(long numTasks) {
-      if (numTasks < 0) {
-        throw new InputException(
-            "--num-tasks is " + numTasks + ". Give the size of the pool, or 0 for fresh tasks.");
-      }
-      this.numTasks = numTasks;
+      this.numTasks = Sampling.checkedPoolSize(numTasks);
       return this;
     }
 
@@ -302,10 +295,7 @@ public final class Tasksets implements AutoCloseable {
 
     /** Sets the channels of images, 1 or 3: the data set's own by default. */
     public Builder channels(int channels) {
-      if (channels != 1 && channels != 3) {
-        throw new InputException("--channels is " + channels + ". Use 1 for grey or 3 for colour.");
-      }
-      this.channels = channels;
+      this.channels = ImageFormat.checkedChannels(channels);
       return this;
     }
 
@@ -317,7 +307,7 @@ public final class Tasksets implements AutoCloseable {
 
     /** Sets how the images of training tasks are varied: not at all by default. */
     public Builder augment(Augmentation... augment) {
-      this.augment = Set.copyOf(List.of(augment));
+      asked = new Treatment(false, Set.copyOf(List.of(augment)), asked.mean(), asked.deviation());
       return this;
     }
 
@@ -329,8 +319,7 @@ public final class Tasksets implements AutoCloseable {
 
     /** Gives {@code (x - mean) / deviation} for each channel's x from 0 to 1, in every split. */
     public Builder normalize(List<Double> mean, List<Double> deviation) {
-      this.mean = List.copyOf(mean);
-      this.deviation = List.copyOf(deviation);
+      asked = new Treatment(false, asked.augment(), mean, deviation);
       return this;
     }
 
@@ -359,6 +348,16 @@ public final class Tasksets implements AutoCloseable {
     }
 
     /**
+     * Asks for one split alone, or with null for all.
+     *
+     * @hidden serves {@code eval} and {@code extract}, and may change
+     */
+    public Builder only(Loading.@Nullable Only only) {
+      this.only = only;
+      return this;
+    }
+
+    /**
      * Finds, and if need be downloads and decodes, the data.
      *
      * @throws DataNotFoundException if the data is absent and cannot be downloaded
@@ -374,27 +373,27 @@ public final class Tasksets implements AutoCloseable {
     }
 
     /**
-     * Lists the data, however small its classes.
+     * Opens the data to be listed or read image by image, however small its classes.
      *
-     * @hidden serves {@code data}, and may change
+     * @hidden serves {@code data} and {@code extract}, and may change
      */
-    public Inventory inventory() {
-      return opener.open(loading(), Sampling.none(splitSeed)).inventory();
-    }
-
-    /**
-     * Opens the images, however small the classes.
-     *
-     * @hidden serves {@code extract}, and may change
-     */
-    public Gallery gallery() {
-      return opener.open(loading(), Sampling.none(splitSeed)).gallery();
+    public DataSet unsampled() {
+      return opener.open(loading(), Sampling.none(splitSeed));
     }
 
     Loading loading() {
-      Treatment asked = new Treatment(false, augment, mean, deviation);
+
       return new Loading(
-          imageSize, channels, offline, mirror, cacheDir, progress, skipBadImages, vinyals, asked);
+          imageSize,
+          channels,
+          offline,
+          mirror,
+          cacheDir,
+          progress,
+          skipBadImages,
+          vinyals,
+          asked,
+          only);
     }
   }
 }

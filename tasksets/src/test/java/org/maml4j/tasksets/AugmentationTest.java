@@ -16,6 +16,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.maml4j.Task;
+import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.internal.Seeds;
 import org.maml4j.tasksets.internal.images.Augmenter;
 import org.maml4j.tasksets.internal.images.ImageFormat;
@@ -36,7 +37,7 @@ class AugmentationTest {
               "noise",
               new ImageIndex(
                   FORMAT, IntStream.range(0, 6).mapToObj(i -> new ImageClass("c" + i, 8)).toList()),
-              AugmentationTest::noise),
+              i -> new Picture(noise(i), i, false)),
           Progress.SILENT);
 
   private static byte[] noise(int number) {

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.maml4j.InputException;
 import org.maml4j.Task;
+import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.ImageIndex;
 import org.maml4j.tasksets.internal.images.ImageSource;
@@ -141,10 +142,10 @@ class FolderTest extends OpensAlbums {
   void whatIsLeftOutIsToldAtEveryStart() throws IOException {
     Album album = new Album().classes("a", "b", "c").images("loose.png");
     Path data = album.text("train.txt", "Birds\na").text("test.txt", "b").folderIn(temp);
-    builder(data).inventory();
+    builder(data).unsampled().inventory();
     List<String> first = List.copyOf(heard.warnings);
     heard.warnings.clear();
-    builder(data).inventory();
+    builder(data).unsampled().inventory();
     assertThat(heard.finished).hasSize(1);
     assertThat(heard.warnings).hasSize(3).isEqualTo(first);
   }
@@ -167,9 +168,11 @@ class FolderTest extends OpensAlbums {
     Path image = data.resolve("a/1.png");
     Files.setPosixFilePermissions(image, PosixFilePermissions.fromString("---------"));
     assumeTrue(!Files.isReadable(image), "this user may read any file");
-    assertThat(Album.summary(builder(data).skipBadImages(true).inventory())).contains("a TRAIN 1");
+    assertThat(Album.summary(builder(data).skipBadImages(true).unsampled().inventory()))
+        .contains("a TRAIN 1");
     Files.setPosixFilePermissions(image, PosixFilePermissions.fromString("rw-------"));
-    assertThat(Album.summary(builder(data).skipBadImages(true).inventory())).contains("a TRAIN 2");
+    assertThat(Album.summary(builder(data).skipBadImages(true).unsampled().inventory()))
+        .contains("a TRAIN 2");
   }
 
   @Test
@@ -219,7 +222,7 @@ class FolderTest extends OpensAlbums {
               if (i % 2 == 1) {
                 throw new InputException("odd");
               }
-              return Arrays.copyOf(new byte[] {(byte) i}, format.bytes());
+              return new Picture(Arrays.copyOf(new byte[] {(byte) i}, format.bytes()), i, false);
             },
             ImageSource.OnFault.SKIP);
     ImageStore store = ImageStore.inMemory(source, Progress.SILENT);
@@ -252,7 +255,7 @@ class FolderTest extends OpensAlbums {
   void identicalImagesAreReportedOnlyAcrossSplits() throws IOException {
     Album album = new Album().classes("train/a", "train/b", "test/c");
     album.file("train/b/3.png", Album.png(1)).file("test/c/copy.png", Album.png(4));
-    assertThat(builder(album.zipIn(temp)).inventory().duplicates())
+    assertThat(builder(album.zipIn(temp)).unsampled().inventory().duplicates())
         .containsExactly(
             List.of(
                 new Inventory.Image("b", Split.TRAIN, 1, "train/b/2.png"),
@@ -269,7 +272,7 @@ class FolderTest extends OpensAlbums {
         out.write(Album.png(1));
       }
     }
-    assertThat(Album.summary(builder(zip).inventory()))
+    assertThat(Album.summary(builder(zip).unsampled().inventory()))
         .containsExactly("Möwe TRAIN 1", "héron TRAIN 1");
   }
 
@@ -284,11 +287,11 @@ class FolderTest extends OpensAlbums {
     }
     Files.createSymbolicLink(data.resolve("loop"), data);
     Files.createSymbolicLink(data.resolve("z"), new Album().images("1.png").folderIn(temp));
-    assertThat(builder(data).inventory().classes())
+    assertThat(builder(data).unsampled().inventory().classes())
         .extracting(Inventory.Entry::name)
         .containsExactly("z", "é+1", "é+2", "é+3");
     Files.createSymbolicLink(data.resolve("z/gone.png"), temp.resolve("nowhere"));
-    assertThatThrownBy(builder(data)::inventory).hasMessageContaining("z/gone.png cannot be read");
+    assertThatThrownBy(builder(data)::unsampled).hasMessageContaining("z/gone.png cannot be read");
   }
 
   @Test
@@ -322,7 +325,8 @@ class FolderTest extends OpensAlbums {
             .text("cifar-fs/cifar100/splits/bertinetto/test.txt", "b")
             .folderIn(temp);
     for (String below : List.of("", "cifar-fs", "cifar-fs/cifar100")) {
-      Inventory found = Tasksets.cifarFs(data.resolve(below)).cacheDir(temp).inventory();
+      Inventory found =
+          Tasksets.cifarFs(data.resolve(below)).cacheDir(temp).unsampled().inventory();
       assertThat(Album.summary(found)).containsExactly("a TRAIN 2", "b TEST 2", "c VALIDATION 2");
       assertThat(found.inputShape().getShape()).containsExactly(3, 32, 32);
     }

@@ -137,7 +137,7 @@ class ImageCacheTest {
             StandardOpenOption.WRITE)) {
       file.write(ByteBuffer.wrap(new byte[] {7}), 110_000L * 3 * 84 * 84 - 1);
       byte[] image = new byte[format.bytes()];
-      ImageStore.mapped(file, index, "").copy(1, 9_999, image, 0);
+      ImageStore.mapped(file, index, "", new long[0]).copy(1, 9_999, image, 0);
       assertThat(image).endsWith(0, 7);
     }
   }

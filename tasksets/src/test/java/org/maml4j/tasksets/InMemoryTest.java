@@ -50,14 +50,15 @@ class InMemoryTest extends OpensAlbums {
   @Test
   void djlsImageFolderGivesWhatOurOwnReaderGives() throws IOException, TranslateException {
     Path data = new Album().images("a/1.png", "b/1.png", "c/1.png").folderIn(temp);
-    String expected = builder(data).inventory().fingerprint();
+    String expected = builder(data).unsampled().inventory().fingerprint();
     ImageFolder.Builder djl = ImageFolder.builder().setRepositoryPath(data).setSampling(1, false);
     ImageFolder bytes = djl.build();
-    assertThat(Tasksets.of(bytes, bytes.getSynset()).inventory().fingerprint()).isEqualTo(expected);
-    ImageFolder tensors = djl.addTransform(new ToTensor()).build();
-    assertThat(Tasksets.of(tensors, tensors.getSynset()).inventory().fingerprint())
+    assertThat(Tasksets.of(bytes, bytes.getSynset()).unsampled().inventory().fingerprint())
         .isEqualTo(expected);
-    assertThat(Tasksets.of(tensors).inventory().classes())
+    ImageFolder tensors = djl.addTransform(new ToTensor()).build();
+    assertThat(Tasksets.of(tensors, tensors.getSynset()).unsampled().inventory().fingerprint())
+        .isEqualTo(expected);
+    assertThat(Tasksets.of(tensors).unsampled().inventory().classes())
         .extracting(each -> each.name())
         .containsExactly("0", "1", "2");
     assertThatThrownBy(Tasksets.of(tensors, List.of("a"))::open)

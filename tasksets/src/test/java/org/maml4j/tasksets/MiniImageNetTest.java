@@ -215,13 +215,12 @@ class MiniImageNetTest {
   void theFilesAreReadAgainOnlyOnceTheyChange() throws IOException {
     Path file = write("protocol-4").resolve(TRAINING_PICKLE);
     FileTime written = Files.getLastModifiedTime(file);
-    builder(file.getParent()).open().close();
+    Heard decoding = new Heard();
+    builder(file.getParent()).progress(decoding).open().close();
+    builder(file.getParent()).progress(decoding).open().close();
+    assertThat(decoding.finished).hasSize(1);
     Files.write(file, new byte[(int) Files.size(file)]);
     Files.setLastModifiedTime(file, written);
-    try (Tasksets cached = builder(file.getParent()).open()) {
-      assertThat(cached.classNames()).hasSize(7);
-    }
-    Files.setLastModifiedTime(file, FileTime.fromMillis(written.toMillis() + 5000));
     refusal(file.getParent()).hasMessageContaining("not a pickle");
   }
 }

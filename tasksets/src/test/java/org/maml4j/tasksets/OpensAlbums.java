@@ -23,7 +23,7 @@ abstract class OpensAlbums {
   }
 
   List<String> summary(Album album) throws IOException {
-    return Album.summary(builder(album.zipIn(temp)).inventory());
+    return Album.summary(builder(album.zipIn(temp)).unsampled().inventory());
   }
 
   void assertRefused(Album album, String... words) throws IOException {

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
+import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.ImageIndex;
 import org.maml4j.tasksets.internal.images.ImageSource;
@@ -56,7 +57,9 @@ class SamplerTest {
     List<byte[]> images =
         IntStream.range(0, SIZES.total() * IMAGES).mapToObj(SamplerTest::noise).toList();
     return ImageStore.inMemory(
-        new ImageSource("", new ImageIndex(FORMAT, classes), images::get), Progress.SILENT);
+        new ImageSource(
+            "", new ImageIndex(FORMAT, classes), i -> new Picture(images.get(i), i, false)),
+        Progress.SILENT);
   }
 
   private static Map<ByteBuffer, Origin> origins() {
@@ -79,7 +82,8 @@ class SamplerTest {
                     STORE,
                     ClassSplit.shuffled(SIZES, sampling.splitSeed()),
                     sampling,
-                    loading.withTurns()))
+                    loading.withTurns(),
+                    split -> true))
         .shots(2);
   }
 

@@ -70,7 +70,7 @@ class SplitFilesTest extends OpensAlbums {
   void anEmptySplitFileGetsAWarning() throws IOException {
     assertThat(summary(flat().text("train.csv", "filename,label\n").text("val.csv", "1.png,a")))
         .containsExactly("a VALIDATION 1", "z TEST 1");
-    assertThat(heard.warnings).singleElement().asString().endsWith("train.csv lists nothing.");
+    assertThat(heard.warnings).first().asString().endsWith("train.csv lists nothing.");
   }
 
   @Test

@@ -35,7 +35,7 @@ public final class Analysis {
    */
   public static Findings data(Config config, Listener listener) {
     Tasksets.Builder data = RunSpec.of(config).data().source().get().progress(listener);
-    return new Findings(DataSummary.of(data.inventory(), listener::warn));
+    return new Findings(DataSummary.of(data.unsampled().inventory(), listener::warn));
   }
 
   /** Lists the runs in a folder: the options that differ, their state and their results. */

@@ -32,7 +32,7 @@ public final class Replica implements AutoCloseable {
 
   private Replica(OpenData data, RunSpec run) {
     this.data = data;
-    this.algorithm = BatchMethod.of(MethodRequest.of(run, data.tasksets())).algorithm();
+    this.algorithm = BatchMethod.of(MethodRequest.of(run, data)).algorithm();
     this.hardware = run.compute().hardware().get();
     this.threads = new Threads(algorithm, run.compute().plan(), hardware, run.outer().seed());
   }

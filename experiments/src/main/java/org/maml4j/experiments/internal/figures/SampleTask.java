@@ -12,6 +12,7 @@ import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.formats.internal.pictures.Preprocessing;
 import org.maml4j.internal.Targets;
 import org.maml4j.internal.batches.Outcome;
+import org.maml4j.tasksets.Split;
 
 /** Adapts a run's last weights to one validation task, and draws what they predict. */
 final class SampleTask {
@@ -19,7 +20,7 @@ final class SampleTask {
 
   /** Returns SVG: images with their predictions, or the fit of a function of one variable. */
   static String draw(Path dir, long number, Config overrides, Listener listener) {
-    try (Restored run = Restored.open(dir, RunFolder.LAST, overrides, listener)) {
+    try (Restored run = Restored.open(dir, RunFolder.LAST, Split.VALIDATION, overrides, listener)) {
       Task task = run.tasksets().validation().task(number);
       Preprocessing pixels = run.trainer().spec().data().pixels();
       if (pixels != null && TaskPicture.suits(task)) {

@@ -25,8 +25,9 @@ import org.maml4j.tasksets.Tasksets;
 public record MethodRequest(RunSpec run, Network network, Shape input, List<Integer> classes)
     implements MethodSpec.Request {
   /** Asks for an algorithm on this data. */
-  public static MethodRequest of(RunSpec run, Tasksets data) {
-    return of(run, data.inputShape(), data.outputs(), data.train().classes());
+  public static MethodRequest of(RunSpec run, OpenData data) {
+    Tasksets all = data.tasksets();
+    return of(run, all.inputShape(), all.outputs(), data.tasks().tasks().classes());
   }
 
   /** Builds the network, as the method gets it. */

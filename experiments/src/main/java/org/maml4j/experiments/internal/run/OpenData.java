@@ -1,5 +1,6 @@
 package org.maml4j.experiments.internal.run;
 
+import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.resolve.DataOptions;
@@ -7,30 +8,51 @@ import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.DataNotFoundException;
 import org.maml4j.tasksets.Progress;
+import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
+import org.maml4j.tasksets.internal.images.Loading;
 
-/** Open data, with the run that names the data set which was really opened. */
-public record OpenData(Tasksets tasksets, RunSpec spec) implements AutoCloseable {
+/**
+ * Open data, with the run that names the data set which was really opened.
+ *
+ * @param only the one split that can be used, unless all can
+ */
+public record OpenData(Tasksets tasksets, RunSpec spec, Loading.@Nullable Only only)
+    implements AutoCloseable {
+  /** Takes data of which all splits can be used. */
+  public OpenData(Tasksets tasksets, RunSpec spec) {
+    this(tasksets, spec, null);
+  }
+
   /** Opens the data. Glyphs stand in for a missing Omniglot only if no data set was asked for. */
   public static OpenData of(Config config, Progress progress) {
+    return of(config, null, progress);
+  }
+
+  static OpenData of(Config config, Loading.@Nullable Only only, Progress progress) {
     RunSpec spec = RunSpec.of(config);
     try {
-      Tasksets tasksets = spec.data().source().get().progress(progress).open();
+      Tasksets tasksets = spec.data().source().get().progress(progress).only(only).open();
       if (tasksets.inputShape().dimension() == 3 && !spec.data().spec().has(Trait.IMAGES)) {
         tasksets.close();
         throw new InputException(
             "The data set %s has images, but its spec does not say so. Add .images(channels, size)."
                 .formatted(spec.data().spec()));
       }
-      return new OpenData(tasksets, spec);
+      return new OpenData(tasksets, spec, only);
     } catch (DataNotFoundException e) {
       Config other = DataOptions.standIn(config).orElseThrow(() -> e);
       progress.warn(
           "USING GLYPHS, NOT OMNIGLOT. These are generated characters, and results on them are not"
               + " comparable with Omniglot's.\n"
               + e.getMessage());
-      return of(other, progress);
+      return of(other, only, progress);
     }
+  }
+
+  /** Returns the tasks that a trainer is built on: those of training, unless it only tests. */
+  public SplitTasks tasks() {
+    return new SplitTasks(tasksets, only == null ? Split.TRAIN : only.split());
   }
 
   /** Returns the data set's name, as {@code --dataset} takes it. */

@@ -5,12 +5,14 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.catalog.PluginJars;
 import org.maml4j.experiments.internal.resolve.OwnOptions;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.tasksets.Progress;
+import org.maml4j.tasksets.internal.images.Loading;
 
 /**
  * All that another machine needs to rebuild a run's data, network and algorithm, and to tell that
@@ -25,7 +27,8 @@ public record ReplicaSpec(
     Map<String, Object> dataOptions,
     String fingerprint,
     String code,
-    Map<String, byte[]> jars) {
+    Map<String, byte[]> jars,
+    List<Loading.Only> only) {
   private static final String DATA_DIR = "data-dir";
   private static final List<String> PATHS = List.of(DATA_DIR, "runs-dir", "init");
 
@@ -36,7 +39,8 @@ public record ReplicaSpec(
         portable(data.spec().config().toMap()),
         data.tasksets().fingerprint(),
         data.spec().code(),
-        PluginJars.read(data.spec().places().jars()));
+        PluginJars.read(data.spec().places().jars()),
+        Stream.ofNullable(data.only()).toList());
   }
 
   /** An executor has another working directory, and computes on its own threads. */
@@ -72,7 +76,11 @@ public record ReplicaSpec(
   /** Opens this machine's copy of the data, which is never downloaded, and checks it. */
   public OpenData open() {
     Torch.forbidDownloads();
-    OpenData data = OpenData.of(here(dataOptions).with("offline", true), Progress.SILENT);
+    OpenData data =
+        OpenData.of(
+            here(dataOptions).with("offline", true),
+            only.isEmpty() ? null : only.get(0),
+            Progress.SILENT);
     try {
       if (!data.spec().code().equals(code)) {
         throw new InputException(

@@ -14,24 +14,27 @@ import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
+import org.maml4j.tasksets.internal.images.Loading;
 
 /** A checkpoint's weights in a trainer, with the data to judge them on. */
 public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer)
     implements AutoCloseable {
 
   /**
-   * Loads a checkpoint under the run's options.
+   * Loads a checkpoint under the run's options, with one split of the data.
    *
    * @param run a run's folder, or a checkpoint's file
    * @param checkpoint {@code last}, {@code previous}, {@code best}, {@code step-N} or a path
    */
-  public static Restored open(Path run, String checkpoint, Config overrides, Listener listener) {
+  public static Restored open(
+      Path run, String checkpoint, Split split, Config overrides, Listener listener) {
     Overrides.require(
         overrides.without(RunOptions.RUNS_DIR.name()),
         Overrides::ofEvaluation,
         "concerns only training. Leave it out.");
     Saved saved = Saved.read(run, checkpoint, overrides, listener::warn);
-    OpenData data = OpenData.of(PixelOptions.unaugmented(saved.spec().config()), listener);
+    Loading.Only only = new Loading.Only(split, saved.checkpoint().origin().classes().names());
+    OpenData data = OpenData.of(PixelOptions.unaugmented(saved.spec().config()), only, listener);
     saved.compareData(data.tasksets().fingerprint(), overrides, listener);
     Restored restored =
         new Restored(saved.checkpoint(), data.tasksets(), Trainer.on(data, saved.spec()));
@@ -47,7 +50,7 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
   /** Tests a checkpoint after each inner step, or reads what the same request gave before. */
   public static Evaluated evaluate(
       Path run, String checkpoint, Split split, Config overrides, Listener listener) {
-    try (Restored restored = open(run, checkpoint, overrides, listener)) {
+    try (Restored restored = open(run, checkpoint, split, overrides, listener)) {
       Trainer trainer = restored.trainer;
       Periods periods = trainer.spec().periods();
       boolean validating =
@@ -60,8 +63,13 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
       }
       Evaluation evaluation = new Evaluation(trainer, restored.tasksets, split, count, Map.of());
       Checkpoint saved = restored.checkpoint;
-      ClassOverlapCheck.require(
-          saved.origin().classes(), restored.tasksets, split, trainer.spec(), listener::warn);
+      DataChecks.beforeTesting(
+          saved.origin().classes(),
+          restored.tasksets,
+          split,
+          count,
+          trainer.spec(),
+          listener::warn);
       RunFolder folder = new RunFolder(run);
       Path store = folder.exists() ? folder.evaluations() : null;
       return new Evaluated(

@@ -21,7 +21,6 @@ import org.maml4j.experiments.internal.store.Versions;
 import org.maml4j.formats.internal.arrays.ContentHash;
 import org.maml4j.models.internal.StateDict;
 import org.maml4j.spec.ModelSpec;
-import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
 
 /**
@@ -85,9 +84,7 @@ public record Run(
       StatisticsCheck.require(spec, trainer.network());
       trainer.warnings().forEach(warn);
       init.ifPresent(found -> found.loadInto(trainer, warn));
-      for (Split split : spec.periods().judgedSplits()) {
-        ClassOverlapCheck.require(inherited, data.tasksets(), split, spec, warn);
-      }
+      DataChecks.beforeTraining(inherited, data.tasksets(), spec, warn);
     } catch (RuntimeException e) {
       trainer.close();
       throw e;

@@ -13,7 +13,6 @@ import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.outer.OuterLoop;
 import org.maml4j.tasksets.Progress;
-import org.maml4j.tasksets.Split;
 
 /** A network, an algorithm and an outer loop, ready to take meta-steps. It touches no file. */
 public final class Trainer implements AutoCloseable {
@@ -47,9 +46,7 @@ public final class Trainer implements AutoCloseable {
 
   /** Trains on open data, which may have been opened under other options. */
   static Trainer on(OpenData data, RunSpec spec) {
-    Trainer trainer =
-        new Trainer(
-            new SplitTasks(data.tasksets(), Split.TRAIN), MethodRequest.of(spec, data.tasksets()));
+    Trainer trainer = new Trainer(data.tasks(), MethodRequest.of(spec, data));
     try {
       if (spec.compute().onSpark()) {
         ReplicaSpec replica = ReplicaSpec.of(trainer.config.toMap(), data);

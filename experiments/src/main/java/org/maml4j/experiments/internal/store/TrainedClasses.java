@@ -1,14 +1,28 @@
 package org.maml4j.experiments.internal.store;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.HashSet;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.maml4j.experiments.internal.catalog.Catalog;
 import org.maml4j.formats.internal.files.Json;
+import org.maml4j.formats.internal.pictures.Background;
+import org.maml4j.spec.Trait;
+import org.maml4j.tasksets.DataSpec;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
+import org.maml4j.tasksets.internal.images.Gallery;
+import org.maml4j.tasksets.internal.sampling.ImageTaskset;
 
 /** The classes that some weights have been trained on, in every run that led to them. */
 public record TrainedClasses(List<Source> sources) {
@@ -17,39 +31,132 @@ public record TrainedClasses(List<Source> sources) {
 
   static final String KEY = "trained_classes";
 
-  /** Classes of one data set, by name, which outlasts a change of the image size. */
-  public record Source(String dataset, String fingerprint, List<String> classes) {}
+  /** So many images are recorded in all, unless that leaves a class fewer than its least. */
+  private static final int RECORDED = 4096;
+
+  private static final int LEAST_OF_A_CLASS = 4;
+  private static final int HASH_DIGITS = 12;
+
+  /**
+   * Classes of one data set.
+   *
+   * @param images for each class, the lowest of its images' {@link #hashes} in hexadecimal, so that
+   *     two classes are sampled alike; empty in checkpoints of 0.1.0
+   * @param background of the images, as the network got them
+   */
+  public record Source(
+      String dataset,
+      String fingerprint,
+      List<String> classes,
+      List<String> images,
+      Background background) {
+    /** Returns the recorded hashes of a class, rising. */
+    public long[] recorded(int index) {
+      String digits = images.isEmpty() ? "" : images.get(index);
+      long[] hashes = new long[digits.length() / HASH_DIGITS];
+      Arrays.setAll(
+          hashes,
+          i -> HexFormat.fromHexDigitsToLong(digits, i * HASH_DIGITS, (i + 1) * HASH_DIGITS));
+      return hashes;
+    }
+
+    /** Returns the hash up to which all of a class's images are recorded. */
+    public long recordedUpTo(int index) {
+      long[] hashes = recorded(index);
+      return hashes.length < quota(classes.size()) ? Long.MAX_VALUE : hashes[hashes.length - 1];
+    }
+
+    private boolean isWhole() {
+      return !classes.contains(null)
+          && (images.isEmpty() || images.size() == classes.size())
+          && images.stream()
+              .allMatch(digits -> digits != null && digits.chars().allMatch(HexFormat::isHexDigit));
+    }
+  }
+
+  private static int quota(int classes) {
+    return Math.max(LEAST_OF_A_CLASS, RECORDED / classes);
+  }
 
   /** Reads them from the metadata of a checkpoint or an export. */
   public static TrainedClasses in(Map<String, String> metadata) throws JsonProcessingException {
-    return new TrainedClasses(List.of(Json.read(metadata.getOrDefault(KEY, "[]"), Source[].class)));
+    JsonNode list = Json.parse(metadata.getOrDefault(KEY, "[]"));
+    for (JsonNode each : list) {
+      if (each instanceof ObjectNode source && !source.has("images")) {
+        boolean drawings =
+            Catalog.find(DataSpec.class, source.path("dataset").asText())
+                .filter(spec -> spec.has(Trait.DRAWINGS))
+                .isPresent();
+        source
+            .put("background", (drawings ? Background.DARK : Background.MIXED).name())
+            .putArray("images");
+      }
+    }
+    Source[] sources = Json.read(list.toString(), Source[].class);
+    if (sources == null
+        || !Stream.of(sources).allMatch(source -> source != null && source.isWhole())) {
+      throw new JsonMappingException(null, "the list of trained classes is damaged");
+    }
+    return new TrainedClasses(List.of(sources));
   }
 
   /** Returns the classes of the training split. */
   public static TrainedClasses of(Tasksets data) {
-    List<String> names = names(data, Split.TRAIN);
-    return names.isEmpty()
-        ? NONE
-        : new TrainedClasses(List.of(new Source(data.name(), data.fingerprint(), names)));
+    return ImageTaskset.galleryOf(data.train())
+        .map(gallery -> new TrainedClasses(List.of(source(data.name(), gallery))))
+        .orElse(NONE);
   }
 
-  private static List<String> names(Tasksets data, Split split) {
-    return data.split(split).classes().stream().map(data.classNames()::get).toList();
+  private static Source source(String dataset, Gallery gallery) {
+    List<Integer> classes = gallery.classes(Split.TRAIN);
+    List<String> images = new ArrayList<>();
+    for (int each : classes) {
+      images.add(
+          LongStream.of(hashes(gallery, each))
+              .limit(quota(classes.size()))
+              .mapToObj(hash -> HexFormat.of().toHexDigits(hash, HASH_DIGITS))
+              .collect(Collectors.joining()));
+    }
+    return new Source(
+        dataset,
+        gallery.fingerprint(),
+        classes.stream().map(gallery::className).toList(),
+        images,
+        gallery.background(Split.TRAIN));
   }
 
-  /** Returns these classes and the others. */
+  /** Returns the hashes of a class's different images, as short as they are recorded, rising. */
+  public static long[] hashes(Gallery gallery, int imageClass) {
+    return gallery
+        .hashes(imageClass)
+        .map(hash -> hash >>> (Long.SIZE - 4 * HASH_DIGITS))
+        .sorted()
+        .distinct()
+        .toArray();
+  }
+
+  /** Returns these classes and the others. Of two records of the same classes, the fuller stays. */
   public TrainedClasses and(TrainedClasses others) {
-    return new TrainedClasses(
-        Stream.concat(sources.stream(), others.sources.stream()).distinct().toList());
+    Map<List<Object>, Source> all = new LinkedHashMap<>();
+    for (Source each : Stream.concat(sources.stream(), others.sources.stream()).toList()) {
+      all.merge(
+          List.of(each.dataset(), each.fingerprint(), each.classes()),
+          each,
+          (one, other) -> one.images().isEmpty() ? other : one);
+    }
+    return new TrainedClasses(List.copyOf(all.values()));
   }
 
-  /** Returns the names of a split's classes that are among these. */
-  public List<String> among(Tasksets data, Split split) {
-    Set<String> trained = new HashSet<>();
-    sources.stream()
-        .filter(source -> source.dataset().equals(data.name()))
-        .forEach(source -> trained.addAll(source.classes()));
-    return names(data, split).stream().filter(trained::contains).toList();
+  /** Returns the names of all these classes. */
+  public Set<String> names() {
+    return sources.stream()
+        .flatMap(source -> source.classes().stream())
+        .collect(Collectors.toSet());
+  }
+
+  /** Returns the background of the images that were trained on last. */
+  public Background background() {
+    return sources.isEmpty() ? Background.MIXED : sources.get(sources.size() - 1).background();
   }
 
   /** Tells whether some of these classes are from exactly the data of this fingerprint. */

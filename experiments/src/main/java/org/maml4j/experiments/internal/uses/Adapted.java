@@ -21,6 +21,7 @@ import org.maml4j.experiments.internal.run.BatchMethod;
 import org.maml4j.experiments.internal.run.MethodRequest;
 import org.maml4j.experiments.internal.run.OwnState;
 import org.maml4j.experiments.internal.run.Saved;
+import org.maml4j.formats.internal.pictures.Background;
 import org.maml4j.formats.internal.pictures.Preprocessing;
 import org.maml4j.internal.episodes.BatchAlgorithm;
 import org.maml4j.internal.episodes.Classifier;
@@ -33,9 +34,11 @@ import org.maml4j.spec.Trait;
 /**
  * A checkpoint's weights after adaptation on a support folder. The run's data set is never opened.
  *
+ * @param background of the images that the network was trained on
  * @param threads inside each operation, which decide the rounding
  */
-public record Adapted(Preprocessing preprocessing, Classifier classifier, int threads)
+public record Adapted(
+    Preprocessing preprocessing, Background background, Classifier classifier, int threads)
     implements AutoCloseable {
   /** Returns the options that can replace the run's own. */
   public static Stream<Option<?>> overrides() {
@@ -66,10 +69,11 @@ public record Adapted(Preprocessing preprocessing, Classifier classifier, int th
           "%s has %s classes, but the run has only %s ways. Leave some out, or train with --ways %s."
               .formatted(support.root(), classes, ways, classes));
     }
-    PlainArray images = pixels.read(support.images());
+    Background trained = saved.checkpoint().origin().classes().background();
+    PlainArray images = pixels.read(support.images(), trained, warn);
     int threads = spec.compute().plan().intraOpThreads();
     return new Adapted(
-        pixels, using(threads, () -> adapt(saved, images, support.targets())), threads);
+        pixels, trained, using(threads, () -> adapt(saved, images, support.targets())), threads);
   }
 
   private static Classifier adapt(Saved saved, PlainArray images, PlainArray labels) {

@@ -14,11 +14,13 @@ import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.options.Extension;
 import org.maml4j.experiments.internal.resolve.Overrides;
 import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.experiments.internal.run.DataChecks;
 import org.maml4j.experiments.internal.run.MethodRequest;
 import org.maml4j.experiments.internal.run.ModelRequest;
 import org.maml4j.experiments.internal.run.Saved;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.Disk;
+import org.maml4j.experiments.internal.store.TrainedClasses;
 import org.maml4j.formats.internal.arrays.Safetensors;
 import org.maml4j.formats.internal.files.Json;
 import org.maml4j.formats.internal.pictures.Preprocessing;
@@ -29,6 +31,7 @@ import org.maml4j.internal.outer.Hardware;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.internal.images.Gallery;
+import org.maml4j.tasksets.internal.images.Loading;
 
 /** Writes what a checkpoint's body makes of every image of a split. */
 public final class Extraction {
@@ -57,7 +60,11 @@ public final class Extraction {
               .formatted(spec.data().spec()));
     }
     Hardware hardware = spec.compute().hardware().get();
-    Gallery gallery = spec.data().source().get().progress(listener).gallery();
+    TrainedClasses trained = saved.checkpoint().origin().classes();
+    Loading.Only only = new Loading.Only(split, trained.names());
+    Gallery gallery =
+        spec.data().source().get().progress(listener).only(only).unsampled().gallery();
+    DataChecks.beforeExtracting(trained, gallery, split, spec, listener::warn);
     saved.compareData(gallery.fingerprint(), overrides, listener);
     // Not the run's seed, so that the features of all runs are held out alike.
     long seed = overrides.toMap().containsKey("seed") ? spec.outer().seed() : 0;

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.maml4j.InputException;
 import org.maml4j.formats.internal.files.Causes;
 import org.maml4j.formats.internal.files.FolderTree;
@@ -22,7 +23,7 @@ import org.maml4j.formats.internal.pictures.Pictures;
  * @param others the files that are not named like images
  */
 public record ImageFiles(Map<String, Path> folders, List<Path> images, List<Path> others) {
-  static final String FORMATS = "PNG, JPEG, BMP or GIF";
+  private static final int MOST_NAMED = 10;
 
   /** Replaces each folder among some paths by its images. A file counts whatever its name. */
   public static List<Path> expand(List<Path> paths, Consumer<String> warn) {
@@ -32,7 +33,8 @@ public record ImageFiles(Map<String, Path> folders, List<Path> images, List<Path
         ImageFiles found = under(path);
         if (found.images.isEmpty()) {
           throw new InputException(
-              "%s holds no image. Give %s files, or a folder of them.".formatted(path, FORMATS));
+              "%s holds no image. Give %s files, or a folder of them."
+                  .formatted(path, Pictures.FORMATS));
         }
         found.warnOfOthers(warn);
         images.addAll(found.images);
@@ -65,13 +67,24 @@ public record ImageFiles(Map<String, Path> folders, List<Path> images, List<Path
   }
 
   void warnOfOthers(Consumer<String> warn) {
-    if (!others.isEmpty()) {
+    Map<Boolean, List<Path>> present =
+        others.stream().collect(Collectors.partitioningBy(Files::exists));
+    warnOf("Links that lead nowhere", present.getOrDefault(false, List.of()), warn);
+    warnOf("Files that are not " + Pictures.FORMATS, present.getOrDefault(true, List.of()), warn);
+  }
+
+  static void warnOf(String what, List<Path> leftOut, Consumer<String> warn) {
+    if (!leftOut.isEmpty()) {
+      int more = leftOut.size() - MOST_NAMED;
       warn.accept(
-          "Files that are not %s are left out: %s%s."
+          "%s are left out: %s%s."
               .formatted(
-                  FORMATS,
-                  others.get(0),
-                  others.size() > 1 ? " and " + (others.size() - 1) + " more" : ""));
+                  what,
+                  leftOut.stream()
+                      .limit(MOST_NAMED)
+                      .map(Path::toString)
+                      .collect(Collectors.joining(", ")),
+                  more > 0 ? " and " + more + " more" : ""));
     }
   }
 }

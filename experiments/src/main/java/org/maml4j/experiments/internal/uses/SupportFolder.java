@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
+import org.maml4j.formats.internal.pictures.Pictures;
 
 /**
  * A folder of labelled images. Each folder in it that holds images itself is a class, which is
@@ -29,6 +30,7 @@ public record SupportFolder(Path root, List<String> labels, List<Path> images, P
     List<String> labels = new ArrayList<>();
     List<Path> images = new ArrayList<>();
     List<Long> targets = new ArrayList<>();
+    List<Path> empty = new ArrayList<>();
     for (Map.Entry<String, Path> named : found.folders().entrySet()) {
       Path folder = named.getValue();
       List<Path> own = found.images().stream().filter(f -> folder.equals(f.getParent())).toList();
@@ -36,11 +38,13 @@ public record SupportFolder(Path root, List<String> labels, List<Path> images, P
         images.addAll(own);
         own.forEach(image -> targets.add((long) labels.size()));
         labels.add(named.getKey());
-      } else if (root.equals(folder.getParent())
-          && found.images().stream().noneMatch(image -> image.startsWith(folder))) {
-        throw new InputException(
-            "The class folder %s holds no %s image. Add some, or remove the folder."
-                .formatted(folder, ImageFiles.FORMATS));
+      } else if (found.images().stream().noneMatch(image -> image.startsWith(folder))) {
+        empty.add(folder);
+        if (root.equals(folder.getParent())) {
+          throw new InputException(
+              "The class folder %s holds no %s image. Add some, or remove the folder."
+                  .formatted(folder, Pictures.FORMATS));
+        }
       }
     }
     for (Path image : found.images()) {
@@ -50,12 +54,14 @@ public record SupportFolder(Path root, List<String> labels, List<Path> images, P
                 .formatted(image.getParent()));
       }
     }
+    found.warnOfOthers(warn);
+    ImageFiles.warnOf("Folders without an image", empty, warn);
     if (labels.size() < 2) {
       throw new InputException(
           "--support %s has %s, but it takes two or more to choose from. %s"
               .formatted(root, labels.isEmpty() ? "no class" : "only one class", LAYOUT));
     }
-    found.warnOfOthers(warn);
+
     if (images.size() < found.images().size()) {
       warn.accept("Images that lie in " + root + " itself have no class, and are not adapted on.");
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,7 +71,8 @@ class RemoteRunTest {
   void otherPluginCodeIsRefused() {
     ReplicaSpec own = run(1).replica();
     ReplicaSpec other =
-        new ReplicaSpec(own.options(), own.dataOptions(), own.fingerprint(), "1a2b3c4d", Map.of());
+        new ReplicaSpec(
+            own.options(), own.dataOptions(), own.fingerprint(), "1a2b3c4d", Map.of(), List.of());
 
     assertThatThrownBy(() -> Replica.of(other))
         .isInstanceOf(InputException.class)

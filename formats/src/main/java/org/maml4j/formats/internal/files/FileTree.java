@@ -48,6 +48,16 @@ public sealed interface FileTree extends AutoCloseable permits FolderTree, ZipTr
   /** Returns the names of the files, in no particular order. */
   List<String> names();
 
+  /**
+   * Returns the names of the files that were not wanted, and of folders with a slash after them.
+   */
+  List<String> others();
+
+  /** Tells whether a name is that of a symbolic link that leads nowhere. */
+  default boolean isBrokenLink(String name) {
+    return false;
+  }
+
   /** Returns a file's content, on any thread. */
   byte[] read(String name) throws IOException;
 

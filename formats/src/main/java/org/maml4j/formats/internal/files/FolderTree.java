@@ -16,24 +16,29 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
- * A folder's files, through symbolic links too. The stamp covers their names, sizes and times, and
- * whether they may be read.
+ * A folder's files, through symbolic links too. The stamp covers their names, their {@link
+ * FileStamp}s, and whether they may be read.
  *
  * @param files the paths as they were listed: under {@code LANG=C} no text leads back to them
  * @param folders all below the root, empty ones too
+ * @param unwanted the other files
  */
 public record FolderTree(
-    Path path, String stamp, Map<String, Path> files, Map<String, Path> folders)
+    Path path,
+    String stamp,
+    Map<String, Path> files,
+    Map<String, Path> folders,
+    Map<String, Path> unwanted)
     implements FileTree {
   /** Lists a folder, without clutter, and without links that lead back to a folder above. */
   public static FolderTree walk(Path root, Predicate<String> wanted) throws IOException {
     Walk walk = new Walk(wanted);
     Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, walk);
-    return new FolderTree(root, walk.stamp.hex(), walk.files, walk.folders);
+    return new FolderTree(root, walk.stamp.hex(), walk.files, walk.folders, walk.unwanted);
   }
 
   /** Returns a path's last part, whatever the locale: its URI spells out the bytes on disk. */
@@ -50,6 +55,7 @@ public record FolderTree(
   private static final class Walk extends SimpleFileVisitor<Path> {
     private final Map<String, Path> files = new HashMap<>();
     private final Map<String, Path> folders = new HashMap<>();
+    private final Map<String, Path> unwanted = new HashMap<>();
     private final Fingerprint stamp = new Fingerprint();
     private final Deque<String> prefixes = new ArrayDeque<>();
     private final Predicate<String> wanted;
@@ -87,11 +93,9 @@ public record FolderTree(
           throw new IOException(
               "two files are named " + name + ", with their accents encoded differently");
         }
-        stamp
-            .add(name)
-            .add(attributes.size())
-            .add(Files.isReadable(file) ? 1 : 0)
-            .add(attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS));
+        stamp.add(name).add(Files.isReadable(file) ? FileStamp.of(file) : "unreadable");
+      } else if (!Clutter.includes(name)) {
+        unwanted.put(name, file);
       }
       return FileVisitResult.CONTINUE;
     }
@@ -111,6 +115,19 @@ public record FolderTree(
   @Override
   public List<String> names() {
     return List.copyOf(files.keySet());
+  }
+
+  @Override
+  public List<String> others() {
+    return Stream.concat(
+            unwanted.keySet().stream(), folders.keySet().stream().map(name -> name + "/"))
+        .toList();
+  }
+
+  @Override
+  public boolean isBrokenLink(String name) {
+    Path file = unwanted.getOrDefault(name, files.get(name));
+    return file != null && !Files.exists(file);
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,12 +19,14 @@ import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
 /** A zip's files. The stamp covers the zip's time and its files' names and checksums. */
-record ZipTree(Path path, String stamp, ZipFile zip, Map<String, ZipEntry> entries)
+record ZipTree(
+    Path path, String stamp, ZipFile zip, Map<String, ZipEntry> entries, List<String> others)
     implements FileTree {
 
   static ZipTree open(Path path, Predicate<String> wanted) throws IOException {
     ZipFile zip = openZip(path);
     Map<String, ZipEntry> entries = new HashMap<>();
+    List<String> others = new ArrayList<>();
     Fingerprint stamp = new Fingerprint().add(Files.getLastModifiedTime(path).toString());
     zip.stream()
         .forEach(
@@ -32,9 +35,11 @@ record ZipTree(Path path, String stamp, ZipFile zip, Map<String, ZipEntry> entri
               if (!Clutter.includes(name) && wanted.test(name)) {
                 entries.put(name, entry);
                 stamp.add(name).add(entry.getSize()).add(entry.getCrc());
+              } else if (!Clutter.includes(name)) {
+                others.add(name);
               }
             });
-    return new ZipTree(path, stamp.hex(), zip, entries);
+    return new ZipTree(path, stamp.hex(), zip, entries, others);
   }
 
   /** Names are UTF-8 even where a zip does not say so, as on macOS, or else in DOS's encoding. */

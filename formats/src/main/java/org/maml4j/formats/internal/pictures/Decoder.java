@@ -25,7 +25,7 @@ final class Decoder {
 
   private Decoder() {}
 
-  static byte[] decode(byte[] bytes, int channels, int size) throws IOException {
+  static Picture decode(byte[] bytes, int channels, int size) throws IOException {
     PictureFile file = PictureFile.of(bytes);
     requirePlausibleSize(file, bytes.length);
     int stepX = Math.toIntExact((file.width() - 1) / LONGEST_WHOLE_SIDE + 1);
@@ -40,7 +40,8 @@ final class Decoder {
       reader.setInput(in, false, true);
       ImageReadParam part = reader.getDefaultReadParam();
       part.setSourceSubsampling(stepX, stepY, 0, 0);
-      return file.orientation().upright(file.read(reader, part).resized(channels, size), size);
+      Picture stored = file.read(reader, part).resized(channels, size);
+      return stored.with(file.orientation().upright(stored.pixels(), size));
     } catch (RuntimeException e) {
       // Readers meet some damage with an index or argument out of range.
       throw new IOException(e);

@@ -200,7 +200,7 @@ final class JpegFile implements PictureFile {
     return Math.max(0, Math.min(255, fixedPoint >> 16));
   }
 
-  private static int darkened(int colour, int light) {
+  static int darkened(int colour, int light) {
     return PictureRows.rgb(
         (PictureRows.level(colour, 0) * light + 127) / 255,
         (PictureRows.level(colour, 1) * light + 127) / 255,

@@ -9,9 +9,9 @@ import javax.imageio.ImageReader;
  * A file of one format, whose structure has been checked. Java's readers trust the lengths in a
  * header, and fill in for data that is missing.
  */
-sealed interface PictureFile permits PngFile, JpegFile, BmpFile, GifFile {
+sealed interface PictureFile permits PngFile, JpegFile, BmpFile, GifFile, PluginFile {
   /** Tells the format by the first bytes. */
-  static PictureFile of(byte[] file) throws Unreadable {
+  static PictureFile of(byte[] file) throws IOException {
     String start = new String(file, 0, Math.min(file.length, 16), StandardCharsets.ISO_8859_1);
     try {
       if (start.startsWith("\211PNG")) {
@@ -26,6 +26,15 @@ sealed interface PictureFile permits PngFile, JpegFile, BmpFile, GifFile {
       if (start.startsWith("GIF8")) {
         return GifFile.of(file);
       }
+      if (start.startsWith("RIFF") && start.startsWith("WEBP", 8)) {
+        return PluginFile.webp(file);
+      }
+      if (start.startsWith("II*\0") || start.startsWith("MM\0*")) {
+        return PluginFile.tiff(file);
+      }
+      if (start.matches("(?s)P[1-6]\\s.*")) {
+        return PluginFile.pnm(file);
+      }
     } catch (IndexOutOfBoundsException pastTheEnd) {
       throw Unreadable.cutShort();
     }
@@ -36,17 +45,15 @@ sealed interface PictureFile permits PngFile, JpegFile, BmpFile, GifFile {
     if (start.isEmpty()) {
       return new Unreadable("it is empty. Replace it with a whole copy.");
     }
-    if (start.startsWith("WEBP", 8)) {
-      return Unreadable.unsupported("WebP");
-    }
+
     if (start.startsWith("ftyp", 4)) {
       return Unreadable.unsupported(start.startsWith("avi", 8) ? "AVIF" : "HEIC or a video");
     }
-    if (start.startsWith("II*\0") || start.startsWith("MM\0*")) {
-      return Unreadable.unsupported("TIFF");
+    if (start.startsWith("II+\0") || start.startsWith("MM\0+")) {
+      return Unreadable.unsupported("BigTIFF");
     }
 
-    return new Unreadable("it is not PNG, JPEG, BMP or GIF. Convert it to one of these.");
+    return new Unreadable("it is not " + Pictures.FORMATS + ". Convert it to one of these.");
   }
 
   long width();

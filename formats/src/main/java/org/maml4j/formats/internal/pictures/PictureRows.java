@@ -7,9 +7,20 @@ import java.awt.image.IndexColorModel;
 import java.awt.image.Raster;
 import java.util.Arrays;
 
-/** A picture that is read a row at a time, so that no second copy of it is ever held. */
-record PictureRows(int width, int height, Source source) {
+/**
+ * A picture that is read a row at a time, so that no second copy of it is ever held.
+ *
+ * @param deep whether the colours are the upper bytes of longer samples
+ */
+record PictureRows(int width, int height, Source source, boolean deep) {
   private static final int WHITE = 0xFFFFFF;
+
+  /** The bits of a colour of which a level of 64 or more has some. */
+  private static final int BRIGHT = 0xC0C0C0;
+
+  PictureRows(int width, int height, Source source) {
+    this(width, height, source, false);
+  }
 
   /** Gives a row's opaque colours as {@code 0xRRGGBB}. */
   @FunctionalInterface
@@ -51,7 +62,9 @@ record PictureRows(int width, int height, Source source) {
     }
     int bands = image.getRaster().getNumBands();
     int extraBits = model.getComponentSize(0) - Byte.SIZE;
-    return of(image.getRaster(), (samples, at) -> colour(samples, at, bands, extraBits));
+    PictureRows rows =
+        of(image.getRaster(), (samples, at) -> colour(samples, at, bands, extraBits));
+    return new PictureRows(rows.width, rows.height, rows.source, extraBits > 0);
   }
 
   static PictureRows interleaved(byte[] pixels, int height, int width, int bands) {
@@ -118,13 +131,19 @@ record PictureRows(int width, int height, Source source) {
   }
 
   /** Returns {@code [channel, size, size]}, with one channel for grey or three for RGB. */
-  byte[] resized(int channels, int size) {
+  Picture resized(int channels, int size) {
     Lanczos across = Lanczos.of(width, size);
     int[] colours = new int[width];
     byte[] row = new byte[width];
     byte[] columns = new byte[channels * size * height]; // [channel, x, y]
+    long hash = width;
+    int bits = 0;
     for (int y = 0; y < height; y++) {
       source.read(y, colours);
+      for (int colour : colours) {
+        hash = mixed(hash, colour);
+        bits |= colour;
+      }
       for (int channel = 0; channel < channels; channel++) {
         for (int x = 0; x < width; x++) {
           row[x] = (byte) (channels == 1 ? luma(colours[x]) : level(colours[x], channel));
@@ -139,6 +158,12 @@ record PictureRows(int width, int height, Source source) {
         down.resize(columns, (channel * size + x) * height, image, channel * size * size + x, size);
       }
     }
-    return image;
+    return new Picture(image, hash, deep && (bits & BRIGHT) == 0);
+  }
+
+  /** Checkpoints hold these hashes, so the formula must stay. */
+  private static long mixed(long hash, int colour) {
+    long product = (hash + colour + 1) * 0x9E3779B97F4A7C15L;
+    return product ^ (product >>> 29);
   }
 }

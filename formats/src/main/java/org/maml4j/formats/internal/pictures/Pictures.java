@@ -10,12 +10,14 @@ import org.maml4j.InputException;
  * stretched to the square, so that nothing is cut off. Any thread may call it.
  */
 public final class Pictures {
+  /** The formats that are read, for messages. */
+  public static final String FORMATS = "PNG, JPEG, BMP, GIF, WebP, TIFF or PNM";
 
   /** With formats that cannot be read, so that such files are reported and not overlooked. */
   private static final Set<String> EXTENSIONS =
       Set.of(
           "png", "jpg", "jpeg", "jpe", "jfif", "bmp", "gif", "webp", "heic", "heif", "avif", "jxl",
-          "tif", "tiff", "pbm", "pgm", "ppm");
+          "tif", "tiff", "pbm", "pgm", "ppm", "pnm");
 
   private Pictures() {}
 
@@ -26,12 +28,12 @@ public final class Pictures {
   }
 
   /**
-   * Decodes a PNG, JPEG, BMP or GIF, whatever its name. Calls wait for each other when together
-   * they would need too much memory.
+   * Decodes a picture, whatever its name. Calls wait for each other when together they would need
+   * too much memory.
    *
    * @throws InputException that gives {@code name}, the cause and the way out, on one line
    */
-  public static byte[] decode(byte[] file, String name, int channels, int size) {
+  public static Picture decode(byte[] file, String name, int channels, int size) {
 
     try {
       return Decoder.decode(file, channels, size);
@@ -42,7 +44,7 @@ public final class Pictures {
   }
 
   /** Resizes {@code [height, width, sourceChannels]}: grey or RGB, perhaps followed by alpha. */
-  public static byte[] fromInterleaved(
+  public static Picture fromInterleaved(
       byte[] pixels, int height, int width, int sourceChannels, int channels, int size) {
     if (Math.min(height, width) < 1
         || sourceChannels < 1
@@ -57,15 +59,6 @@ public final class Pictures {
               width,
               sourceChannels));
     }
-    if (height != size || width != size || sourceChannels != channels) {
-      return PictureRows.interleaved(pixels, height, width, sourceChannels).resized(channels, size);
-    }
-    byte[] planes = new byte[pixels.length];
-    for (int channel = 0; channel < channels; channel++) {
-      for (int i = 0; i < size * size; i++) {
-        planes[channel * size * size + i] = pixels[i * channels + channel];
-      }
-    }
-    return planes;
+    return PictureRows.interleaved(pixels, height, width, sourceChannels).resized(channels, size);
   }
 }

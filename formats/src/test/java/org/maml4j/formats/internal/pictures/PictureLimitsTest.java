@@ -23,7 +23,6 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.maml4j.InputException;
 
@@ -90,11 +89,18 @@ class PictureLimitsTest {
     assertRefused(file, "checksum");
   }
 
-  @ParameterizedTest
-  @CsvSource({"other.webp,WebP", "other.tiff,TIFF"})
-  void otherFormatsAreNamed(String name, String format) throws IOException {
-    assertThat(Pictures.isImageName(name)).isTrue();
-    assertRefused(picture(name), format + ", which is not supported. Convert it");
+  @Test
+  void theLimitsHoldForFormatsOfPlugins() throws IOException {
+    String limit = "10001 x 10001 pixels, and the limits are 100 megapixels";
+    assertRefused("P5 10001 10001 255 x".getBytes(StandardCharsets.US_ASCII), limit);
+    assertRefused("P5 9000 9000 255 x".getBytes(StandardCharsets.US_ASCII), "claims more than");
+    byte[] webp = picture("lossless.webp");
+    ByteBuffer.wrap(webp).order(ByteOrder.LITTLE_ENDIAN).putInt(21, 10_000 << 14 | 10_000);
+    assertRefused(webp, limit);
+    byte[] tiff = picture("plain.tiff"); // Its first two entries are the width and the height.
+    ByteBuffer.wrap(tiff).order(ByteOrder.LITTLE_ENDIAN).putInt(18, 10_001).putInt(30, 10_001);
+    assertRefused(tiff, limit);
+    assertRefused(picture("real.tiff"), "real or 32-bit numbers");
   }
 
   @Test
@@ -102,8 +108,8 @@ class PictureLimitsTest {
     assertRefused(new byte[0], "it is empty");
     assertRefused("\0\0\0\30ftypheic\0\0\0\0".getBytes(StandardCharsets.US_ASCII), "HEIC");
     assertRefused(
-        "\n<!DOCTYPE html>".getBytes(StandardCharsets.US_ASCII), "not PNG, JPEG, BMP or GIF");
-    assertRefused(new byte[40], "not PNG, JPEG, BMP or GIF");
+        "\n<!DOCTYPE html>".getBytes(StandardCharsets.US_ASCII), "not PNG, JPEG, BMP, GIF, WebP");
+    assertRefused(new byte[40], "not PNG, JPEG, BMP, GIF, WebP");
   }
 
   @Test
@@ -121,7 +127,7 @@ class PictureLimitsTest {
     wide.getRaster().setPixels(4500, 0, 4500, 8, light);
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     ImageIO.write(wide, format, file);
-    byte[] image = Pictures.decode(file.toByteArray(), format, 1, 16);
+    byte[] image = Pictures.decode(file.toByteArray(), format, 1, 16).pixels();
     assertThat(Arrays.copyOfRange(image, 0, 5)).containsOnly(0);
     assertThat(Arrays.copyOfRange(image, 251, 256)).containsOnly((byte) 200);
   }
@@ -136,7 +142,12 @@ class PictureLimitsTest {
         "cmyk.jpg",
         "colour.bmp",
         "palette.bmp",
-        "transparent.gif");
+        "transparent.gif",
+        "lossless.webp",
+        "lossy.webp",
+        "plain.tiff",
+        "lzw.tiff",
+        "colour.ppm");
   }
 
   @Property(tries = 200, seed = "4")
@@ -155,7 +166,7 @@ class PictureLimitsTest {
     byte[] file = picture(name);
     places.forEach(place -> file[place % file.length] = value);
     try {
-      assertThat(Pictures.decode(file, name, 3, 10)).hasSize(300);
+      assertThat(Pictures.decode(file, name, 3, 10).pixels()).hasSize(300);
     } catch (InputException refused) {
       assertThat(refused.getMessage()).startsWith(name).endsWith(".").hasLineCount(1);
     }

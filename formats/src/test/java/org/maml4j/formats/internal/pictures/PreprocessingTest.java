@@ -40,10 +40,10 @@ class PreprocessingTest {
   @Test
   void everyUnreadableFileIsListed() throws IOException {
     List<Path> files =
-        List.of(copyOf("other.webp"), copyOf("grey.png"), folder.resolve("gone.png"), folder);
+        List.of(copyOf("real.tiff"), copyOf("grey.png"), folder.resolve("gone.png"), folder);
     assertThatThrownBy(() -> new Preprocessing(1, 10, false, List.of(), List.of()).read(files))
         .isInstanceOf(InputException.class)
-        .hasMessageContainingAll("3 images", "other.webp", "gone.png does not", "is not a file")
+        .hasMessageContainingAll("3 images", "real.tiff", "gone.png does not", "is not a file")
         .hasMessageNotContaining("grey.png");
   }
 

@@ -6,6 +6,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
+import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.Loading;
 import org.maml4j.tasksets.internal.sampling.DataSet;
@@ -19,7 +20,7 @@ public record ArrayImages(Map<String, PlainArray> imagesByClass) implements Data
     if (imagesByClass.isEmpty()) {
       throw new InputException("The map of images is empty. Give an array for each class.");
     }
-    Map<String, List<byte[]>> images = new TreeMap<>();
+    Map<String, List<Picture>> images = new TreeMap<>();
     Map<String, ImageArray> arrays = new TreeMap<>();
     imagesByClass.forEach(
         (name, array) -> arrays.put(name, ImageArray.of("Class \"" + name + "\"", array, 1)));

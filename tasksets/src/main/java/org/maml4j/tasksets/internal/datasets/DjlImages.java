@@ -17,6 +17,7 @@ import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.formats.internal.files.Causes;
 import org.maml4j.internal.torch.DjlSwitch;
+import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.ImageSource;
@@ -58,7 +59,7 @@ public record DjlImages(RandomAccessDataset dataset, List<String> classNames)
   }
 
   private DataSet read(NDManager manager, Loading loading, Sampling sampling) {
-    Map<String, List<byte[]>> images = new HashMap<>();
+    Map<String, List<Picture>> images = new HashMap<>();
     Map<Long, String> faults = new TreeMap<>();
     ImageFormat format = null;
     long total = dataset.size();

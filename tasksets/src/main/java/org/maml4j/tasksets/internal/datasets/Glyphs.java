@@ -2,6 +2,7 @@ package org.maml4j.tasksets.internal.datasets;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.internal.Seeds;
 import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.DataSpec;
@@ -39,7 +40,8 @@ public final class Glyphs {
         store,
         ClassSplit.shuffled(SPLIT, sampling.splitSeed()),
         sampling,
-        loading.withTurns());
+        loading.withTurns(),
+        loading::needs);
   }
 
   private static ImageSource source(ImageFormat format) {
@@ -52,9 +54,13 @@ public final class Glyphs {
     return new ImageSource(
         "Drawing glyphs",
         new ImageIndex(format, classes),
-        i ->
-            format.fromGrey(
-                glyphs.get(i / DRAWINGS).draw(format.size(), Seeds.generator(0, "drawing", i))));
+        i -> {
+          byte[] pixels =
+              glyphs.get(i / DRAWINGS).draw(format.size(), Seeds.generator(0, "drawing", i));
+          // A drawing is the same at any size, so its number stands for its content.
+          return format.fromGrey(
+              new Picture(pixels, Seeds.generator(0, "hash", i).nextLong(), false));
+        });
   }
 
   private static String name(int index) {

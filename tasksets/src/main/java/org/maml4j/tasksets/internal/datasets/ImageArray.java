@@ -4,6 +4,7 @@ import ai.djl.ndarray.types.DataType;
 import java.nio.ByteBuffer;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
+import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.formats.internal.pictures.Pictures;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 
@@ -50,7 +51,7 @@ record ImageArray(
     return new ImageFormat(channels, fits ? height : Photographs.FORMAT.size());
   }
 
-  byte[] image(int image, ImageFormat format) {
+  Picture image(int image, ImageFormat format) {
     int plane = height * width;
     byte[] pixels = new byte[plane * channels];
     ByteBuffer values = array.bytes();

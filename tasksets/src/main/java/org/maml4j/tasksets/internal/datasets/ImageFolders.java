@@ -10,12 +10,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.formats.internal.files.Causes;
 import org.maml4j.formats.internal.files.FileTree;
+import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.formats.internal.pictures.Pictures;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Split;
+import org.maml4j.tasksets.internal.images.Gallery;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.Loading;
 import org.maml4j.tasksets.internal.images.RawClass;
@@ -25,6 +28,7 @@ import org.maml4j.tasksets.internal.sampling.Sampling;
 import org.maml4j.tasksets.internal.splits.ClassFolders;
 import org.maml4j.tasksets.internal.splits.ClassSplit;
 import org.maml4j.tasksets.internal.splits.FileClass;
+import org.maml4j.tasksets.internal.splits.LeftOut;
 import org.maml4j.tasksets.internal.splits.SplitFiles;
 
 /** Opens a folder or zip of image files, in whichever way it says their classes and splits. */
@@ -33,8 +37,8 @@ final class ImageFolders {
   private ImageFolders() {}
 
   /**
-   * Opens the images if there are any, and split folders, lists or CSVs come with them. Two splits
-   * of the three are an error.
+   * Opens the images if there are any, and split folders, lists or CSVs come with them. A split
+   * that is needed and missing is an error.
    */
   static Optional<DataSet> openWithSplits(
       String name, Path folder, Loading loading, Sampling sampling) {
@@ -49,15 +53,18 @@ final class ImageFolders {
       Set<Split> listed = SplitFiles.in(tree).keySet();
       Set<Split> splits = listed.size() > 1 ? listed : ClassFolders.splits(tree, images);
       if (splits.isEmpty()) {
+        splits = SplitFiles.lone(tree, images).map(Set::of).orElse(Set.of());
+      }
+      if (splits.isEmpty()) {
         return Optional.empty();
       }
       for (Split split : Split.values()) {
-        if (!splits.contains(split)) {
+        if (loading.needs(split) && !splits.contains(split)) {
           throw new InputException(
               ("%s in %s is incomplete: it lacks the %s split. Add that split's %s, or read the"
-                      + " other two with --dataset folder.")
+                      + " rest with --dataset folder.")
                   .formatted(
-                      name, folder, ClassSplit.word(split), listed.size() > 1 ? "file" : "folder"));
+                      name, folder, ClassSplit.word(split), !listed.isEmpty() ? "file" : "folder"));
         }
       }
       return Optional.of(open(name, tree, loading, sampling));
@@ -99,14 +106,54 @@ final class ImageFolders {
   }
 
   static DataSet open(String name, FileTree tree, Loading loading, Sampling sampling) {
-    return Photographs.open(
-        name, tree.path(), tree.stamp(), () -> images(tree, loading.progress()), loading, sampling);
+    Progress progress = loading.progress();
+    LeftOut.report(tree, progress::warn);
+    List<String> images = tree.names().stream().filter(Pictures::isImageName).sorted().toList();
+    Optional<Split> lone = SplitFiles.lone(tree, images);
+    Optional<Split> whole = lone.filter(split -> isTakenWhole(split, tree, images, loading.only()));
+    DataSet data =
+        Photographs.open(
+            name,
+            Photographs.placeOf(tree.path()) + whole.map(split -> " " + split).orElse(""),
+            tree.stamp(),
+            () -> images(tree, images, whole, progress),
+            loading,
+            sampling);
+    if (lone.isPresent() && whole.isEmpty()) {
+      Gallery dealt = data.gallery();
+      progress.warn(
+          ("%s holds only a %s split. Its %s classes are dealt: %s for training, %s for validation"
+                  + " and %s for testing. Only eval and extract, with a run that was trained"
+                  + " elsewhere, take them all as that split.")
+              .formatted(
+                  tree.path(),
+                  ClassSplit.word(lone.get()),
+                  data.description().classNames().size(),
+                  dealt.classes(Split.TRAIN).size(),
+                  dealt.classes(Split.VALIDATION).size(),
+                  dealt.classes(Split.TEST).size()));
+    }
+    return data;
   }
 
-  private static Images images(FileTree tree, Progress progress) {
+  /**
+   * A lone split is dealt for training, and then stays dealt for the run that was trained on it.
+   */
+  private static boolean isTakenWhole(
+      Split lone, FileTree tree, List<String> images, Loading.@Nullable Only only) {
+    if (only == null || only.split() != lone) {
+      return false;
+    }
+    List<String> dealt =
+        SplitFiles.classes(tree, images, unheard -> {}).stream().map(FileClass::name).toList();
+    return dealt.size() < 2 || !only.wasTrainedOn(dealt);
+  }
+
+  private static Images images(
+      FileTree tree, List<String> images, Optional<Split> whole, Progress progress) {
     List<String> warnings = new ArrayList<>();
     try {
-      return new Images(tree, classes(tree, warnings::add), warnings);
+      return new Images(tree, classes(tree, images, whole, warnings::add), warnings);
     } catch (InputException e) {
       // What was left out may be the error's cause.
       warnings.forEach(progress::warn);
@@ -114,15 +161,20 @@ final class ImageFolders {
     }
   }
 
-  private static List<FileClass> classes(FileTree tree, Consumer<String> warn) {
-    List<String> images = tree.names().stream().filter(Pictures::isImageName).sorted().toList();
+  private static List<FileClass> classes(
+      FileTree tree, List<String> images, Optional<Split> whole, Consumer<String> warn) {
     if (images.isEmpty()) {
       throw new InputException(
           tree.path()
-              + " holds no PNG, JPEG, BMP or GIF file. Give --data-dir a folder or zip with one"
+              + " holds no "
+              + Pictures.FORMATS
+              + " file. Give --data-dir a folder or zip with one"
               + " folder of images for each class.");
     }
-    List<FileClass> classes = SplitFiles.classes(tree, images, warn);
+    List<FileClass> classes =
+        whole.isPresent()
+            ? SplitFiles.classesOf(whole.get(), tree, images, warn)
+            : SplitFiles.classes(tree, images, warn);
     if (classes.size() < 2) {
       throw new InputException(
           ("%s has images of %s, but tasks need more. Give --data-dir a folder or zip with one"
@@ -155,7 +207,7 @@ final class ImageFolders {
     }
 
     @Override
-    public byte[] image(int classIndex, int image, ImageFormat format) {
+    public Picture image(int classIndex, int image, ImageFormat format) {
       String name = file(classIndex, image);
       try {
         return Pictures.decode(

@@ -103,11 +103,16 @@ public final class MiniImageNet implements DataSet.Opener {
   private static Optional<DataSet> openPacked(Path folder, Loading loading, Sampling sampling) {
     for (PackedForm form : PackedForm.values()) {
       Map<Split, Path> files = form.filesIn(folder);
-      if (files.size() == Split.values().length) {
+      if (Stream.of(Split.values()).filter(loading::needs).allMatch(files::containsKey)) {
         String stamp = PackedImages.stamp(files);
         return Optional.of(
             Photographs.open(
-                NAME, folder, stamp, () -> PackedImages.open(form, files), loading, sampling));
+                NAME,
+                Photographs.placeOf(folder),
+                stamp,
+                () -> PackedImages.open(form, files),
+                loading,
+                sampling));
       }
     }
     return Optional.empty();

@@ -74,7 +74,7 @@ public record Omniglot(Path dataDir, Edition edition) implements DataSet.Opener 
         loading.vinyalsSplit()
             ? VinyalsSplit.of(store.index().classes())
             : ClassSplit.shuffled(edition.split(), sampling.splitSeed());
-    return ImageDataSet.checked(NAME, store, split, sampling, loading.withTurns());
+    return ImageDataSet.checked(NAME, store, split, sampling, loading.withTurns(), loading::needs);
   }
 
   /** Finds or downloads the parts, and decodes them through the cache. */

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import org.maml4j.InputException;
 import org.maml4j.formats.internal.files.Causes;
 import org.maml4j.formats.internal.files.FileTree;
+import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.formats.internal.pictures.Pictures;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.ImageIndex;
@@ -25,13 +26,9 @@ final class OmniglotDrawings {
 
   private record Drawing(FileTree tree, String name) {
     /** Returns the resized drawing with its ink light and its paper 0. */
-    byte[] decode(int size) {
+    Picture decode(int size) {
       try {
-        byte[] pixels = Pictures.decode(tree.read(name), name, 1, size);
-        for (int i = 0; i < pixels.length; i++) {
-          pixels[i] = (byte) ~pixels[i];
-        }
-        return pixels;
+        return Pictures.decode(tree.read(name), name, 1, size).inverted();
       } catch (IOException | InputException e) {
         String cause = e instanceof IOException ? " (" + Causes.of(e) + ")" : "";
         throw new InputException(

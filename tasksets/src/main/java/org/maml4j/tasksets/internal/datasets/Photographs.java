@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.maml4j.InputException;
+import org.maml4j.formats.internal.pictures.Picture;
+import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.internal.images.ImageCache;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.ImageIndex;
@@ -20,6 +22,7 @@ import org.maml4j.tasksets.internal.images.RawImages;
 import org.maml4j.tasksets.internal.sampling.DataSet;
 import org.maml4j.tasksets.internal.sampling.ImageDataSet;
 import org.maml4j.tasksets.internal.sampling.Sampling;
+import org.maml4j.tasksets.internal.splits.ClassNames;
 import org.maml4j.tasksets.internal.splits.ClassSplit;
 
 /** Makes a data set of images that have an upright, and so are never turned. */
@@ -31,23 +34,24 @@ final class Photographs {
   /**
    * Opens the images through the cache.
    *
+   * @param origin names the cache, and starts with {@link #placeOf} the source
    * @param stamp changes whenever the source does
    * @param source is called only if the cache must be built; what it gives is closed afterwards
    */
   static DataSet open(
       String name,
-      Path origin,
+      String origin,
       String stamp,
       Supplier<RawImages> source,
       Loading loading,
       Sampling sampling) {
     sampling.requireClassification();
     ImageFormat format = loading.formatOr(FORMAT);
-    String place = origin.toAbsolutePath().normalize().toUri().toString();
+
     List<RawImages> opened = new ArrayList<>();
     try {
       ImageStore store =
-          ImageCache.of(name, place, stamp, format, loading)
+          ImageCache.of(name, origin, stamp, format, loading)
               .open(
                   () -> {
                     RawImages images = source.get();
@@ -60,10 +64,14 @@ final class Photographs {
     }
   }
 
+  static String placeOf(Path source) {
+    return source.toAbsolutePath().normalize().toUri().toString();
+  }
+
   /** Opens decoded images, by their classes' names, and keeps them on the heap. */
   static DataSet inMemory(
       String name,
-      Map<String, List<byte[]>> byClass,
+      Map<String, List<Picture>> byClass,
       ImageFormat format,
       Loading loading,
       Sampling sampling) {
@@ -73,7 +81,7 @@ final class Photographs {
     return dataSet(name, store, loading, sampling);
   }
 
-  private record Decoded(List<Map.Entry<String, List<byte[]>>> byClass) implements RawImages {
+  private record Decoded(List<Map.Entry<String, List<Picture>>> byClass) implements RawImages {
     @Override
     public List<RawClass> classes() {
       return byClass.stream()
@@ -82,7 +90,7 @@ final class Photographs {
     }
 
     @Override
-    public byte[] image(int classIndex, int image, ImageFormat format) {
+    public Picture image(int classIndex, int image, ImageFormat format) {
       return byClass.get(classIndex).getValue().get(image);
     }
   }
@@ -113,7 +121,7 @@ final class Photographs {
         "Decoding " + name,
         new ImageIndex(format, classes, files, List.of(), images.warnings()),
         i -> images.image(owners[i], i - firsts[owners[i]], format),
-        loading.skipBadImages() ? ImageSource.OnFault.SKIP : ImageSource.OnFault.LIST_ALL);
+        loading.toleratesBadImages() ? ImageSource.OnFault.SKIP : ImageSource.OnFault.LIST_ALL);
   }
 
   private static void requireDistinct(String name, List<RawClass> sorted) {
@@ -136,17 +144,26 @@ final class Photographs {
   private static DataSet dataSet(
       String name, ImageStore store, Loading loading, Sampling sampling) {
     store.index().warnings().forEach(loading.progress()::warn);
-    List<String> skipped = store.index().skipped();
-    if (!skipped.isEmpty()) {
-      loading.progress().warn("Skipped " + ImageSource.listing(skipped));
+    List<String> needed =
+        store.index().skipped().stream()
+            .filter(each -> loading.needs(each.split()))
+            .map(ImageIndex.Skipped::fault)
+            .toList();
+    if (!needed.isEmpty() && !loading.skipBadImages()) {
+      throw ImageSource.unreadable(needed);
+    }
+    if (!needed.isEmpty()) {
+      loading.progress().warn("Skipped " + ImageSource.listing(needed));
     }
     List<ImageClass> classes = store.index().classes();
-    if (!skipped.isEmpty() && classes.size() < 2) {
+    if (!store.index().skipped().isEmpty() && classes.size() < 2) {
       throw new InputException(
           "Fewer than two classes of "
               + name
               + " have a readable image. Repair the skipped images.");
     }
+    List<String> names = classes.stream().map(ImageClass::name).toList();
+    ClassNames.twins(names).ifPresent(loading.progress()::warn);
     boolean isGiven = classes.stream().anyMatch(each -> each.split() != null);
     if (isGiven && sampling.splitSeed() != 0) {
       loading.progress().warn("The data names its own splits, so --split-seed does nothing.");
@@ -155,6 +172,26 @@ final class Photographs {
         isGiven
             ? ClassSplit.given(classes.size(), i -> classes.get(i).split())
             : ClassSplit.shuffled(ClassSplit.Sizes.of(classes.size()), sampling.splitSeed());
-    return ImageDataSet.checked(name, store, split, sampling, loading.treatment());
+    Loading.Only only = loading.only();
+    if (!isGiven
+        && only != null
+        && !only.trained().isEmpty()
+        && names.stream().noneMatch(only.trained()::contains)) {
+      String word = ClassSplit.word(only.split());
+      loading
+          .progress()
+          .warn(
+              "The data names no splits, so its %s classes are dealt, and only the %s of the %s split are used.%s"
+                  .formatted(
+                      names.size(),
+                      split.of(only.split()).size(),
+                      word,
+                      only.split() == Split.TRAIN
+                          ? ""
+                          : " To use all, put them into a folder "
+                              + word
+                              + "/, and give its parent as --data-dir."));
+    }
+    return ImageDataSet.checked(name, store, split, sampling, loading.treatment(), loading::needs);
   }
 }

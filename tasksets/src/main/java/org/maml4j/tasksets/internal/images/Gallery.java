@@ -1,7 +1,9 @@
 package org.maml4j.tasksets.internal.images;
 
 import java.util.List;
+import java.util.stream.LongStream;
 import org.maml4j.PlainArray;
+import org.maml4j.formats.internal.pictures.Background;
 import org.maml4j.tasksets.Split;
 
 /** A data set's images one by one, outside any task. {@code Tasksets.Builder} opens it. */
@@ -16,6 +18,17 @@ public interface Gallery {
 
   /** Returns a split's images, class after class. */
   List<Image> images(Split split);
+
+  /** Returns the indices of a split's classes. */
+  List<Integer> classes(Split split);
+
+  /**
+   * Returns a hash of each of a class's images, the same at any size and in any lossless format.
+   */
+  LongStream hashes(int imageClass);
+
+  /** Returns the shade behind a split's images, as a network gets them before normalisation. */
+  Background background(Split split);
 
   /** Returns a class's name. */
   String className(int imageClass);

@@ -34,7 +34,7 @@ import org.maml4j.tasksets.internal.splits.ClassSplit;
  */
 public record ImageCache(Path file, String stamp, boolean skipsBadImages, Progress progress) {
   /** Raise the version when the layout or any decoded pixel changes. */
-  private static final String VERSION = "maml4j images 3";
+  private static final String VERSION = "maml4j images 4";
 
   /** Returns the cache of one source in one format. A source that changes keeps its file. */
   public static ImageCache of(
@@ -42,7 +42,8 @@ public record ImageCache(Path file, String stamp, boolean skipsBadImages, Progre
     String key = new Fingerprint().add(origin).hex().substring(0, 16);
     Path file =
         loading.cacheDir().resolve("decoded").resolve(name + "-" + format + "-" + key + ".images");
-    return new ImageCache(file, format + " " + stamp, loading.skipBadImages(), loading.progress());
+    return new ImageCache(
+        file, format + " " + stamp, loading.toleratesBadImages(), loading.progress());
   }
 
   /** Returns the cached images if they are whole and current; otherwise decodes and keeps them. */
@@ -81,18 +82,19 @@ public record ImageCache(Path file, String stamp, boolean skipsBadImages, Progre
     CRC32C checksum = new CRC32C();
     DataOutputStream out = new DataOutputStream(new CheckedOutputStream(target, checksum));
     ImageSource.Drained all = source.<IOException>drainTo(out::write, progress);
-    byte[] index = encode(all.index(), all.fingerprint());
+    byte[] index = encode(all);
     out.write(index);
     out.writeInt(index.length);
     out.writeInt((int) checksum.getValue());
   }
 
-  private byte[] encode(ImageIndex index, String fingerprint) throws IOException {
+  private byte[] encode(ImageSource.Drained all) throws IOException {
+    ImageIndex index = all.index();
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     DataOutputStream out = new DataOutputStream(bytes);
     out.writeUTF(VERSION);
     out.writeUTF(stamp);
-    out.writeUTF(fingerprint);
+    out.writeUTF(all.fingerprint());
     out.writeInt(index.format().channels());
     out.writeInt(index.format().size());
     out.writeInt(index.classes().size());
@@ -102,8 +104,15 @@ public record ImageCache(Path file, String stamp, boolean skipsBadImages, Progre
       out.writeUTF(each.split() == null ? "" : ClassSplit.word(each.split()));
     }
     writeTexts(index.files(), out);
-    writeTexts(index.skipped(), out);
+    out.writeInt(index.skipped().size());
+    for (ImageIndex.Skipped each : index.skipped()) {
+      out.writeUTF(each.fault());
+      out.writeUTF(ClassSplit.word(each.split()));
+    }
     writeTexts(index.warnings(), out);
+    for (long hash : all.hashes()) {
+      out.writeLong(hash);
+    }
     return bytes.toByteArray();
   }
 
@@ -137,11 +146,18 @@ public record ImageCache(Path file, String stamp, boolean skipsBadImages, Progre
             new ImageClass(
                 in.readUTF(), in.readInt(), ClassSplit.named(in.readUTF()).orElse(null)));
       }
-      ImageIndex index =
-          new ImageIndex(format, classes, readTexts(in), readTexts(in), readTexts(in));
+      List<String> files = readTexts(in);
+      List<ImageIndex.Skipped> skipped = new ArrayList<>();
+      for (int left = in.readInt(); left > 0; left--) {
+        skipped.add(
+            new ImageIndex.Skipped(in.readUTF(), ClassSplit.named(in.readUTF()).orElse(null)));
+      }
+      ImageIndex index = new ImageIndex(format, classes, files, skipped, readTexts(in));
+      long[] hashes = new long[index.images()];
+      ByteBuffer.wrap(in.readAllBytes()).asLongBuffer().get(hashes);
       // A cache that lacks images serves only runs that skip them; others must get the error.
       return index.skipped().isEmpty() || skipsBadImages
-          ? Optional.of(ImageStore.mapped(channel, index, fingerprint))
+          ? Optional.of(ImageStore.mapped(channel, index, fingerprint, hashes))
           : Optional.empty();
     }
   }

@@ -3,6 +3,8 @@ package org.maml4j.tasksets.internal.images;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.ToIntFunction;
+import org.maml4j.InputException;
+import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.tasksets.DataSpec;
 
 /** Square images of one byte a value, laid out as {@code [channel, height, width]}. */
@@ -16,6 +18,14 @@ public record ImageFormat(int channels, int size) {
     return new ImageFormat(preferred.applyAsInt("channels"), preferred.applyAsInt("image-size"));
   }
 
+  /** Returns a number of channels, or refuses it. */
+  public static int checkedChannels(int channels) {
+    if (channels != 1 && channels != 3) {
+      throw new InputException("--channels is " + channels + ". Use 1 for grey or 3 for colour.");
+    }
+    return channels;
+  }
+
   /** Returns the bytes of one channel. */
   public int planeBytes() {
     return size * size;
@@ -27,12 +37,13 @@ public record ImageFormat(int channels, int size) {
   }
 
   /** Repeats a grey image in every channel. */
-  public byte[] fromGrey(byte[] plane) {
+  public Picture fromGrey(Picture grey) {
+    byte[] plane = grey.pixels();
     byte[] image = Arrays.copyOf(plane, bytes());
     for (int channel = 1; channel < channels; channel++) {
       System.arraycopy(plane, 0, image, channel * plane.length, plane.length);
     }
-    return image;
+    return grey.with(image);
   }
 
   @Override

@@ -3,7 +3,9 @@ package org.maml4j.tasksets.internal.images;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.formats.internal.files.Fingerprint;
 import org.maml4j.tasksets.Split;
@@ -13,14 +15,14 @@ import org.maml4j.tasksets.internal.splits.ClassSplit;
  * What a run of images holds. Images are numbered from 0, class after class.
  *
  * @param files each image's path within the data set, where it has one; may be empty
- * @param skipped what is wrong with each image that was left out
+ * @param skipped the images that were left out
  * @param warnings what else of the source was left out
  */
 public record ImageIndex(
     ImageFormat format,
     List<ImageClass> classes,
     List<String> files,
-    List<String> skipped,
+    List<Skipped> skipped,
     List<String> warnings) {
 
   /** Lists images that come from no files. */
@@ -36,6 +38,9 @@ public record ImageIndex(
     }
   }
 
+  /** What is wrong with an image, and the split that the data puts it in, if any. */
+  public record Skipped(String fault, @Nullable Split split) {}
+
   /** Counts the images of all classes. */
   public int images() {
     return classes.stream().mapToInt(ImageClass::images).sum();
@@ -50,12 +55,19 @@ public record ImageIndex(
    * class that loses all its images goes too.
    */
   ImageIndex without(Map<Integer, String> faults) {
+    List<Skipped> left = new ArrayList<>();
     List<ImageClass> kept = new ArrayList<>();
     int first = 0;
     for (ImageClass each : classes) {
-      long lost = IntStream.range(first, first + each.images()).filter(faults::containsKey).count();
+      List<String> own =
+          IntStream.range(first, first + each.images())
+              .mapToObj(faults::get)
+              .filter(Objects::nonNull)
+              .toList();
+      own.forEach(fault -> left.add(new Skipped(fault, each.split())));
+      int lost = own.size();
       if (lost == 0 || lost < each.images()) {
-        kept.add(new ImageClass(each.name(), each.images() - (int) lost, each.split()));
+        kept.add(new ImageClass(each.name(), each.images() - lost, each.split()));
       }
       first += each.images();
     }
@@ -64,7 +76,17 @@ public record ImageIndex(
             .filter(i -> !faults.containsKey(i))
             .mapToObj(files::get)
             .toList();
-    return new ImageIndex(format, kept, keptFiles, List.copyOf(faults.values()), warnings);
+    return new ImageIndex(format, kept, keptFiles, left, warnings);
+  }
+
+  /** Returns the same with one more warning. */
+  ImageIndex warning(String text) {
+    return new ImageIndex(
+        format,
+        classes,
+        files,
+        skipped,
+        Stream.concat(warnings.stream(), Stream.of(text)).toList());
   }
 
   /** Adds what decides the tasks: neither the names of files nor what was skipped does. */

@@ -1,6 +1,7 @@
 package org.maml4j.tasksets.internal.images;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 import org.maml4j.InputException;
 import org.maml4j.formats.internal.files.Causes;
 import org.maml4j.formats.internal.files.Fingerprint;
+import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.tasksets.Progress;
 
 /**
@@ -21,12 +23,12 @@ import org.maml4j.tasksets.Progress;
  * @param pixels gives an image by its number, on any thread
  */
 public record ImageSource(
-    String activity, ImageIndex index, IntFunction<byte[]> pixels, OnFault onFault) {
+    String activity, ImageIndex index, IntFunction<Picture> pixels, OnFault onFault) {
   private static final int BLOCK_BYTES = 1 << 18;
   private static final int MIN_BLOCK_IMAGES = 64;
 
   /** Takes images of which none may be unreadable. */
-  public ImageSource(String activity, ImageIndex index, IntFunction<byte[]> pixels) {
+  public ImageSource(String activity, ImageIndex index, IntFunction<Picture> pixels) {
     this(activity, index, pixels, OnFault.STOP);
   }
 
@@ -45,8 +47,9 @@ public record ImageSource(
     void accept(byte[] block) throws E;
   }
 
-  /** The images that were handed over. */
-  record Drained(ImageIndex index, String fingerprint) {}
+  /** The images that were handed over, and each one's {@link Picture#hash}. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Drained(ImageIndex index, String fingerprint, long[] hashes) {}
 
   /** Returns how many images each block but the last holds. */
   int imagesPerBlock() {
@@ -62,9 +65,17 @@ public record ImageSource(
     Map<Integer, String> faults = new ConcurrentSkipListMap<>();
     ByteBuffer block = ByteBuffer.allocate(imagesPerBlock() * index.format().bytes());
     int total = index.images();
+    long[] hashes = new long[total];
+    int made = 0;
+    List<Integer> dim = new ArrayList<>();
     for (int first = 0; first < total; first += imagesPerBlock()) {
       progress.update(activity, first, total);
-      for (byte[] image : make(first, Math.min(first + imagesPerBlock(), total), faults)) {
+      for (Picture picture : make(first, Math.min(first + imagesPerBlock(), total), faults)) {
+        if (picture.dim()) {
+          dim.add(made);
+        }
+        hashes[made++] = picture.hash();
+        byte[] image = picture.pixels();
         fingerprint.add(image, image.length);
         if (!block.put(image).hasRemaining()) {
           sink.accept(block.clear().array().clone());
@@ -81,7 +92,14 @@ public record ImageSource(
       // Only known now. Skipping an image then gives the same fingerprint as deleting it.
       kept.addTo(fingerprint);
     }
-    return new Drained(kept, fingerprint.hex());
+    if (!dim.isEmpty()) {
+      kept =
+          kept.warning(
+              Picture.dimWarning(
+                  dim.size(),
+                  kept.files().isEmpty() ? "image " + dim.get(0) : kept.files().get(dim.get(0))));
+    }
+    return new Drained(kept, fingerprint.hex(), Arrays.copyOf(hashes, made));
   }
 
   /** Returns the error that lists these unreadable images. */
@@ -99,11 +117,11 @@ public record ImageSource(
         + String.join("\n  ", faults);
   }
 
-  private List<byte[]> make(int from, int to, Map<Integer, String> faults) {
+  private List<Picture> make(int from, int to, Map<Integer, String> faults) {
     return IntStream.range(from, to).parallel().boxed().flatMap(i -> make(i, faults)).toList();
   }
 
-  private Stream<byte[]> make(int number, Map<Integer, String> faults) {
+  private Stream<Picture> make(int number, Map<Integer, String> faults) {
     try {
       return Stream.of(pixels.apply(number));
     } catch (InputException e) {

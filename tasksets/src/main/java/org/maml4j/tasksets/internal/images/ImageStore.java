@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.maml4j.InputException;
 import org.maml4j.tasksets.Progress;
 
@@ -12,14 +14,20 @@ import org.maml4j.tasksets.Progress;
 public final class ImageStore {
   private final ImageIndex index;
   private final String fingerprint;
+  private final long[] hashes;
   private final ByteBuffer[] chunks;
   private final int imagesPerChunk;
   private final int[] firstImages;
 
   private ImageStore(
-      ImageIndex index, String fingerprint, List<ByteBuffer> chunks, int imagesPerChunk) {
+      ImageIndex index,
+      String fingerprint,
+      long[] hashes,
+      List<ByteBuffer> chunks,
+      int imagesPerChunk) {
     this.index = index;
     this.fingerprint = fingerprint;
+    this.hashes = hashes;
     this.chunks = chunks.toArray(ByteBuffer[]::new);
     this.imagesPerChunk = imagesPerChunk;
     firstImages = new int[index.classes().size()];
@@ -45,12 +53,13 @@ public final class ImageStore {
     }
     List<ByteBuffer> chunks = new ArrayList<>();
     ImageSource.Drained all = source.drainTo(block -> chunks.add(ByteBuffer.wrap(block)), progress);
-    return new ImageStore(all.index(), all.fingerprint(), chunks, source.imagesPerBlock());
+    return new ImageStore(
+        all.index(), all.fingerprint(), all.hashes(), chunks, source.imagesPerBlock());
   }
 
   /** Maps the images with which a file starts. The store outlives the channel. */
-  public static ImageStore mapped(FileChannel file, ImageIndex index, String fingerprint)
-      throws IOException {
+  public static ImageStore mapped(
+      FileChannel file, ImageIndex index, String fingerprint, long[] hashes) throws IOException {
     int imagesPerChunk = Integer.MAX_VALUE / index.format().bytes();
     long chunkBytes = (long) imagesPerChunk * index.format().bytes();
     List<ByteBuffer> chunks = new ArrayList<>();
@@ -58,7 +67,7 @@ public final class ImageStore {
       long length = Math.min(chunkBytes, index.bytes() - start);
       chunks.add(file.map(FileChannel.MapMode.READ_ONLY, start, length));
     }
-    return new ImageStore(index, fingerprint, chunks, imagesPerChunk);
+    return new ImageStore(index, fingerprint, hashes, chunks, imagesPerChunk);
   }
 
   /** Returns the classes and the format of the images that are held. */
@@ -76,5 +85,11 @@ public final class ImageStore {
     int number = firstImages[imageClass] + image;
     int bytes = index.format().bytes();
     chunks[number / imagesPerChunk].get(number % imagesPerChunk * bytes, target, offset, bytes);
+  }
+
+  /** Returns a hash of each of a class's images, which does not depend on their format. */
+  LongStream hashes(int imageClass) {
+    int first = firstImages[imageClass];
+    return Arrays.stream(hashes, first, first + index.classes().get(imageClass).images());
   }
 }

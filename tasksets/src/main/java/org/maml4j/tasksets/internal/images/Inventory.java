@@ -5,7 +5,7 @@ import java.util.List;
 import org.maml4j.tasksets.Split;
 
 /**
- * What a data set holds. {@code Tasksets.Builder.inventory()} takes it.
+ * What a data set holds. {@code Tasksets.Builder.unsampled()} leads to it.
  *
  * @param classes all classes, by index; none for regression
  * @param duplicates groups of images with the same decoded pixels that lie in more than one split

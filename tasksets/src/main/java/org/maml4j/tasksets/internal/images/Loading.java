@@ -2,14 +2,18 @@ package org.maml4j.tasksets.internal.images;
 
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.tasksets.Progress;
+import org.maml4j.tasksets.Split;
 
 /**
  * How data is fetched, decoded and split. A null leaves the choice to the data set.
  *
  * @param treatment as the user asked for it, so without turns
+ * @param only the one split that is used, if the others are not
  */
 public record Loading(
     @Nullable Integer imageSize,
@@ -20,7 +24,32 @@ public record Loading(
     Progress progress,
     boolean skipBadImages,
     boolean vinyalsSplit,
-    Treatment treatment) {
+    Treatment treatment,
+    @Nullable Only only) {
+
+  /**
+   * A use of one split by weights that are already trained.
+   *
+   * @param trained the names of the classes that they were trained on
+   */
+  public record Only(Split split, Set<String> trained) {
+    /**
+     * Tells whether these classes are those that training dealt, of which it got a third or more.
+     */
+    public boolean wasTrainedOn(List<String> classes) {
+      return 3 * classes.stream().filter(trained::contains).count() >= classes.size();
+    }
+  }
+
+  /** Tells whether a split must be present and whole. Any may be the null of data that is dealt. */
+  public boolean needs(@Nullable Split split) {
+    return only == null || split == null || split == only.split();
+  }
+
+  /** Tells whether decoding goes on past unreadable images, as they may not be needed. */
+  public boolean toleratesBadImages() {
+    return skipBadImages || only != null;
+  }
 
   /** Returns the format that was asked for, with the usual one's values where none was. */
   public ImageFormat formatOr(ImageFormat usual) {
@@ -41,7 +70,8 @@ public record Loading(
         progress,
         skipBadImages,
         vinyalsSplit,
-        treatment);
+        treatment,
+        only);
   }
 
   /** Returns the treatment of characters, whose classes get quarter turns. */

@@ -2,6 +2,7 @@ package org.maml4j.tasksets.internal.images;
 
 import java.util.List;
 import org.maml4j.InputException;
+import org.maml4j.formats.internal.pictures.Picture;
 
 /** Images by class, as some kind of file holds them. */
 public interface RawImages extends AutoCloseable {
@@ -14,7 +15,7 @@ public interface RawImages extends AutoCloseable {
    * @param classIndex the class's place in {@link #classes}
    * @throws InputException if this image is unreadable; the message names it
    */
-  byte[] image(int classIndex, int image, ImageFormat format);
+  Picture image(int classIndex, int image, ImageFormat format);
 
   /** Returns the path of an image's file, or an empty text if it has no file of its own. */
   default String file(int classIndex, int image) {

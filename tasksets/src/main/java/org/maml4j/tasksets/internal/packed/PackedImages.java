@@ -2,16 +2,16 @@ package org.maml4j.tasksets.internal.packed;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.maml4j.InputException;
 import org.maml4j.formats.internal.files.Causes;
 import org.maml4j.formats.internal.files.Download;
+import org.maml4j.formats.internal.files.FileStamp;
 import org.maml4j.formats.internal.files.Fingerprint;
+import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.formats.internal.pictures.Pictures;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.internal.images.ImageFormat;
@@ -28,15 +28,12 @@ public final class PackedImages implements RawImages {
 
   private PackedImages() {}
 
-  /** Returns a text that changes with the files' names, sizes and times. */
+  /** Returns a text that changes with the files. */
   public static String stamp(Map<Split, Path> files) {
     Fingerprint stamp = new Fingerprint();
     for (Path file : files.values()) {
       try {
-        stamp
-            .add(file.toString())
-            .add(Files.size(file))
-            .add(Files.getLastModifiedTime(file).to(TimeUnit.NANOSECONDS));
+        stamp.add(file.toString()).add(FileStamp.of(file));
       } catch (IOException e) {
         throw unreadable(file, e);
       }
@@ -85,7 +82,7 @@ public final class PackedImages implements RawImages {
   }
 
   @Override
-  public byte[] image(int classIndex, int image, ImageFormat format) {
+  public Picture image(int classIndex, int image, ImageFormat format) {
     Member member = members.get(classIndex);
     PackedSplit.Stack stack = member.packed().stack();
     try {

@@ -3,6 +3,7 @@ package org.maml4j.tasksets.internal.sampling;
 import ai.djl.ndarray.types.Shape;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.maml4j.InputException;
 import org.maml4j.tasksets.Split;
@@ -23,12 +24,18 @@ public record ImageDataSet(
     implements DataSet {
   private static final int MOST_NAMED = 10;
 
-  /** Returns the data set, once every class is known to have enough images for a task. */
+  /** Returns the data set, once every needed class is known to have enough images for a task. */
   public static DataSet checked(
-      String name, ImageStore store, ClassSplit classes, Sampling sampling, Treatment treatment) {
+      String name,
+      ImageStore store,
+      ClassSplit classes,
+      Sampling sampling,
+      Treatment treatment,
+      Predicate<Split> needed) {
     treatment.normalization(store.index().format().channels());
     ImageDataSet data = new ImageDataSet(name, store, classes, sampling, treatment);
-    List<String> shortages = Stream.of(Split.values()).flatMap(data::shortages).toList();
+    List<String> shortages =
+        Stream.of(Split.values()).filter(needed).flatMap(data::shortages).toList();
     if (!shortages.isEmpty()) {
       int more = shortages.size() - MOST_NAMED;
       throw new InputException(
@@ -129,7 +136,7 @@ public record ImageDataSet(
     }
     boolean upright = split == Split.TRAIN && sampling.upright();
     Treatment applied = upright ? treatment.unturned() : treatment;
-    return new SeededTaskset(
-        new ImageSampler(store, members, ways, examples, applied, split), split, sampling);
+    Sampler sampler = new ImageSampler(store, members, ways, examples, applied, split);
+    return new ImageTaskset(new SeededTaskset(sampler, split, sampling), gallery());
   }
 }

@@ -58,4 +58,13 @@ public record Sampling(
           "--ways is " + ways + ", but must be at least 2: a task needs classes to tell apart.");
     }
   }
+
+  /** Returns the size of a pool of training tasks, or refuses it. */
+  public static long checkedPoolSize(long numTasks) {
+    if (numTasks < 0) {
+      throw new InputException(
+          "--num-tasks is " + numTasks + ". Give the size of the pool, or 0 for fresh tasks.");
+    }
+    return numTasks;
+  }
 }

@@ -14,6 +14,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.maml4j.InputException;
 import org.maml4j.formats.internal.files.FileTree;
 import org.maml4j.tasksets.Split;
@@ -65,6 +66,18 @@ public final class ClassFolders {
           .ifPresent(parts -> splits.add(parts.split()));
     }
     return splits;
+  }
+
+  /** Returns the split whose folder holds all class folders, if there is no other beside it. */
+  static Optional<Split> lone(List<String> images) {
+    List<Optional<Parted>> folders =
+        byFolder(images).keySet().stream()
+            .filter(folder -> !folder.isEmpty())
+            .map(Parted::of)
+            .toList();
+    Set<Optional<Split>> splits =
+        folders.stream().map(folder -> folder.map(Parted::split)).collect(Collectors.toSet());
+    return splits.size() == 1 ? splits.iterator().next() : Optional.empty();
   }
 
   /** Returns the classes, each named by its folder's path below the splits' folders, if any. */

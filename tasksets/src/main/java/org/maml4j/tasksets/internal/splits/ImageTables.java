@@ -8,6 +8,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.maml4j.InputException;
@@ -28,10 +29,18 @@ final class ImageTables {
 
   private ImageTables() {}
 
-  static List<FileClass> follow(Map<Split, SplitFile> files, List<String> images) {
+  static List<FileClass> follow(
+      Map<Split, SplitFile> files, List<String> images, Consumer<String> warn) {
     ImageTables tables = new ImageTables();
     images.forEach(tables.images::add);
     files.forEach(tables::read);
+    List<String> unlisted =
+        images.stream().filter(image -> !tables.labels.containsKey(image)).toList();
+    if (!unlisted.isEmpty()) {
+      warn.accept(
+          "Images that no split's file names are left out: %s, such as %s."
+              .formatted(unlisted.size(), unlisted.get(0)));
+    }
     return tables.classes.entrySet().stream()
         .map(
             e -> new FileClass(e.getKey(), e.getValue().split(), List.copyOf(e.getValue().files())))

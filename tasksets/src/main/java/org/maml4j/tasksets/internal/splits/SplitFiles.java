@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -82,7 +83,7 @@ public final class SplitFiles {
         return ClassFolders.unwrapped(
             ClassLists.follow(files, ClassFolders.of(tree, images, warn), warn));
       }
-      return ImageTables.follow(files, images);
+      return ImageTables.follow(files, images, warn);
     }
     List<String> unused = new ArrayList<>(tree.names());
     unused.removeIf(name -> splitOf(name).isEmpty());
@@ -93,6 +94,33 @@ public final class SplitFiles {
                 warn.accept(
                     tree.locate(name) + " is ignored, as no other split's list lies beside it."));
     return ClassFolders.unwrapped(ClassFolders.of(tree, images, warn));
+  }
+
+  /** Returns the split, other than training, that is the only one with a folder or a file. */
+  public static Optional<Split> lone(FileTree tree, List<String> images) {
+    Set<Split> listed = in(tree).keySet();
+    if (listed.size() > 1 || listed.contains(Split.TRAIN)) {
+      return Optional.empty();
+    }
+    return listed.stream()
+        .filter(split -> ClassFolders.splits(tree, images).isEmpty())
+        .findFirst()
+        .or(() -> ClassFolders.lone(images))
+        .filter(split -> split != Split.TRAIN);
+  }
+
+  /** Returns the classes of a {@link #lone} split, all in that split. */
+  public static List<FileClass> classesOf(
+      Split lone, FileTree tree, List<String> images, Consumer<String> warn) {
+    String name = in(tree).get(lone);
+    if (name == null) {
+      return classes(tree, images, warn).stream().map(each -> each.in(lone)).toList();
+    }
+    SplitFile file = SplitFile.read(tree, name);
+    return file.labelsImages()
+        ? ImageTables.follow(Map.of(lone, file), images, warn)
+        : ClassFolders.unwrapped(
+            ClassLists.follow(Map.of(lone, file), ClassFolders.of(tree, images, warn), warn));
   }
 
   /** Returns the error for a class that two files claim. */

@@ -1,0 +1,107 @@
+package org.maml4j.experiments.internal.run;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.maml4j.experiments.internal.resolve.Periods;
+import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.experiments.internal.store.TrainedClasses;
+import org.maml4j.formats.internal.pictures.Background;
+import org.maml4j.spec.Trait;
+import org.maml4j.tasksets.DataSpec;
+import org.maml4j.tasksets.Split;
+import org.maml4j.tasksets.Tasksets;
+import org.maml4j.tasksets.internal.images.Gallery;
+import org.maml4j.tasksets.internal.sampling.ImageTaskset;
+
+/** Refuses data on which a score would be wrong, and warns of data on which it may mislead. */
+public final class DataChecks {
+  /** With fewer images, chance in their choice moves an accuracy of a half by 3 points or more. */
+  private static final int ENOUGH_IMAGES = 1000;
+
+  /** When each image is asked about this often, that chance outweighs the choice of tasks. */
+  private static final int MOST_USES = 4;
+
+  private DataChecks() {}
+
+  /** Checks the splits that a run will be judged on, given what its initial weights have seen. */
+  static void beforeTraining(
+      TrainedClasses inherited, Tasksets data, RunSpec run, Consumer<String> warn) {
+    Periods periods = run.periods();
+    periods.judgedSplits().forEach(data::split);
+    Gallery gallery = ImageTaskset.galleryOf(data.train()).orElse(null);
+    if (gallery == null || periods.judgedSplits().isEmpty()) {
+      return;
+    }
+    TrainedClasses trained =
+        periods.iterations() > 0 ? inherited.and(TrainedClasses.of(data)) : inherited;
+    periods.judgedSplits().forEach(new ClassOverlapCheck(trained, gallery, run, warn)::require);
+    if (periods.testTasks() > 0) {
+      fewImages(data, gallery, Split.TEST, periods.testTasks()).ifPresent(warn);
+    }
+  }
+
+  /** Checks the split that trained weights are tested on. */
+  static void beforeTesting(
+      TrainedClasses trained,
+      Tasksets data,
+      Split split,
+      int tasks,
+      RunSpec run,
+      Consumer<String> warn) {
+    Gallery gallery = ImageTaskset.galleryOf(data.split(split)).orElse(null);
+    if (gallery != null) {
+      new ClassOverlapCheck(trained, gallery, run, warn).require(split);
+      inverted(trained, gallery, split, run).ifPresent(warn);
+      fewImages(data, gallery, split, tasks).ifPresent(warn);
+    }
+  }
+
+  /** Checks the split that features are made of. Those of trained classes have their uses. */
+  public static void beforeExtracting(
+      TrainedClasses trained, Gallery gallery, Split split, RunSpec run, Consumer<String> warn) {
+    if (split != Split.TRAIN) {
+      new ClassOverlapCheck(trained, gallery, run, warn).report(split);
+    }
+    inverted(trained, gallery, split, run).ifPresent(warn);
+  }
+
+  private static Optional<String> inverted(
+      TrainedClasses trained, Gallery gallery, Split split, RunSpec run) {
+    DataSpec data = run.data().spec();
+    if (trained.include(gallery.fingerprint())) {
+      return Optional.empty();
+    } else if (!data.has(Trait.DRAWINGS)) {
+      return trained.background().against(gallery.background(split), "these images");
+    }
+    // Where a checkpoint records no images, its background is known only for drawings.
+    boolean unknown =
+        trained.background() == Background.MIXED
+            && trained.sources().stream().anyMatch(source -> source.images().isEmpty());
+    return Optional.of(
+            "The drawings of %s are inverted to light on dark, but the network %s trained on dark on light, which can cost much accuracy. Test on their files with --dataset folder, which inverts nothing."
+                .formatted(data, unknown ? "may have been" : "was"))
+        .filter(text -> unknown || trained.background() == Background.LIGHT);
+  }
+
+  private static Optional<String> fewImages(
+      Tasksets data, Gallery gallery, Split split, int tasks) {
+    long images =
+        gallery.classes(split).stream()
+            .flatMapToLong(gallery::hashes)
+            .distinct()
+            .limit(ENOUGH_IMAGES)
+            .count();
+    if (images == ENOUGH_IMAGES
+        || tasks * data.split(split).task(0).queryY().shape().head() < MOST_USES * images) {
+      return Optional.empty();
+    }
+    // The 95 % interval of a share of one half.
+    long points = Math.round(100 * 0.98 / Math.sqrt(images));
+    return Optional.of(
+        ("Only %s images underlie the %s %s tasks, so the score's interval is too narrow: it covers"
+                + " the choice of tasks, while the choice of images can move the accuracy by %s"
+                + " points. Add images to that split.")
+            .formatted(images, tasks, split.name().toLowerCase(Locale.ROOT), points));
+  }
+}

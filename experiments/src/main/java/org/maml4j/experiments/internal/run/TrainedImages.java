@@ -1,0 +1,64 @@
+package org.maml4j.experiments.internal.run;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import org.maml4j.experiments.internal.store.TrainedClasses;
+
+/** The images that some weights are known to have been trained on, by their hashes. */
+final class TrainedImages {
+  private final Map<Long, Owner> owners = new HashMap<>();
+
+  /** A trained class, of whose images all with a hash up to a limit are known. */
+  private record Owner(String name, int known, long limit) {}
+
+  /** What a class has of the trained images, and a trained class that has some of those. */
+  record Shared(int images, String owner, boolean isCopy) {}
+
+  TrainedImages(TrainedClasses trained) {
+    for (TrainedClasses.Source source : trained.sources()) {
+      for (int i = 0; i < source.images().size(); i++) {
+        add(source.classes().get(i), source.recorded(i), source.recordedUpTo(i));
+      }
+    }
+  }
+
+  /** Adds all images of a trained class, of which a checkpoint may have only a sample. */
+  void add(String name, long[] hashes) {
+    add(name, hashes, Long.MAX_VALUE);
+  }
+
+  private void add(String name, long[] hashes, long limit) {
+    Owner owner = new Owner(name, hashes.length, limit);
+    for (long hash : hashes) {
+      owners.put(hash, owner);
+    }
+  }
+
+  /** Compares a class's images. It is a copy if most of it, or of a trained class, is shared. */
+  Optional<Shared> in(long[] hashes) {
+    Map<Owner, Integer> counts = new LinkedHashMap<>();
+    int total = 0;
+    for (long hash : hashes) {
+      Owner owner = owners.get(hash);
+      if (owner != null) {
+        counts.merge(owner, 1, Integer::sum);
+        total++;
+      }
+    }
+    if (counts.isEmpty()) {
+      return Optional.empty();
+    }
+    Map.Entry<Owner, Integer> most =
+        Collections.max(counts.entrySet(), Map.Entry.comparingByValue());
+    Owner owner = most.getKey();
+    long comparable = LongStream.of(hashes).filter(hash -> hash <= owner.limit()).count();
+    boolean isCopy =
+        2 * total > hashes.length
+            || (most.getValue() > 1 && 2L * most.getValue() > Math.min(owner.known(), comparable));
+    return Optional.of(new Shared(total, owner.name(), isCopy));
+  }
+}
