@@ -1,9 +1,12 @@
 package org.maml4j.cli;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Experiments;
@@ -11,8 +14,12 @@ import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Result;
 import org.maml4j.experiments.Snapshot;
 import org.maml4j.experiments.internal.options.Group;
+import org.maml4j.experiments.internal.options.Option;
+import org.maml4j.experiments.internal.options.Role;
+import org.maml4j.experiments.internal.resolve.Options;
 import org.maml4j.experiments.internal.resolve.RunOptions;
 import org.maml4j.experiments.internal.store.Results;
+import org.maml4j.experiments.internal.store.RunFolder;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code train}: meta-trains, then tests on unseen classes. */
@@ -28,7 +35,9 @@ final class TrainCommand implements Command {
 
   @Override
   public Output run(Arguments arguments, Listener listener) {
-    Result result = Experiments.train(config(arguments, listener), listener);
+    Config config = config(arguments, listener);
+    noteRunElsewhere(arguments.parsed().matchedOptionValue("--from", ""), config, listener);
+    Result result = Experiments.train(config, listener);
     return new Output(text(result), json(result));
   }
 
@@ -37,6 +46,26 @@ final class TrainCommand implements Command {
     Config config = arguments.config(Group.values());
     arguments.sources().warn(config, listener);
     return resumable(config, listener);
+  }
+
+  /** {@code --from} takes only options, which surprises whoever meant to continue a moved run. */
+  private static void noteRunElsewhere(String from, Config config, Listener listener) {
+    RunFolder run = new RunFolder(Path.of(from));
+    if (from.isEmpty()
+        || !run.exists()
+        || Stream.of(RunOptions.RUNS_DIR, RunOptions.FRESH)
+            .anyMatch(option -> config.toMap().containsKey(option.name()))) {
+      return;
+    }
+    Predicate<Option<?>> signed = option -> option.role() == Role.SIGNATURE;
+    Path runsDir = Path.of(RunOptions.RUNS_DIR.defaultText());
+    if (!RunFolder.of(runsDir, run.signature()).exists()
+        && Options.pick(run.options(), signed)
+            .equals(Options.pick(config.resolved().toMap(), signed))) {
+      listener.warn(
+          "This starts from the beginning in %s, as --from takes only options. To continue %s, add --runs-dir %s."
+              .formatted(runsDir, from, run.dir().resolve("..").normalize().toAbsolutePath()));
+    }
   }
 
   /** A job that is requeued must not lose what it has saved. */

@@ -67,6 +67,10 @@ class StoredStateTest {
     assertThat(test(run, heard).loss()).isEqualTo(result.last().test().orElseThrow().loss());
     assertThat(heard.warnings).singleElement().asString().contains(stored.toString());
 
+    String whole = Files.readString(run.resolve("config.json"));
+    Runs.edit(run.resolve("config.json"), "(\"test-shots\")", "\"remark\": 1, $1");
+    assertThatThrownBy(() -> test(run, heard)).hasMessageContaining("config.json has been edited");
+    Files.writeString(run.resolve("config.json"), whole);
     Runs.edit(run.resolve("config.json"), "(\"test-shots\" ?: ?)5", "$14");
     assertThatThrownBy(() -> test(run, heard)).hasMessageContaining("config.json has been edited");
     assertThatThrownBy(() -> Config.fromRun(run)).hasMessageContaining("config.json");
@@ -97,11 +101,16 @@ class StoredStateTest {
     assertThat(heard.warnings).isEmpty();
   }
 
-  @Test
-  void editedStatusIsNamedAndWrittenAgain() throws IOException {
-    Path status = train(config()).dir().resolve("status.json");
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void editedStatusIsNamedAndWrittenAgain(boolean checksums) throws IOException {
+    Path run = train(config()).dir();
+    Path status = run.resolve("status.json");
     String whole = Files.readString(status);
-    Runs.edit(status, "(\"loss\" : )", "$19");
+    if (!checksums) {
+      dropChecksums(run);
+    }
+    Runs.edit(status, "(?s)(\"test\".*?\"loss\" ?: ?)", "$19");
     assertThat(Analysis.runs(dir.resolve("runs")).toString())
         .contains(status + " is missing, edited");
     train(config());

@@ -65,7 +65,7 @@ public final class History implements AutoCloseable {
 
   /** Notes the options of a start in the log. */
   public void logStart(Map<String, Object> options) {
-    log(RunConfig.STARTED + Json.line(options));
+    log(TrainLog.STARTED + Json.line(options));
   }
 
   /** Adds a line. */

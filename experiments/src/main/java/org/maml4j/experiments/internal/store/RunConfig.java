@@ -14,7 +14,6 @@ import org.maml4j.formats.internal.files.Json;
 
 /** A run's {@code config.json}, which is checked as it is read. */
 final class RunConfig {
-  static final String STARTED = "Started with ";
 
   /** These only say where things are, so they may be edited once those have moved. */
   private static final List<String> PATHS = List.of("data-dir", "plugin", "runs-dir", "init");
@@ -66,15 +65,7 @@ final class RunConfig {
   /** A config without a checksum has a witness: the log has the options of every start. */
   private static boolean contradictsLog(Path file, JsonNode config) {
     List<String> starts =
-        Disk.text(file.resolveSibling(RunFolder.LOG))
-            .lines()
-            .filter(line -> line.contains(STARTED))
-            .map(
-                line ->
-                    Json.parseOrMissing(line.substring(line.indexOf(STARTED) + STARTED.length())))
-            .filter(JsonNode::isObject)
-            .map(RunConfig::ofResults)
-            .toList();
+        TrainLog.of(file.resolveSibling(".")).starts().stream().map(RunConfig::ofResults).toList();
     return !starts.isEmpty() && !starts.contains(ofResults(config.path("options")));
   }
 
@@ -82,12 +73,12 @@ final class RunConfig {
     return ofRoles(options, Set.of(Role.SIGNATURE, Role.LENGTH, Role.TESTING));
   }
 
-  /** Hashes the options that have one of some roles. */
+  /** Hashes the options that have one of some roles, and any that is unknown. */
   static String ofRoles(JsonNode options, Set<Role> roles) {
     ObjectNode picked = options.deepCopy();
-    picked.retain(
+    picked.remove(
         Options.all().stream()
-            .filter(option -> roles.contains(option.role()))
+            .filter(option -> !roles.contains(option.role()))
             .map(Option::name)
             .toList());
     return Checksum.of(picked.remove(PATHS));

@@ -264,7 +264,9 @@ public record RunFolder(Path dir) {
         || !List.of(TRAINING, "stopped", "finished", "diverged")
             .contains(status.path("state").asText())
         || !status.path("iteration").isNumber()
-        || Checksum.fails(status)) {
+        || (status.has(Checksum.KEY)
+            ? Checksum.fails(status)
+            : TrainLog.of(dir).contradicts(status.path("test")))) {
       throw new InputException(
           file + " is missing, edited or damaged. The run's train command writes it again.");
     }
