@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.formats.internal.files.Json;
+import org.maml4j.internal.Printable;
 
 /** Writes a run's lines to {@code history.jsonl} and to TensorBoard, which so always agree. */
 public final class History implements AutoCloseable {
@@ -89,7 +90,7 @@ public final class History implements AutoCloseable {
   public void log(String text) {
     Disk.append(
         folder.dir().resolve(RunFolder.LOG),
-        Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + text);
+        Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + Printable.message(text));
   }
 
   @Override
