@@ -162,7 +162,7 @@ class TransferTest {
   void aProbesPartsWorkOnlyTogether() {
     assertThatThrownBy(() -> Runs.train(Runs.glyphs(dir).with("algorithm", "probe")))
         .isInstanceOf(InputException.class)
-        .hasMessageContaining("only together");
+        .hasMessageContaining("serves only a linear probe");
   }
 
   /** Image i of every class but the training ones is the same picture. */
