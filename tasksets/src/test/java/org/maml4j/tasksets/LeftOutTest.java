@@ -63,6 +63,13 @@ class LeftOutTest extends OpensAlbums {
             twins -> assertThat(twins).contains("\"Great Tit\" and \"great_tit\""));
   }
 
+  @Test
+  void paddingWithNulsMakesNoOtherClass() throws IOException {
+    Album album = new Album().images("1.png", "2.png", "3.png").text("test.csv", "3.png,z");
+    assertThat(summary(album.text("train.csv", "1.png,a\0\0\n2.png,a")))
+        .containsExactly("a TRAIN 2", "z TEST 1");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "Cat,cat,true",

@@ -42,16 +42,16 @@ final class ClassOverlapCheck {
   }
 
   /** Refuses a split with trained classes that were not asked for, and warns of lesser overlap. */
-  void require(Split split) {
-    check(split, split == Split.TRAIN || run.periods().allowsTrainedClasses());
+  void require(Split split, String tense) {
+    check(split, tense, split == Split.TRAIN || run.periods().allowsTrainedClasses());
   }
 
   /** Warns of a split's trained classes and images. */
   void report(Split split) {
-    check(split, true);
+    check(split, "were", true);
   }
 
-  private void check(Split split, boolean allowed) {
+  private void check(Split split, String tense, boolean allowed) {
     List<String> copies = new ArrayList<>();
     List<String> namesakes = new ArrayList<>();
     List<String> similar = new ArrayList<>();
@@ -75,8 +75,9 @@ final class ClassOverlapCheck {
     String word = split.name().toLowerCase(Locale.ROOT);
     if (!copies.isEmpty() || !namesakes.isEmpty()) {
       String fact =
-          "The weights were trained on %s of the %s %s classes of %s, such as %s"
+          "The weights %s trained on %s of the %s %s classes of %s, such as %s"
               .formatted(
+                  tense,
                   copies.size() + namesakes.size(),
                   data.classes(split).size(),
                   word,

@@ -35,7 +35,9 @@ public final class DataChecks {
     }
     TrainedClasses trained =
         periods.iterations() > 0 ? inherited.and(TrainedClasses.of(data)) : inherited;
-    periods.judgedSplits().forEach(new ClassOverlapCheck(trained, gallery, run, warn)::require);
+    ClassOverlapCheck overlap = new ClassOverlapCheck(trained, gallery, run, warn);
+    String tense = inherited.sources().isEmpty() ? "would be" : "were or would be";
+    periods.judgedSplits().forEach(split -> overlap.require(split, tense));
     if (periods.testTasks() > 0) {
       fewImages(data, gallery, Split.TEST, periods.testTasks()).ifPresent(warn);
     }
@@ -51,7 +53,7 @@ public final class DataChecks {
       Consumer<String> warn) {
     Gallery gallery = ImageTaskset.galleryOf(data.split(split)).orElse(null);
     if (gallery != null) {
-      new ClassOverlapCheck(trained, gallery, run, warn).require(split);
+      new ClassOverlapCheck(trained, gallery, run, warn).require(split, "were");
       inverted(trained, gallery, split, run).ifPresent(warn);
       fewImages(data, gallery, split, tasks).ifPresent(warn);
     }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 public final class ClassNames {
   private static final Pattern ACCENTS = Pattern.compile("\\p{InCombiningDiacriticalMarks}+");
   private static final Pattern GAPS =
-      Pattern.compile("(?<!\\d)[\\h_-]+|[\\h_-]+(?!\\d)|['’\\p{Cf}]");
+      Pattern.compile("(?<!\\d)[\\h_-]+|[\\h_-]+(?!\\d)|['’\\p{Cf}\\p{Cc}]");
   private static final Pattern ZEROS = Pattern.compile("(?<![\\d.])0+(?=\\d)|(?<=\\d)\\.0+$");
 
   private ClassNames() {}

@@ -36,8 +36,10 @@ public record SplitFile(String name, String path, boolean labelsImages, List<Lin
       List.of("label", "class", "classname", "labelname", "labels", "category", "classid");
   private static final Pattern NOT_LETTERS = Pattern.compile("[^a-z]");
 
-  // Joining files leaves marks and Ctrl-Z between their lines, which would rename a class.
-  private static final Pattern PADDING = Pattern.compile("^[\\h\\v\\uFEFF]+|[\\h\\v\\u001A]+$");
+  // Joining files leaves marks and Ctrl-Z between their lines, and exports of fixed width leave
+  // NULs. Either would rename a class.
+  private static final Pattern PADDING =
+      Pattern.compile("^[\\h\\v\\uFEFF]+|[\\h\\v\\u001A\\x00]+$");
   private static final Pattern EMPTY_CELLS = Pattern.compile("^[,;\\h]+|[,;\\h]+$");
 
   /** What a line says. A list's lines have no image; in a table either part may be empty. */
