@@ -108,9 +108,9 @@ class LeftOutTest extends OpensAlbums {
     Path zip =
         new Album().classes("test/a", "test/b", "test/c", "test/d", "test/e", "test/f").zipIn(temp);
     assertThat(testing(zip, "x").open().test().classes()).hasSize(6);
-    assertThat(heard.warnings).isEmpty();
+    assertThat(heard.warnings).singleElement().asString().contains("all its 6 classes");
     Tasksets dealt = builder(zip).open();
-    assertThat(heard.warnings).singleElement().asString().contains("6 classes", "2 for testing");
+    assertThat(heard.warnings).hasSize(2).last().asString().contains("6 classes", "2 for testing");
     String[] trained =
         dealt.train().classes().stream().map(dealt.classNames()::get).toArray(String[]::new);
     assertThat(testing(zip, trained).open().test().classes())

@@ -1,12 +1,15 @@
 package org.maml4j.experiments.internal.run;
 
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.maml4j.experiments.internal.resolve.Periods;
 import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.experiments.internal.store.TrainedClasses;
 import org.maml4j.formats.internal.pictures.Background;
+import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.DataSpec;
 import org.maml4j.tasksets.Split;
@@ -88,10 +91,11 @@ public final class DataChecks {
 
   private static Optional<String> fewImages(
       Tasksets data, Gallery gallery, Split split, int tasks) {
+    Set<Long> seen = new HashSet<>();
     long images =
         gallery.classes(split).stream()
             .flatMapToLong(gallery::hashes)
-            .distinct()
+            .filter(hash -> hash == Picture.TOO_SMALL || seen.add(hash))
             .limit(ENOUGH_IMAGES)
             .count();
     if (images == ENOUGH_IMAGES

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.maml4j.experiments.internal.catalog.Catalog;
 import org.maml4j.formats.internal.files.Json;
 import org.maml4j.formats.internal.pictures.Background;
+import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.DataSpec;
 import org.maml4j.tasksets.Split;
@@ -129,6 +130,7 @@ public record TrainedClasses(List<Source> sources) {
   public static long[] hashes(Gallery gallery, int imageClass) {
     return gallery
         .hashes(imageClass)
+        .filter(hash -> hash != Picture.TOO_SMALL)
         .map(hash -> hash >>> (Long.SIZE - 4 * HASH_DIGITS))
         .sorted()
         .distinct()

@@ -4,11 +4,15 @@ package org.maml4j.formats.internal.pictures;
  * A decoded picture.
  *
  * @param pixels {@code [channel, size, size]}
- * @param hash of its colours before they were resized, so the same at any size and in any format
+ * @param hash of its colours before they were resized, so the same at any size and in any format;
+ *     {@link #TOO_SMALL} for under 4 x 4 pixels
  * @param dim whether it has 16-bit samples whose upper bytes keep little of it
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Picture(byte[] pixels, long hash, boolean dim) {
+  /** The hash of a picture with so few pixels that an equal one need not be a copy. */
+  public static final long TOO_SMALL = 0;
+
   /** Returns the same picture, prepared in another way. */
   public Picture with(byte[] prepared) {
     return new Picture(prepared, hash, dim);

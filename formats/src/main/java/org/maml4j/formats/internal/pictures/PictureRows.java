@@ -14,6 +14,7 @@ import java.util.Arrays;
  */
 record PictureRows(int width, int height, Source source, boolean deep) {
   private static final int WHITE = 0xFFFFFF;
+  private static final int FEWEST_HASHED = 16;
 
   /** The bits of a colour of which a level of 64 or more has some. */
   private static final int BRIGHT = 0xC0C0C0;
@@ -158,7 +159,10 @@ record PictureRows(int width, int height, Source source, boolean deep) {
         down.resize(columns, (channel * size + x) * height, image, channel * size * size + x, size);
       }
     }
-    return new Picture(image, hash, deep && (bits & BRIGHT) == 0);
+    return new Picture(
+        image,
+        (long) width * height < FEWEST_HASHED ? Picture.TOO_SMALL : hash,
+        deep && (bits & BRIGHT) == 0);
   }
 
   /** Checkpoints hold these hashes, so the formula must stay. */

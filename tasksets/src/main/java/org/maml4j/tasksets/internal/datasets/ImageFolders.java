@@ -119,7 +119,14 @@ final class ImageFolders {
             () -> images(tree, images, whole, progress),
             loading,
             sampling);
-    if (lone.isPresent() && whole.isEmpty()) {
+    if (whole.isPresent()) {
+      progress.warn(
+          "%s holds only a %s split, so all its %s classes are used. The data and train commands would deal them."
+              .formatted(
+                  tree.path(),
+                  ClassSplit.word(whole.get()),
+                  data.description().classNames().size()));
+    } else if (lone.isPresent()) {
       Gallery dealt = data.gallery();
       progress.warn(
           ("%s holds only a %s split. Its %s classes are dealt: %s for training, %s for validation"

@@ -34,7 +34,7 @@ import org.maml4j.tasksets.internal.splits.ClassSplit;
  */
 public record ImageCache(Path file, String stamp, boolean skipsBadImages, Progress progress) {
   /** Raise the version when the layout or any decoded pixel changes. */
-  private static final String VERSION = "maml4j images 4";
+  private static final String VERSION = "maml4j images 5";
 
   /** Returns the cache of one source in one format. A source that changes keeps its file. */
   public static ImageCache of(
