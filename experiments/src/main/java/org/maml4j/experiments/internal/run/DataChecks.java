@@ -103,7 +103,7 @@ public final class DataChecks {
       return Optional.empty();
     }
     // The 95 % interval of a share of one half.
-    long points = Math.round(100 * 0.98 / Math.sqrt(images));
+    long points = Math.round(100 * 0.98 / Math.sqrt((double) images));
     return Optional.of(
         ("Only %s images underlie the %s %s tasks, so the score's interval is too narrow: it covers"
                 + " the choice of tasks, while the choice of images can move the accuracy by %s"
