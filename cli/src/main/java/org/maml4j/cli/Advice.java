@@ -26,18 +26,26 @@ record Advice(Arguments arguments) {
   /** Such as ", or turn testing off with --test-tasks 0". */
   private static final Pattern ALTERNATIVE = Pattern.compile(", or [^,.;]*(?=[,.;])");
 
+  /** The option in such as "--offline or MAML_OFFLINE". */
+  private static final Pattern BESIDE_VARIABLE = Pattern.compile(OPTION + " or (?=MAML_)");
+
   /** Returns the message without the remedies that are not on offer, and with values' origins. */
   String fit(String message) {
     String typed = NAMED.matcher(message).replaceAll(found -> asTyped(found.group()));
     String fewer = CHOICES.matcher(typed).replaceAll(found -> offered(found.group()));
-    String fitted =
-        ALTERNATIVE
-            .matcher(fewer)
-            .replaceAll(
-                found -> isForeign(found.group()) ? "" : Matcher.quoteReplacement(found.group()));
-    return Stream.concat(
-            Stream.of(fitted), named(fitted).flatMap(option -> origin(option, fitted).stream()))
+    String fitted = withoutForeign(ALTERNATIVE, withoutForeign(BESIDE_VARIABLE, fewer));
+    Stream<String> origins =
+        named(fitted)
+            .filter(option -> !isForeign(option))
+            .flatMap(option -> origin(option, fitted).stream());
+    return Stream.concat(Stream.concat(Stream.of(fitted), origins), foreign(fitted).stream())
         .collect(Collectors.joining(fitted.contains("\n") ? "\n" : " "));
+  }
+
+  private String withoutForeign(Pattern part, String message) {
+    return part.matcher(message)
+        .replaceAll(
+            found -> isForeign(found.group()) ? "" : Matcher.quoteReplacement(found.group()));
   }
 
   /** Returns the name that the user gave an option under, such as --lr for --meta-lr. */
@@ -75,15 +83,21 @@ record Advice(Arguments arguments) {
         && named(text).allMatch(option -> command().findOption(option) == null);
   }
 
+  private Optional<String> foreign(String message) {
+    List<String> options = named(message).filter(this::isForeign).toList();
+    String verb = options.size() == 1 ? "is an option" : "are options";
+    return Optional.of(
+            "%s %s of train, not of %s."
+                .formatted(String.join(", ", options), verb, command().name()))
+        .filter(text -> !options.isEmpty());
+  }
+
   private Optional<String> origin(String option, String message) {
     String name = option.substring(2);
     if (!Options.has(name) || arguments.parsed().hasMatchedOption(option)) {
       return Optional.empty();
     }
-    if (isForeign(option)) {
-      return Optional.of(
-          "%s is an option of train, not of %s.".formatted(option, command().name()));
-    }
+
     String usual = readsRun() ? "the run's own" : "its default";
     return arguments
         .sources()

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Experiments;
+import org.maml4j.experiments.internal.catalog.PluginTrust;
 import org.maml4j.experiments.internal.options.ConfigFile;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
@@ -98,8 +99,9 @@ record Arguments(ParseResult parsed, Sources sources) {
   /** Puts the command line's options on top of those from elsewhere. */
   private Config over(Config typed) {
 
-    Config file = word("--config").map(Path::of).map(Config::read).orElse(Config.defaults());
     Option<String> runsDir = RunOptions.RUNS_DIR;
+    word(runsDir.name()).map(dir -> Path.of(runsDir.parse(dir))).ifPresent(PluginTrust::distrust);
+    Config file = word("--config").map(Path::of).map(Config::read).orElse(Config.defaults());
     Object filed = file.toMap().getOrDefault(runsDir.name(), runsDir.defaultText());
     String runs =
         runsDir.kind().parse(runsDir.name(), word(runsDir.name()).orElse(filed.toString()));

@@ -65,8 +65,10 @@ class MessagesTest extends CommandLineFixture {
     assertThat(refusal("extract " + run + " --out DIR/a.npy")).contains("Give a folder");
     assertThat(refusal("sweep --grid seed=1,2 --csv DIR/a.xlsx" + TINY)).contains(".csv");
     assertThat(dir).isDirectoryNotContaining("glob:**/a.*");
-    remarks("export " + run + " --out DIR/rate-0.1");
-    assertThat(dir.resolve("rate-0.1")).isRegularFile();
+    for (String name : List.of("rate-0.1", "tmp.Xq3ZkP0aLm", "w.safetensors.tmp", "w.v2")) {
+      remarks("export " + run + " --out DIR/" + name);
+      assertThat(dir.resolve(name)).isRegularFile();
+    }
   }
 
   @ParameterizedTest

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.maml4j.InputException;
 import org.maml4j.Maml;
+import org.maml4j.experiments.internal.catalog.PluginTrust;
 import org.maml4j.experiments.internal.resolve.PixelOptions;
 import org.maml4j.experiments.internal.run.OpenData;
 import org.maml4j.experiments.internal.run.Restored;
@@ -194,6 +195,7 @@ public final class Experiments {
 
   /** Returns a run's folder, given that folder or the start of its signature. */
   public static Path findRun(Path runsDir, String run) {
+    PluginTrust.distrust(runsDir);
     return RunFolder.find(runsDir, run).dir();
   }
 

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.maml4j.experiments.Runs.Heard;
 import org.maml4j.experiments.analysis.Analysis;
+import org.maml4j.experiments.internal.run.Saved;
 import org.maml4j.tasksets.Split;
 
 /** A run folder from someone else runs no code, and has nothing written outside it. */
@@ -142,6 +144,31 @@ class StrangersRunTest {
     change(jar);
     assertThatThrownBy(() -> evaluate(run, Config.defaults()))
         .hasMessageContaining("--plugin " + jar);
+  }
+
+  @Test
+  void jarAnywhereBelowTheGivenRunsFolderIsNotLoaded() throws IOException {
+    Path inbox = Files.createDirectories(dir.resolve("inbox/deep")).getParent();
+    record(copy(inbox.resolve("x.jar")));
+    Files.move(run, inbox.resolve("deep/run"));
+    assertThatThrownBy(() -> evaluate(Experiments.findRun(inbox, "deep/run"), Config.defaults()))
+        .hasMessageContaining("not loaded");
+    assertThat(System.getProperty(MARK)).isNull();
+  }
+
+  @Test
+  void recordedDataFolderIsTakenOnlyIfNothingWouldBeDownloadedToIt() throws IOException {
+    Path trained = Runs.train(Runs.glyphs(dir).with("data-dir", dir)).dir();
+    Config omniglot = Config.defaults().with("dataset", "omniglot");
+    Path options = Files.writeString(trained.resolve("options.yaml"), "data-dir: " + dir);
+    Supplier<Config> evaluated =
+        () -> Saved.read(trained, "last", omniglot, text -> {}).spec().config();
+    assertThat(Config.read(options).toMap()).doesNotContainKey("data-dir");
+    assertThat(evaluated.get().toMap()).doesNotContainValue(dir.toString());
+    Files.createFile(dir.resolve("images_background.zip"));
+    Files.createFile(dir.resolve("images_evaluation.zip"));
+    assertThat(Config.read(options).toMap()).containsEntry("data-dir", dir.toString());
+    assertThat(evaluated.get().toMap()).containsEntry("data-dir", dir.toString());
   }
 
   @Test

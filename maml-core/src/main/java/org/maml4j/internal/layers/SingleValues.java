@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.maml4j.Context.Normalizer;
 import org.maml4j.InputException;
+import org.maml4j.internal.Printable;
 
 /**
  * Notices a norm that takes its statistics from one value for each channel. That value is its own
@@ -37,9 +38,8 @@ public final class SingleValues implements Normalizer {
     return new SingleValues(
         fault -> {
           if (!told.getAndSet(true)) {
-            System.err.println(
-                "Warning: "
-                    + fault
+            Printable.warn(
+                fault
                     + " Give each pass two or more examples: more shots or queries, a larger batch,"
                     + " or --norm inductive for a single query.");
           }

@@ -8,11 +8,13 @@ import ai.djl.Device;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
+import ai.djl.ndarray.types.Shape;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.maml4j.Adaptation;
@@ -26,6 +28,7 @@ import org.maml4j.Task;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.layers.SingleValues;
 import org.maml4j.internal.tape.FusedLoop;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.internal.torch.Weights;
@@ -85,6 +88,19 @@ class RunNormsTest {
         .contains("first.norm", "--norm inductive");
     assertThat(warningsOfOneQuery(loop, Examples.DENSE, true)).isEmpty();
     assertThat(warningsOfOneQuery(loop, Examples.CONVOLUTIONAL, false)).isEmpty();
+  }
+
+  @Test
+  void theWarningEscapesALayersName() {
+    PrintStream terminal = System.err;
+    ByteArrayOutputStream written = new ByteArrayOutputStream();
+    System.setErr(new PrintStream(written, true, UTF_8));
+    try {
+      SingleValues.warning().check("a\tb", new Shape(1, 3));
+    } finally {
+      System.setErr(terminal);
+    }
+    assertThat(written.toString(UTF_8)).contains("The norm a\\tb takes");
   }
 
   record Folding() implements Network {

@@ -26,7 +26,15 @@ public final class PluginTrust {
   /** Jars that this JVM loads although the user has not named them. */
   private static final Set<Path> UNNAMED = ConcurrentHashMap.newKeySet();
 
+  /** The folders that were given as --runs-dir. A run may lie anywhere below one. */
+  private static final Set<Path> RUNS_FOLDERS = ConcurrentHashMap.newKeySet();
+
   private PluginTrust() {}
+
+  /** Notes a folder of runs, so that a jar within it is loaded only once the user has named it. */
+  public static void distrust(Path runsDir) {
+    RUNS_FOLDERS.add(runsDir.toAbsolutePath());
+  }
 
   /**
    * Allows the jars that this user has named, and those that are unchanged and outside the runs
@@ -74,12 +82,12 @@ public final class PluginTrust {
   /** The run may be reached by a link, so both the folder of the link and its own count. */
   private static boolean isAmongRuns(Path jar, Path config) throws IOException {
     Path run = Objects.requireNonNull(config.toAbsolutePath().getParent());
-    for (Path folder :
-        List.of(
-            run.resolve(".."),
-            run.normalize().resolveSibling("."),
-            config.toRealPath().resolveSibling(".."),
-            Path.of("runs"))) {
+    List<Path> folders = new ArrayList<>(RUNS_FOLDERS);
+    folders.add(run.resolve(".."));
+    folders.add(run.normalize().resolveSibling("."));
+    folders.add(config.toRealPath().resolveSibling(".."));
+    folders.add(Path.of("runs"));
+    for (Path folder : folders) {
       if (Files.exists(folder) && jar.startsWith(folder.toRealPath())) {
         return true;
       }

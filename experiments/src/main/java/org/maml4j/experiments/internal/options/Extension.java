@@ -12,6 +12,10 @@ import org.maml4j.InputException;
 public final class Extension {
   private static final Pattern LAST = Pattern.compile("(?s).+\\.([a-z][a-z0-9]*)");
 
+  /** Endings that name no format: of drafts, of versions, and the ten signs that mktemp draws. */
+  private static final Pattern NO_FORMAT =
+      Pattern.compile("te?mp|part|partial|new|bak|best|last|final|v\\d+|[a-z0-9]{10}");
+
   private Extension() {}
 
   /** Returns the extension in lower case, without its dot. That of {@code rate-0.1} is none. */
@@ -27,7 +31,8 @@ public final class Extension {
 
   /** Refuses to write a format under a name that promises another. The usual extension is first. */
   public static void require(String option, Path file, String... extensions) {
-    if (of(file).isPresent() && !isAmong(file, extensions)) {
+    if (of(file).filter(NO_FORMAT.asMatchPredicate().negate()).isPresent()
+        && !isAmong(file, extensions)) {
       throw new InputException(
           "--%s is %s, but only the %s format can be written there. End the name in .%s."
               .formatted(option, file, extensions[0], extensions[0]));

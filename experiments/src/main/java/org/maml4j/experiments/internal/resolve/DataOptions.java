@@ -2,11 +2,13 @@ package org.maml4j.experiments.internal.resolve;
 
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.Config;
+import org.maml4j.experiments.internal.catalog.Catalog;
 import org.maml4j.experiments.internal.catalog.LinearProbe;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
@@ -235,6 +237,21 @@ public final class DataOptions {
                     && settings.find(SPLIT_SCHEME).isEmpty()
                     && DATASET.spec(settings).equals(Omniglot.SPEC))
         .map(asked -> asked.with(dataset, Glyphs.SPEC.name()));
+  }
+
+  /**
+   * Tells whether a data set that has a usual place is not in a folder, and might be downloaded
+   * there.
+   */
+  static boolean isVacant(@Nullable Object dataset, Path dir) {
+    return Catalog.find(DataSpec.class, String.valueOf(dataset))
+        .filter(spec -> spec.has(Trait.USUAL_PLACE))
+        .filter(
+            spec ->
+                !Files.exists(dir)
+                    || (spec.equals(Omniglot.SPEC)
+                        && new Omniglot(dir, Omniglot.PUBLISHED).lacksParts()))
+        .isPresent();
   }
 
   /** Returns settings under which the training split's tasks are like those of the others. */

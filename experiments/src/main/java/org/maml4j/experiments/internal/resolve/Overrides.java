@@ -103,11 +103,13 @@ public final class Overrides {
     }
     String dataset = DataOptions.DATASET.option().name();
     boolean wasFolder = isAnyFolder(options.get(dataset));
-    boolean isFolder = isAnyFolder(overrides.toMap().getOrDefault(dataset, options.get(dataset)));
+    Object wanted = overrides.toMap().getOrDefault(dataset, options.get(dataset));
+    boolean isFolder = isAnyFolder(wanted);
     // A folder of classes holds no other data set, and has no usual place to fall back on.
     if (options.get(DataOptions.DATA_DIR.name()) instanceof String dir
         && wasFolder == isFolder
-        && (isFolder || Files.exists(Path.of(dir)))) {
+        && (isFolder || Files.exists(Path.of(dir)))
+        && !DataOptions.isVacant(wanted, Path.of(dir))) {
       kept.put(DataOptions.DATA_DIR.name(), dir);
     }
     kept.remove("valid-tasks", 0);

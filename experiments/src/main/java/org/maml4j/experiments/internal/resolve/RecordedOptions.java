@@ -5,11 +5,9 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.Config;
-import org.maml4j.experiments.internal.catalog.Catalog;
 import org.maml4j.experiments.internal.catalog.PluginTrust;
 import org.maml4j.experiments.internal.options.ConfigFile;
-import org.maml4j.spec.Trait;
-import org.maml4j.tasksets.DataSpec;
+import org.maml4j.tasksets.internal.datasets.Omniglot;
 
 /** Takes options from a run's folder, less what would act on this machine in a stranger's name. */
 public final class RecordedOptions implements ConfigFile.Runs {
@@ -35,18 +33,12 @@ public final class RecordedOptions implements ConfigFile.Runs {
             .without(RunOptions.RUNS_DIR.name())
             .without(RunOptions.FRESH.name())
             .without("backend");
-    Object dataset = resolved.toMap().get(DataOptions.DATASET.option().name());
+    String name = DataOptions.DATASET.option().name();
+    Object dataset =
+        given.toMap().getOrDefault(name, resolved.toMap().getOrDefault(name, Omniglot.SPEC.name()));
     return given.toMap().get(DataOptions.DATA_DIR.name()) instanceof String dir
-            && invitesDownload(dataset, dir)
+            && DataOptions.isVacant(dataset, Path.of(dir))
         ? local.without(DataOptions.DATA_DIR.name())
         : local;
-  }
-
-  /** Tells whether a data set that has a usual place might instead be downloaded to this folder. */
-  private static boolean invitesDownload(@Nullable Object dataset, String dir) {
-    return Catalog.find(DataSpec.class, String.valueOf(dataset))
-        .filter(spec -> spec.has(Trait.USUAL_PLACE))
-        .filter(spec -> !Files.exists(Path.of(dir)))
-        .isPresent();
   }
 }

@@ -13,6 +13,9 @@ import org.maml4j.experiments.Snapshot;
 
 /** Results as JSON holds them, for {@code --json} and for {@code status.json}. */
 public final class Results {
+  /** Inner steps magnify a processor's rounding, until a few answers of a thousand flip. */
+  private static final double ROUNDING = 3e-3;
+
   private Results() {}
 
   /** Returns the keys that say whose result this is. */
@@ -61,12 +64,13 @@ public final class Results {
 
   /** Tells whether two scores are the same, but for another machine's rounding. */
   public static boolean agree(JsonNode one, JsonNode other) {
-    return Stream.of("tasks", "accuracy", "loss")
-        .allMatch(
-            name -> {
-              double value = other.path(name).asDouble();
-              return Math.abs(one.path(name).asDouble() - value)
-                  <= 1e-4 * Math.max(1, Math.abs(value));
-            });
+    return one.path("tasks").asLong() == other.path("tasks").asLong()
+        && Stream.of("accuracy", "loss")
+            .allMatch(
+                name -> {
+                  double value = other.path(name).asDouble();
+                  return Math.abs(one.path(name).asDouble() - value)
+                      <= ROUNDING * Math.max(1, Math.abs(value));
+                });
   }
 }

@@ -110,6 +110,11 @@ public record Omniglot(Path dataDir, Edition edition) implements DataSet.Opener 
     }
   }
 
+  /** Tells whether opening it would download a part. */
+  public boolean lacksParts() {
+    return edition.parts().stream().anyMatch(part -> find(part).isEmpty());
+  }
+
   /** A zip is preferred to its folder: it is quicker to check, and cannot be half unpacked. */
   private Optional<Path> find(Part part) {
     Path root = dataDir.toAbsolutePath();
