@@ -54,12 +54,12 @@ class SamplerTest {
             .mapToObj(i -> new ImageIndex.ImageClass("c" + i, IMAGES))
             .toList();
     // Made here, because other threads cannot call into a class that is still initialising.
-    List<byte[]> images =
-        IntStream.range(0, SIZES.total() * IMAGES).mapToObj(SamplerTest::noise).toList();
+    List<Picture> images =
+        IntStream.range(0, SIZES.total() * IMAGES)
+            .mapToObj(i -> new Picture(noise(i), i, false))
+            .toList();
     return ImageStore.inMemory(
-        new ImageSource(
-            "", new ImageIndex(FORMAT, classes), i -> new Picture(images.get(i), i, false)),
-        Progress.SILENT);
+        new ImageSource("", new ImageIndex(FORMAT, classes), images::get), Progress.SILENT);
   }
 
   private static Map<ByteBuffer, Origin> origins() {
