@@ -348,11 +348,11 @@ public final class Tasksets implements AutoCloseable {
     }
 
     /**
-     * Asks for one split alone, or with null for all.
+     * Asks for one split alone.
      *
      * @hidden serves {@code eval} and {@code extract}, and may change
      */
-    public Builder only(Loading.@Nullable Only only) {
+    public Builder only(Loading.Only only) {
       this.only = only;
       return this;
     }

@@ -32,7 +32,8 @@ public record OpenData(Tasksets tasksets, RunSpec spec, Loading.@Nullable Only o
   static OpenData of(Config config, Loading.@Nullable Only only, Progress progress) {
     RunSpec spec = RunSpec.of(config);
     try {
-      Tasksets tasksets = spec.data().source().get().progress(progress).only(only).open();
+      Tasksets.Builder source = spec.data().source().get().progress(progress);
+      Tasksets tasksets = (only == null ? source : source.only(only)).open();
       if (tasksets.inputShape().dimension() == 3 && !spec.data().spec().has(Trait.IMAGES)) {
         tasksets.close();
         throw new InputException(
