@@ -16,6 +16,7 @@
   </licenses>
 
   <modules>
+    <module>kernels</module>
     <module>maml-core</module>
     <module>algorithms</module>
     <module>formats</module>

@@ -10,7 +10,9 @@
     <property name="checks" value="MissingJavadoc"/>
     <property name="files" value="[\\/]src[\\/]test[\\/]"/>
   </module>
+  <module name="SuppressWarningsFilter"/>
   <module name="TreeWalker">
+    <module name="SuppressWarningsHolder"/>
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>
     <module name="IllegalImport">
