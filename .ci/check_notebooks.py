@@ -104,6 +104,7 @@ def main() -> None:
         (scratch / "notebooks").mkdir()
         (scratch / "maml.jar").symlink_to(Path("maml.jar").resolve(strict=True))
         os.environ.update(MAML_DATA_DIR=str(scratch / "none"), MAML_CACHE_DIR=str(scratch / "cache"))
+        os.environ["JDK_JAVA_OPTIONS"] = "--add-modules=jdk.incubator.vector"  # As notebooks/start does.
         for path in paths:
             start = time.monotonic()
             notebook = execute(path, scratch / "notebooks")

@@ -97,6 +97,13 @@ class Checks:
         assert self.cluster.local(["eval", result["dir"], "--test-tasks", "3"]).result()["test"]["tasks"] == 3
         print("MAML++, summed in a tree on the executors, has the bits of threads; eval then needs no Spark.")
 
+    def kernels(self) -> None:
+        flags = ["-XX:+UseSerialGC", "--add-modules=jdk.incubator.vector"]
+        result = self.cluster.submit([*TINY, "--runs-dir", "simd"], flags).result()
+        assert result["kernels"] == "simd", result
+        self.same(result, self.cluster.local([*TINY, "--runs-dir", "simd-threads"], flags=()).result(), STEPS)
+        print("Our own kernels give the bits of threads.")
+
     def killed_executor(self, expected: dict) -> None:
         self.set_trap(7)
         jar, hidden = self.scratch / "trapped.jar", self.scratch / "hidden.jar"
@@ -164,6 +171,7 @@ def main() -> None:
         expected = cluster.local([*PLUGIN, "--runs-dir", "threads"]).result()
         cluster.start()
         checks.tree()
+        checks.kernels()
         checks.killed_executor(expected)
         checks.killed_driver(expected)
         checks.sweep(expected)

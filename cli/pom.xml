@@ -92,6 +92,8 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>org.maml4j.cli.Main</mainClass>
                   <manifestEntries>
+                    <!-- For VectorSupport.load, since a manifest cannot add a module. -->
+                    <Add-Exports>java.base/jdk.internal.module</Add-Exports>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                     <Multi-Release>true</Multi-Release>
                   </manifestEntries>

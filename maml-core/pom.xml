@@ -12,6 +12,18 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.maml4j</groupId>
+      <artifactId>kernels</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.maml4j</groupId>
+      <artifactId>kernels</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>ai.djl</groupId>
       <artifactId>api</artifactId>
       <version>${djl.version}</version>

@@ -24,6 +24,7 @@ import org.maml4j.internal.outer.Clipping;
 import org.maml4j.internal.outer.Hardware;
 import org.maml4j.internal.outer.OuterLoop;
 import org.maml4j.internal.outer.Plan;
+import org.maml4j.internal.outer.TorchComputation;
 import org.maml4j.layers.Initializer;
 import org.maml4j.optim.Sgd;
 
@@ -46,7 +47,9 @@ class RunningStatisticsTest {
 
   private static OuterLoop loop(TaskByTask algorithm) {
     return new OuterLoop(
-        algorithm, Sgd.of(0), new Plan(1, 1), new Hardware(Device.cpu(), DataType.FLOAT64, 2), 0);
+        new TorchComputation(algorithm, Sgd.of(0), new Hardware(Device.cpu(), DataType.FLOAT64, 2)),
+        new Plan(1, 1),
+        0);
   }
 
   private static double value(OuterLoop loop, String name) {

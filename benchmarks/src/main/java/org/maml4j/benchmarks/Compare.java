@@ -26,9 +26,10 @@ public final class Compare {
         names.isEmpty() ? Workload.ALL : names.stream().map(Workload::named).toList()) {
       List<Contender> peers = new ArrayList<>();
       peers.add(Contender.peer("torch", arguments[0], "loop", workload));
-      peers.add(Contender.peer("torch", arguments[0], "vmap", workload));
-      // On a CPU, JAX's convolutions are ten times slower than PyTorch's, or worse.
+
+      // On a CPU, vmap makes convolutions no faster, and JAX's are ten times slower, or worse.
       if (workload.model().equals("omniglot-fc")) {
+        peers.add(Contender.peer("torch", arguments[0], "vmap", workload));
         peers.add(Contender.peer("jax", arguments[1], "map", workload));
         peers.add(Contender.peer("jax", arguments[1], "vmap", workload));
       }
@@ -44,7 +45,7 @@ public final class Compare {
     all.addAll(peers);
     all.add(
         Contender.jmh(
-            "maml4j autograd", MetaStepBenchmark.class, workload, "options=inner-loop:autograd"));
+            "maml4j on libtorch", MetaStepBenchmark.class, workload, "options=kernels:libtorch"));
     for (int round = 1; round <= rounds; round++) {
       for (Contender contender : all) {
         Timing timing = contender.run();

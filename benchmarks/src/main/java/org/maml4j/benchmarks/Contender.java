@@ -28,6 +28,7 @@ record Contender(String name, List<String> command, String pointer) {
   static Contender jmh(String name, Class<?> benchmark, Workload workload, String... parameters) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("--add-modules=jdk.incubator.vector");
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), "org.openjdk.jmh.Main"));
     command.addAll(List.of(benchmark.getName(), "-p", "workload=" + workload.name()));
     // This process is the fork, so that its memory is the benchmark's alone.

@@ -19,9 +19,9 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Thread)
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
-@Fork(1)
+@Fork(value = 1, jvmArgsAppend = "--add-modules=jdk.incubator.vector")
 // The compiler threads compete with the workers at first.
-@Warmup(iterations = 1, time = 20)
+@Warmup(iterations = 1, time = 10)
 @Measurement(iterations = 1, time = 5)
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up first.
 public class MetaStepBenchmark {
@@ -34,6 +34,7 @@ public class MetaStepBenchmark {
    */
   @Param({
     "none",
+    "kernels:libtorch",
     "inner-loop:autograd",
     "algorithm:fomaml",
     "adaptation-steps:10",

@@ -21,6 +21,7 @@ import org.maml4j.experiments.internal.options.Spelling;
 import org.maml4j.experiments.internal.store.Versions;
 import org.maml4j.formats.internal.files.Json;
 import org.maml4j.internal.Printable;
+import org.maml4j.kernels.internal.VectorSupport;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -76,6 +77,7 @@ public final class Main {
   /** Runs a command and exits with its status. */
   public static void main(String[] args) {
     System.setProperty("java.awt.headless", "true");
+    VectorSupport.load();
     PrintWriter out = new PrintWriter(System.out, true, Charset.defaultCharset());
     PrintWriter err = new PrintWriter(System.err, true, Charset.defaultCharset());
     Display display = Terminal.isStandardError() ? new BarDisplay(err) : new PlainDisplay(err);

@@ -37,7 +37,9 @@ class Narrator implements Listener {
     options = config.toMap();
     introduce();
     String crew = options.containsKey("workers") ? "workers {workers}" : "on {backend}";
-    say("Plan   micro-batch {micro-batch}, intra-op threads {intra-op-threads}, " + crew);
+    say(
+        "Plan   {kernels} kernels, micro-batch {micro-batch}, intra-op threads {intra-op-threads}, "
+            + crew);
     display.line("Run    " + dir);
   }
 

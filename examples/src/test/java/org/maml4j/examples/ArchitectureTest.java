@@ -33,6 +33,7 @@ class ArchitectureTest {
   /** An internal package may use only those before it. */
   private static final List<String> ORDER =
       Stream.of(
+              under("kernels.internal", ""),
               under(
                   "internal",
                   "",
@@ -41,6 +42,7 @@ class ArchitectureTest {
                   "blocks",
                   "batches",
                   "fused",
+                  "simd",
                   "tape",
                   "episodes",
                   "outer"),

@@ -1,7 +1,10 @@
 package org.maml4j.internal.batches;
 
 import org.maml4j.Adaptation;
+import org.maml4j.Task;
 import org.maml4j.internal.Require;
+import org.maml4j.internal.layers.Sequence;
+import org.maml4j.internal.layers.SingleValues;
 
 /**
  * What is done with one task: some inner steps on the support set, then a pass over the queries.
@@ -33,5 +36,15 @@ public record InnerSettings(
   /** Returns these settings without second order, which testing has no use for. */
   public InnerSettings firstOrder() {
     return with(adaptation.firstOrder());
+  }
+
+  /** Checks each set of a task that gives the norms their statistics. */
+  public void checkNorms(SingleValues check, Sequence network, Task task) {
+    if (steps > 0 || inductive) {
+      check.check(network, task.supportX().shape().head());
+    }
+    if (!inductive) {
+      check.check(network, task.queryX().shape().head());
+    }
   }
 }

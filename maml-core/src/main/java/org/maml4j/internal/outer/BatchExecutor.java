@@ -1,12 +1,9 @@
 package org.maml4j.internal.outer;
 
-import ai.djl.ndarray.NDArray;
-import ai.djl.ndarray.NDManager;
 import java.util.List;
 import java.util.function.LongFunction;
 import org.maml4j.Task;
 import org.maml4j.internal.batches.Outcome;
-import org.maml4j.internal.torch.Weights;
 
 /**
  * Whoever computes micro-batches: threads, or a cluster. Every executor cuts a range as the {@link
@@ -16,17 +13,16 @@ public interface BatchExecutor extends AutoCloseable {
   /**
    * What some training tasks add up to.
    *
-   * @param packed the gradient, then what was observed for the running means
    * @param outcomes one for each task, in order
    * @param samplingNanos the time spent drawing the tasks, by all workers together
    */
-  record Sum(NDArray packed, List<Outcome> outcomes, long samplingNanos) {}
+  record Sum(MetaState.Gradient gradient, List<Outcome> outcomes, long samplingNanos) {}
 
   /** Returns how many micro-batches it can work on at once. */
   int size();
 
-  /** Sums the tasks' meta-gradients into a tensor of the given owner. */
-  Sum sum(NDManager owner, Weights weights, LongFunction<Task> tasks, TaskRange range);
+  /** Sums the tasks' meta-gradients . The caller closes the gradient. */
+  Sum sum(MetaState state, LongFunction<Task> tasks, TaskRange range);
 
   /**
    * Tests on the tasks.
@@ -35,7 +31,7 @@ public interface BatchExecutor extends AutoCloseable {
    *     … inner steps
    */
   List<List<Outcome>> evaluate(
-      Weights weights, LongFunction<Task> tasks, TaskRange range, boolean everyStep);
+      MetaState state, LongFunction<Task> tasks, TaskRange range, boolean everyStep);
 
   @Override
   void close();

@@ -4,7 +4,9 @@ import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.Shape;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.maml4j.DivergedException;
 import org.maml4j.PlainArray;
@@ -95,18 +97,28 @@ public final class Descent implements AutoCloseable {
   /** Takes back what {@link #toPlain} gave. */
   void load(Map<String, PlainArray> state) {
     Layout layout = weights.layout();
-    Map<String, Shape> expected = new LinkedHashMap<>();
-    for (String slot : optimizer.slots()) {
-      layout.shapes().forEach((name, shape) -> expected.put(slot + "/" + name, shape));
-    }
-    Layout.requireSame("optimizer's tensors", expected, Layout.shapesOf(state));
     NDList next = new NDList();
-    for (String slot : optimizer.slots()) {
-      Map<String, PlainArray> parts = new LinkedHashMap<>();
-      layout.names().forEach(name -> parts.put(name, state.get(slot + "/" + name)));
+    for (Map<String, PlainArray> parts : bySlot(state, optimizer.slots(), layout.shapes())) {
       next.add(layout.upload(manager, parts, weights.type()));
     }
     replace(next);
+  }
+
+  /** Sorts a stored state into its slots, or names each tensor that does not fit. */
+  static List<Map<String, PlainArray>> bySlot(
+      Map<String, PlainArray> state, List<String> slots, Map<String, Shape> shapes) {
+    Map<String, Shape> expected = new LinkedHashMap<>();
+    for (String slot : slots) {
+      shapes.forEach((name, shape) -> expected.put(slot + "/" + name, shape));
+    }
+    Layout.requireSame("optimizer's tensors", expected, Layout.shapesOf(state));
+    List<Map<String, PlainArray>> sorted = new ArrayList<>();
+    for (String slot : slots) {
+      Map<String, PlainArray> parts = new LinkedHashMap<>();
+      shapes.keySet().forEach(name -> parts.put(name, state.get(slot + "/" + name)));
+      sorted.add(parts);
+    }
+    return sorted;
   }
 
   @Override

@@ -1,7 +1,5 @@
 package org.maml4j.internal.outer;
 
-import ai.djl.ndarray.NDArray;
-import ai.djl.ndarray.NDManager;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
@@ -9,22 +7,14 @@ import java.util.function.UnaryOperator;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.internal.batches.Outcome;
-import org.maml4j.internal.episodes.BatchAlgorithm;
-import org.maml4j.internal.torch.Torch;
-import org.maml4j.internal.torch.Weights;
-import org.maml4j.optim.Optimizer;
 
 /**
  * Holds an algorithm's state and moves it one meta-step at a time, handing each meta-batch to a
  * {@link BatchExecutor}. It knows tasks only by their numbers. Use it from one thread.
  */
 public final class OuterLoop implements AutoCloseable {
-  /** The newest step's share in a running mean, as in PyTorch's batch norm. */
-  private static final double MOMENTUM = 0.1;
-
   private final Plan plan;
-  private final Weights weights;
-  private final Descent descent;
+  private final MetaState state;
   private BatchExecutor executor;
 
   /**
@@ -37,18 +27,10 @@ public final class OuterLoop implements AutoCloseable {
   public record Step(List<Outcome> outcomes, double gradientNorm, long samplingNanos) {}
 
   /** Starts from the algorithm's initial state for this seed, with threads as its executor. */
-  public OuterLoop(
-      BatchAlgorithm algorithm, Optimizer optimizer, Plan plan, Hardware hardware, long seed) {
+  public OuterLoop(Computation computation, Plan plan, long seed) {
     this.plan = plan;
-    this.weights =
-        new Weights(
-            algorithm.init(seed),
-            algorithm.frozen(),
-            algorithm.averaged(),
-            hardware.precision(),
-            hardware.deviceOf(0));
-    this.executor = new Threads(algorithm, plan, hardware, seed);
-    this.descent = new Descent(weights, optimizer);
+    this.state = computation.open(computation.init(seed));
+    this.executor = new Threads(computation, plan, seed);
   }
 
   /** Hands the work to another executor, which is given the present one and must close it. */
@@ -69,16 +51,13 @@ public final class OuterLoop implements AutoCloseable {
    */
   public Step step(
       long iteration, LongFunction<Task> tasks, int size, double rate, Clipping clipping) {
-    try (NDManager sums = Torch.newManager(weights.device())) {
-      BatchExecutor.Sum total =
-          executor.sum(sums, weights, tasks, new TaskRange(iteration, iteration * size, size));
+    BatchExecutor.Sum total =
+        executor.sum(state, tasks, new TaskRange(iteration, iteration * size, size));
+    try (MetaState.Gradient gradient = total.gradient()) {
       if (!total.outcomes().stream().allMatch(outcome -> Double.isFinite(outcome.loss()))) {
         throw Descent.diverged("loss", iteration);
       }
-      NDArray gradient = weights.gradientIn(sums, total.packed());
-      double norm = descent.step(gradient, size, iteration, rate, clipping);
-      // Until there are enough steps, a plain mean forgets the initial values sooner.
-      weights.blend(total.packed(), size, Math.max(MOMENTUM, 1.0 / (iteration + 1)));
+      double norm = state.descend(gradient, size, iteration, rate, clipping);
       int busy = Math.min(executor.size(), plan.microBatches(size));
       return new Step(total.outcomes(), norm, total.samplingNanos() / busy);
     }
@@ -97,33 +76,32 @@ public final class OuterLoop implements AutoCloseable {
   /** Tests likewise on the task {@code first} and the {@code count − 1} after it. */
   public List<List<Outcome>> evaluate(
       LongFunction<Task> tasks, long first, int count, boolean everyStep) {
-    return executor.evaluate(weights, tasks, new TaskRange(0, first, count), everyStep);
+    return executor.evaluate(state, tasks, new TaskRange(0, first, count), everyStep);
   }
 
   /** Copies the algorithm's state: the network's parameters and its own, in the run's precision. */
   public Map<String, PlainArray> weights() {
-    return weights.toPlain();
+    return state.weights();
   }
 
   /** Replaces the algorithm's state, or names each tensor that is missing, unknown or misshapen. */
   public void loadWeights(Map<String, PlainArray> values) {
-    weights.load(values);
+    state.loadWeights(values);
   }
 
   /** Copies the optimizer's state, under names such as {@code exp_avg/classifier.bias}. */
   public Map<String, PlainArray> optimizerState() {
-    return descent.toPlain();
+    return state.optimizerState();
   }
 
   /** Replaces the optimizer's state, as strictly as {@link #loadWeights}. */
-  public void loadOptimizerState(Map<String, PlainArray> state) {
-    descent.load(state);
+  public void loadOptimizerState(Map<String, PlainArray> values) {
+    state.loadOptimizerState(values);
   }
 
   @Override
   public void close() {
     executor.close();
-    descent.close();
-    weights.close();
+    state.close();
   }
 }

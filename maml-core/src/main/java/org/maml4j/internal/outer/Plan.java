@@ -4,8 +4,8 @@ import java.util.List;
 import org.maml4j.internal.Require;
 
 /**
- * How a meta-batch is cut up and computed. With the choice of inner loop, this is all that changes
- * a run's rounding; the number of workers does not.
+ * How a meta-batch is cut up and computed. With the choice of inner loop and kernels, this is all
+ * that changes a run's rounding; the number of workers does not.
  *
  * @param microBatch the tasks whose gradients one worker sums at a time
  * @param intraOpThreads the threads that each worker's operations use

@@ -8,13 +8,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
-import org.maml4j.internal.torch.Allocator;
-import org.maml4j.internal.torch.Torch;
 
 /** Threads that share out numbered jobs. The calling thread is one of them. */
 final class Workers implements AutoCloseable {
   private final int count;
   private final int intraOpThreads;
+  private final Computation computation;
   private final int callersThreads;
   private final ExecutorService pool;
 
@@ -22,11 +21,11 @@ final class Workers implements AutoCloseable {
     void run(int number, int worker);
   }
 
-  Workers(int count, int intraOpThreads) {
-    Allocator.keepFreedMemory();
-    this.count = count;
+  Workers(Computation computation, int intraOpThreads) {
+    this.computation = computation;
+    this.count = computation.workers();
     this.intraOpThreads = intraOpThreads;
-    this.callersThreads = Torch.useThreads(intraOpThreads);
+    this.callersThreads = computation.useThreads(intraOpThreads);
     this.pool =
         Executors.newFixedThreadPool(
             Math.max(1, count - 1),
@@ -47,7 +46,7 @@ final class Workers implements AutoCloseable {
     IntConsumer drain =
         worker -> {
           try {
-            Torch.useThreads(intraOpThreads);
+            computation.useThreads(intraOpThreads);
             for (int i = next.getAndIncrement(); i < jobs; i = next.getAndIncrement()) {
               job.run(i, worker);
             }
@@ -73,6 +72,6 @@ final class Workers implements AutoCloseable {
   @Override
   public void close() {
     pool.shutdown();
-    Torch.useThreads(callersThreads);
+    computation.useThreads(callersThreads);
   }
 }

@@ -58,7 +58,7 @@ public final class FusedLoop implements InnerLoop {
   @Override
   public Update metaGradient(Parameters start, MicroBatch batch, InnerSettings settings) {
     requireNoObstacle(settings);
-    checkNorms(batch, settings);
+    batch.tasks().forEach(task -> settings.checkNorms(singleValues, network, task));
     NDManager owner = start.tensors().get(0).getManager();
     List<String> names = start.names().stream().filter(n -> !network.frozen().contains(n)).toList();
     List<QueryPass> passes = new ArrayList<>();
@@ -85,7 +85,7 @@ public final class FusedLoop implements InnerLoop {
   public List<List<Outcome>> evaluate(
       Parameters start, MicroBatch batch, InnerSettings settings, boolean everyStep) {
     requireNoObstacle(settings);
-    checkNorms(batch, settings);
+    batch.tasks().forEach(task -> settings.checkNorms(singleValues, network, task));
     List<List<QueryPass>> results = new ArrayList<>();
     for (List<Task> tasks : groups(batch.tasks())) {
       try (NDManager scope = start.tensors().get(0).getManager().newSubManager()) {
@@ -101,17 +101,6 @@ public final class FusedLoop implements InnerLoop {
     if (obstacle.isPresent()) {
       throw new InputException(
           "The fused inner loop cannot run, as " + obstacle.get() + ". Use autograd.");
-    }
-  }
-
-  private void checkNorms(MicroBatch batch, InnerSettings settings) {
-    for (Task task : batch.tasks()) {
-      if (settings.steps() > 0 || settings.inductive()) {
-        singleValues.check(network, task.supportX().shape().head());
-      }
-      if (!settings.inductive()) {
-        singleValues.check(network, task.queryX().shape().head());
-      }
     }
   }
 

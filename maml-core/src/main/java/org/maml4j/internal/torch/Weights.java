@@ -57,19 +57,24 @@ public final class Weights implements AutoCloseable {
       throw new InputException("Weights must be float32 or float64, not " + type + ".");
     }
     shapes = Layout.shapesOf(values);
+    Map<String, Shape> running = new LinkedHashMap<>(shapes);
+    running.keySet().retainAll(means);
+    this.learned = new Layout(learned(shapes, frozen));
+    this.averaged = new Layout(running);
+    this.type = type;
+    this.manager = Torch.newManager(device);
+    this.vector = upload(values);
+  }
+
+  /** Returns the shapes of the parameters that are not frozen, of which there must be one. */
+  public static Map<String, Shape> learned(Map<String, Shape> shapes, Set<String> frozen) {
     Map<String, Shape> free = new LinkedHashMap<>(shapes);
     free.keySet().removeAll(frozen);
     if (free.isEmpty()) {
       throw new InputException(
           "The network has no parameter that is not frozen, so it cannot learn.");
     }
-    Map<String, Shape> running = new LinkedHashMap<>(shapes);
-    running.keySet().retainAll(means);
-    this.learned = new Layout(free);
-    this.averaged = new Layout(running);
-    this.type = type;
-    this.manager = Torch.newManager(device);
-    this.vector = upload(values);
+    return free;
   }
 
   private NDArray upload(Map<String, PlainArray> values) {

@@ -158,8 +158,7 @@ class FusedLoopTest {
     return layers;
   }
 
-  private static Task task(
-      Sequence network, Random random, int support, int queries, boolean labels) {
+  static Task task(Sequence network, Random random, int support, int queries, boolean labels) {
     return Task.of(
         Problem.inputs(network, random, support),
         Problem.targets(network, random, support, labels),
@@ -180,8 +179,7 @@ class FusedLoopTest {
     return tasks;
   }
 
-  private static InnerSettings settings(
-      Sequence network, Random random, int steps, boolean inductive) {
+  static InnerSettings settings(Sequence network, Random random, int steps, boolean inductive) {
     Adaptation adaptation = Adaptation.of(0.01 + 0.04 * random.nextDouble());
     if (random.nextInt(4) == 0) {
       adaptation = adaptation.firstOrder();

@@ -1,6 +1,7 @@
 package org.maml4j.internal.fused;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import ai.djl.Device;
 import ai.djl.ndarray.NDManager;
@@ -23,9 +24,11 @@ import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.batches.Update;
 import org.maml4j.internal.episodes.AutogradLoop;
 import org.maml4j.internal.layers.Sequence;
+import org.maml4j.internal.simd.SimdLoop;
 import org.maml4j.internal.tape.FusedLoop;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.internal.torch.Weights;
+import org.maml4j.kernels.internal.Kernels;
 
 /** A network with random weights and tasks, on which the two inner loops must agree. */
 record Problem(Sequence network, Map<String, PlainArray> weights, List<Task> tasks) {
@@ -83,6 +86,60 @@ record Problem(Sequence network, Map<String, PlainArray> weights, List<Task> tas
     }
   }
 
+  /**
+   * Returns the error of our kernels in float32, relative to the length of autograd's in float64.
+   */
+  double errorOf(Kernels kernels, InnerSettings settings) {
+    Map<String, double[]> expected = results(new AutogradLoop(network), settings);
+    SimdLoop loop = new SimdLoop(network, kernels);
+    float[] start = loop.packing().pack(weights);
+    float[] sum = loop.packing().pack(Map.of());
+    // Every array is used, and so holds something, before the pass that counts.
+    List<List<Outcome>> steps = loop.evaluate(start, tasks, settings, true);
+    loop.metaGradient(start, tasks, settings, sum.clone());
+    List<Outcome> outcomes = new ArrayList<>(loop.metaGradient(start, tasks, settings, sum));
+    steps.forEach(outcomes::addAll);
+    loop.evaluate(start, tasks, settings, false).forEach(outcomes::addAll);
+    assertThat(start).isEqualTo(loop.packing().pack(weights));
+    assertThat(loop.packing().pack(loop.packing().unpack(sum, weights.keySet())))
+        .as("padding stays zero")
+        .containsExactly(sum, within(0f));
+
+    Map<String, double[]> gradient = new LinkedHashMap<>();
+    loop.packing()
+        .unpack(sum, weights.keySet())
+        .forEach((name, value) -> gradient.put(name, value.toDoubles()));
+    gradient.keySet().removeAll(network.frozen());
+    Map<String, double[]> scores = scores(outcomes);
+    assertThat(expected).hasSize(gradient.size() + scores.size());
+
+    return Math.max(relativeError(gradient, expected), relativeError(scores, expected));
+  }
+
+  private static double relativeError(
+      Map<String, double[]> actual, Map<String, double[]> expected) {
+    double error = 0;
+    double length = 0;
+    for (String name : actual.keySet()) {
+      double[] wanted = expected.get(name);
+      assertThat(actual.get(name)).as(name).hasSameSizeAs(wanted);
+      for (int i = 0; i < wanted.length; i++) {
+        error += Math.pow(actual.get(name)[i] - wanted[i], 2);
+        length += wanted[i] * wanted[i];
+      }
+    }
+    return Math.sqrt(error / length);
+  }
+
+  private static Map<String, double[]> scores(List<Outcome> outcomes) {
+    Map<String, double[]> results = new LinkedHashMap<>();
+    for (int i = 0; i < outcomes.size(); i++) {
+      results.put("loss " + i, new double[] {outcomes.get(i).loss()});
+      results.put("outputs " + i, outcomes.get(i).outputs().toDoubles());
+    }
+    return results;
+  }
+
   private static void assertClose(Map<String, double[]> actual, Map<String, double[]> expected) {
     assertThat(actual.keySet()).isEqualTo(expected.keySet());
     double largest = 1;
@@ -116,10 +173,7 @@ record Problem(Sequence network, Map<String, PlainArray> weights, List<Task> tas
       List<Outcome> outcomes = new ArrayList<>(update.outcomes());
       loop.evaluate(start, batch, settings, true).forEach(outcomes::addAll);
       loop.evaluate(start, batch, settings, false).forEach(outcomes::addAll);
-      for (int i = 0; i < outcomes.size(); i++) {
-        results.put("loss " + i, new double[] {outcomes.get(i).loss()});
-        results.put("outputs " + i, outcomes.get(i).outputs().toDoubles());
-      }
+      results.putAll(scores(outcomes));
       start.toPlain().forEach((name, value) -> assertThat(value).isEqualTo(weights.get(name)));
     }
     return results;

@@ -40,10 +40,11 @@ class OuterLoopTest {
   private static OuterLoop open(
       Network network, InnerSettings inner, Optimizer optimizer, DataType precision, int workers) {
     return new OuterLoop(
-        new MamlAlgorithm(network, new AutogradLoop(network), inner, inner),
-        optimizer,
+        new TorchComputation(
+            new MamlAlgorithm(network, new AutogradLoop(network), inner, inner),
+            optimizer,
+            new Hardware(Device.cpu(), precision, workers)),
         new Plan(2, 1),
-        new Hardware(Device.cpu(), precision, workers),
         42);
   }
 

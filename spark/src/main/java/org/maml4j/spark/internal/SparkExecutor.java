@@ -1,6 +1,5 @@
 package org.maml4j.spark.internal;
 
-import ai.djl.ndarray.NDManager;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.LongFunction;
@@ -11,10 +10,10 @@ import org.maml4j.experiments.internal.run.ReplicaSpec;
 import org.maml4j.experiments.internal.run.SplitTasks;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.outer.BatchExecutor;
+import org.maml4j.internal.outer.MetaState;
 import org.maml4j.internal.outer.PairwiseSum;
 import org.maml4j.internal.outer.Plan;
 import org.maml4j.internal.outer.TaskRange;
-import org.maml4j.internal.torch.Weights;
 import org.maml4j.tasksets.Split;
 
 /** Broadcasts the weights, and has each Spark task compute one of the plan's shares. */
@@ -51,20 +50,20 @@ final class SparkExecutor implements BatchExecutor {
   }
 
   @Override
-  public Sum sum(NDManager owner, Weights weights, LongFunction<Task> tasks, TaskRange range) {
+  public Sum sum(MetaState current, LongFunction<Task> tasks, TaskRange range) {
     if (!(tasks instanceof SplitTasks named)) {
-      return local.sum(owner, weights, tasks, range);
+      return local.sum(current, tasks, range);
     }
     List<TaskRange> shares = plan.shares(range, size());
     List<byte[]> sums =
         withState(
-            weights,
+            current,
             state ->
                 jobs.merged(
                     shares.size(),
                     summing(spec, state, named.split(), shares),
                     group -> Wire.orRefusal(() -> Wire.ofShare(add(group)))));
-    return add(sums).upload(owner);
+    return add(sums).upload(current);
   }
 
   private static Jobs.Work<Integer> summing(
@@ -82,14 +81,14 @@ final class SparkExecutor implements BatchExecutor {
 
   @Override
   public List<List<Outcome>> evaluate(
-      Weights weights, LongFunction<Task> tasks, TaskRange range, boolean everyStep) {
+      MetaState current, LongFunction<Task> tasks, TaskRange range, boolean everyStep) {
     if (!(tasks instanceof SplitTasks named)) {
-      return local.evaluate(weights, tasks, range, everyStep);
+      return local.evaluate(current, tasks, range, everyStep);
     }
     List<TaskRange> shares = plan.shares(range, size());
     List<byte[]> answers =
         withState(
-            weights,
+            current,
             state ->
                 jobs.each(shares.size(), testing(spec, state, named.split(), shares, everyStep)));
     return answers.stream().map(Wire::outcomes).flatMap(List::stream).toList();
@@ -110,8 +109,8 @@ final class SparkExecutor implements BatchExecutor {
                         Wire.state(state.value()), split, shares.get(number), everyStep)));
   }
 
-  private List<byte[]> withState(Weights weights, Function<Broadcast<byte[]>, List<byte[]>> job) {
-    Broadcast<byte[]> state = jobs.broadcast(Wire.ofState(weights.toPlain()));
+  private List<byte[]> withState(MetaState current, Function<Broadcast<byte[]>, List<byte[]>> job) {
+    Broadcast<byte[]> state = jobs.broadcast(Wire.ofState(current.weights()));
     try {
       return job.apply(state);
     } finally {

@@ -1,6 +1,5 @@
 package org.maml4j.experiments.internal.cluster;
 
-import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -9,7 +8,7 @@ import java.util.stream.Stream;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.outer.BatchExecutor;
-import org.maml4j.internal.torch.Tensors;
+import org.maml4j.internal.outer.MetaState;
 
 /**
  * A {@link BatchExecutor.Sum} on the Java heap, where it can travel and be added without the
@@ -36,9 +35,8 @@ public record PartialSum(PlainArray packed, List<Outcome> outcomes, long samplin
         samplingNanos + next.samplingNanos);
   }
 
-  /** Copies the sum into a tensor of the given owner. */
-  public BatchExecutor.Sum upload(NDManager owner) {
-    return new BatchExecutor.Sum(
-        Tensors.upload(owner, packed, packed.type()), outcomes, samplingNanos);
+  /** Takes the sum to where a state is computed on. */
+  public BatchExecutor.Sum upload(MetaState state) {
+    return new BatchExecutor.Sum(state.upload(packed), outcomes, samplingNanos);
   }
 }

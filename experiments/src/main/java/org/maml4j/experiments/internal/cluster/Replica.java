@@ -1,23 +1,20 @@
 package org.maml4j.experiments.internal.cluster;
 
-import ai.djl.ndarray.NDManager;
 import java.util.List;
 import java.util.Map;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.internal.resolve.RunSpec;
-import org.maml4j.experiments.internal.run.BatchMethod;
 import org.maml4j.experiments.internal.run.MethodRequest;
 import org.maml4j.experiments.internal.run.OpenData;
 import org.maml4j.experiments.internal.run.ReplicaSpec;
+import org.maml4j.experiments.internal.run.RunMethod;
 import org.maml4j.experiments.internal.run.SplitTasks;
 import org.maml4j.internal.batches.Outcome;
-import org.maml4j.internal.episodes.BatchAlgorithm;
 import org.maml4j.internal.outer.BatchExecutor;
-import org.maml4j.internal.outer.Hardware;
+import org.maml4j.internal.outer.Computation;
+import org.maml4j.internal.outer.MetaState;
 import org.maml4j.internal.outer.TaskRange;
 import org.maml4j.internal.outer.Threads;
-import org.maml4j.internal.torch.Torch;
-import org.maml4j.internal.torch.Weights;
 import org.maml4j.tasksets.Split;
 
 /**
@@ -26,15 +23,13 @@ import org.maml4j.tasksets.Split;
  */
 public final class Replica implements AutoCloseable {
   private final OpenData data;
-  private final BatchAlgorithm algorithm;
-  private final Hardware hardware;
+  private final Computation computation;
   private final Threads threads;
 
   private Replica(OpenData data, RunSpec run) {
     this.data = data;
-    this.algorithm = BatchMethod.of(MethodRequest.of(run, data)).algorithm();
-    this.hardware = run.compute().hardware().get();
-    this.threads = new Threads(algorithm, run.compute().plan(), hardware, run.outer().seed());
+    this.computation = RunMethod.of(MethodRequest.of(run, data)).computation();
+    this.threads = new Threads(computation, run.compute().plan(), run.outer().seed());
   }
 
   /** Rebuilds a run, or says how this machine's data or code differs. */
@@ -50,29 +45,18 @@ public final class Replica implements AutoCloseable {
 
   /** Sums the meta-gradients of a split's tasks at this state. */
   public PartialSum sum(Map<String, PlainArray> state, Split split, TaskRange range) {
-    try (Weights weights = upload(state);
-        NDManager scope = Torch.newManager(weights.device())) {
-      BatchExecutor.Sum sum =
-          threads.sum(scope, weights, new SplitTasks(data.tasksets(), split), range);
-      return new PartialSum(PlainArray.of(sum.packed()), sum.outcomes(), sum.samplingNanos());
+    try (MetaState open = computation.open(state)) {
+      BatchExecutor.Sum sum = threads.sum(open, new SplitTasks(data.tasksets(), split), range);
+      return new PartialSum(sum.gradient().toPlain(), sum.outcomes(), sum.samplingNanos());
     }
   }
 
   /** Tests this state on a split's tasks, as {@link BatchExecutor#evaluate} does. */
   public List<List<Outcome>> evaluate(
       Map<String, PlainArray> state, Split split, TaskRange range, boolean everyStep) {
-    try (Weights weights = upload(state)) {
-      return threads.evaluate(weights, new SplitTasks(data.tasksets(), split), range, everyStep);
+    try (MetaState open = computation.open(state)) {
+      return threads.evaluate(open, new SplitTasks(data.tasksets(), split), range, everyStep);
     }
-  }
-
-  private Weights upload(Map<String, PlainArray> state) {
-    return new Weights(
-        state,
-        algorithm.frozen(),
-        algorithm.averaged(),
-        hardware.precision(),
-        hardware.devices().get(0));
   }
 
   @Override

@@ -3,6 +3,7 @@ package org.maml4j.experiments.internal.resolve;
 import ai.djl.Device;
 import ai.djl.ndarray.types.DataType;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -22,6 +23,12 @@ import org.maml4j.spec.Trait;
 
 /** The options that say how the work is cut up, and who does it. */
 public final class ComputeOptions {
+  /** The name of our own kernels. */
+  public static final String SIMD = "simd";
+
+  /** The name of libtorch's. */
+  public static final String LIBTORCH = "libtorch";
+
   private static final Kind<Integer> THREADS = Kind.count(1, 1024);
   private static final String CHOSEN = "from the model, the meta-batch size and the cores";
 
@@ -39,6 +46,15 @@ public final class ComputeOptions {
               "cpu, or gpu for all CUDA devices present. gpu is untested.")
           .orElse("cpu")
           .in(Group.COMPUTING, Role.PLAN, Mark.PREDICTION, Mark.EXTRACTION);
+  static final Option<String> KERNELS =
+      Option.of(
+              "kernels",
+              Kind.oneOf(List.of("auto", SIMD, LIBTORCH)),
+              "simd is our own vector code, for the fused loop in fp32 on a CPU; auto takes it"
+                  + " wherever it can run.")
+          .orElse("auto")
+          .in(Group.COMPUTING, Role.PLAN);
+
   private static final Option<String> BACKEND =
       Option.of(
               "backend",
@@ -55,7 +71,11 @@ public final class ComputeOptions {
           .orElse(CHOSEN, s -> chosen(s).microBatch())
           .in(Group.COMPUTING, Role.PLAN);
   private static final Option<Integer> INTRA_OP_THREADS =
-      Option.of("intra-op-threads", THREADS, "Threads inside each worker's operations.")
+      Option.of(
+              "intra-op-threads",
+              THREADS,
+              "Threads inside each of libtorch's operations; simd takes as many more workers"
+                  + " instead.")
           .orElse(CHOSEN, s -> chosen(s).intraOpThreads())
           .in(Group.COMPUTING, Role.PLAN, Mark.PREDICTION);
   private static final Option<Integer> WORKERS =
@@ -70,7 +90,7 @@ public final class ComputeOptions {
           .in(Group.COMPUTING, Role.ENVIRONMENT, Mark.EXTRACTION);
 
   static final List<Option<?>> OPTIONS =
-      List.of(PRECISION, DEVICE, BACKEND, MICRO_BATCH, INTRA_OP_THREADS, WORKERS);
+      List.of(PRECISION, DEVICE, KERNELS, BACKEND, MICRO_BATCH, INTRA_OP_THREADS, WORKERS);
 
   private ComputeOptions() {}
 
@@ -87,7 +107,8 @@ public final class ComputeOptions {
         new Plan(s.get(MICRO_BATCH), s.get(INTRA_OP_THREADS)),
         () -> new Hardware(gpu ? gpus() : List.of(Device.cpu()), type, workers),
         s.get(PRECISION).equals("bf16"),
-        onSpark(s));
+        onSpark(s),
+        s.get(KERNELS));
   }
 
   /** Fits a run's defaults to a part of this machine. The plan that it has stored still holds. */
@@ -110,8 +131,7 @@ public final class ComputeOptions {
   /** Returns the config under the plan that a run has stored, in all that it does not override. */
   public static Config planned(Config config, Map<String, Object> stored, Consumer<String> warn) {
     Config planned = config;
-    for (Map.Entry<String, Object> part :
-        Options.pick(stored, option -> option.role() == Role.PLAN).entrySet()) {
+    for (Map.Entry<String, Object> part : planOf(stored).entrySet()) {
       Object asked = config.toMap().get(part.getKey());
       if (asked == null || asked.equals("auto")) {
         planned = planned.with(part.getKey(), part.getValue());
@@ -122,6 +142,25 @@ public final class ComputeOptions {
       }
     }
     return planned;
+  }
+
+  /** Returns the plan among a run's stored options. One that names no kernels is on libtorch. */
+  public static Map<String, Object> planOf(Map<String, Object> stored) {
+    Map<String, Object> plan = Options.pick(stored, option -> option.role() == Role.PLAN);
+    if (!stored.isEmpty()) {
+      plan.putIfAbsent(KERNELS.name(), LIBTORCH);
+    }
+    return plan;
+  }
+
+  /** Returns stored options under which our own kernels give way wherever they cannot run. */
+  public static Map<String, Object> yielding(Map<String, Object> stored) {
+    Map<String, Object> options = new LinkedHashMap<>(stored);
+    options.putAll(planOf(stored));
+    if (options.replace(KERNELS.name(), SIMD, "auto")) {
+      options.put(InnerOptions.INNER_LOOP.name(), "auto");
+    }
+    return options;
   }
 
   /** This is asked before anything loads the engine, so it also passes {@code --offline} on. */

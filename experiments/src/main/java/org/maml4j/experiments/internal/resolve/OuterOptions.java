@@ -8,9 +8,7 @@ import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.internal.outer.Clipping;
-import org.maml4j.optim.Adam;
-import org.maml4j.optim.Optimizer;
-import org.maml4j.optim.Sgd;
+import org.maml4j.internal.outer.OptimizerSettings;
 
 /** The options of the outer step. */
 final class OuterOptions {
@@ -100,26 +98,18 @@ final class OuterOptions {
   private OuterOptions() {}
 
   static RunSpec.Outer read(Settings s) {
-    double decay = s.get(WEIGHT_DECAY);
-    Optimizer optimizer =
-        switch (s.get(OPTIMIZER)) {
-          case "sgd" -> Sgd.of(s.get(META_LR)).withMomentum(s.get(MOMENTUM)).withWeightDecay(decay);
-          case "adamw" -> adam(s).withDecoupledWeightDecay(decay);
-          default -> adam(s).withWeightDecay(decay);
-        };
+    OptimizerSettings optimizer =
+        new OptimizerSettings(
+            isSgd(s) ? List.of(s.get(MOMENTUM)) : s.get(BETAS),
+            s.find(EPSILON).orElse(0.0),
+            s.get(WEIGHT_DECAY),
+            s.get(OPTIMIZER).equals("adamw"));
     return new RunSpec.Outer(
         optimizer,
         Schedule.of(s, s.get(META_LR)),
         new Clipping(s.get(CLIP_VALUE), s.get(CLIP_NORM)),
         s.get(META_BATCH_SIZE),
         s.get(DataOptions.SEED));
-  }
-
-  private static Adam adam(Settings settings) {
-    List<Double> betas = settings.get(BETAS);
-    return Adam.of(settings.get(META_LR))
-        .withBetas(betas.get(0), betas.get(1))
-        .withEpsilon(settings.get(EPSILON));
   }
 
   static boolean isSgd(Settings settings) {

@@ -89,7 +89,7 @@ public final class Overrides {
 
   /** Drops what belonged to the machine that trained, and counts that turned an evaluation off. */
   private static Map<String, Object> portable(Map<String, Object> options, Config overrides) {
-    Map<String, Object> kept = new LinkedHashMap<>(options);
+    Map<String, Object> kept = ComputeOptions.yielding(options);
     kept.keySet()
         .removeIf(
             name ->

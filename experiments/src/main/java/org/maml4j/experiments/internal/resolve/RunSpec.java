@@ -14,8 +14,8 @@ import org.maml4j.formats.internal.pictures.Preprocessing;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.outer.Clipping;
 import org.maml4j.internal.outer.Hardware;
+import org.maml4j.internal.outer.OptimizerSettings;
 import org.maml4j.internal.outer.Plan;
-import org.maml4j.optim.Optimizer;
 import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.ModelSpec;
@@ -80,11 +80,19 @@ public record RunSpec(
 
   /** The outer step. */
   public record Outer(
-      Optimizer optimizer, Schedule schedule, Clipping clipping, int batchSize, long seed) {}
+      OptimizerSettings optimizer,
+      Schedule schedule,
+      Clipping clipping,
+      int batchSize,
+      long seed) {}
 
-  /** How the work is cut up, and who does it. */
+  /**
+   * How the work is cut up, and who does it.
+   *
+   * @param kernels {@code auto}, {@code simd} or {@code libtorch}
+   */
   public record Compute(
-      Plan plan, Supplier<Hardware> hardware, boolean bfloat16, boolean onSpark) {}
+      Plan plan, Supplier<Hardware> hardware, boolean bfloat16, boolean onSpark, String kernels) {}
 
   /** Where the run is kept, whether it starts again, and the jars of its plugins. */
   public record Places(Path runsDir, boolean fresh, List<String> jars) {}
@@ -116,9 +124,14 @@ public record RunSpec(
     return run;
   }
 
-  /** Returns the options, with the inner loop that was chosen in place of {@code auto}. */
-  public Config configOn(String innerLoop) {
-    return config.with(InnerOptions.INNER_LOOP.name(), innerLoop);
+  /**
+   * Returns the options, with the inner loop and the kernels that were chosen in place of {@code
+   * auto}.
+   */
+  public Config configOn(String innerLoop, String kernels) {
+    return config
+        .with(InnerOptions.INNER_LOOP.name(), innerLoop)
+        .with(ComputeOptions.KERNELS.name(), kernels);
   }
 
   /** Returns a config that names this data, such that it is found from any working directory. */

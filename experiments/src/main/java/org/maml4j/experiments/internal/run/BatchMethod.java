@@ -1,8 +1,7 @@
 package org.maml4j.experiments.internal.run;
 
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.maml4j.Algorithm;
 import org.maml4j.InputException;
 import org.maml4j.Network;
@@ -16,24 +15,26 @@ import org.maml4j.internal.episodes.TaskByTask;
 import org.maml4j.internal.tape.FusedLoop;
 import org.maml4j.spec.Trait;
 
-/** A run's algorithm over micro-batches, and its inner loop: {@code fused} or {@code autograd}. */
-public record BatchMethod(BatchAlgorithm algorithm, String innerLoop, List<String> warnings) {
-  private static final String FUSED = "fused";
-  private static final String AUTOGRAD = "autograd";
+/**
+ * A run's algorithm over micro-batches on libtorch, and its inner loop: {@code fused} or {@code
+ * autograd}.
+ */
+public record BatchMethod(BatchAlgorithm algorithm, String innerLoop) {
+  static final String FUSED = "fused";
+  static final String AUTOGRAD = "autograd";
 
   /** Builds the algorithm, and picks its loop by a fixed rule. */
   public static BatchMethod of(MethodRequest request) {
+    return of(request, request.run().method().spec().create(request));
+  }
+
+  static BatchMethod of(MethodRequest request, Algorithm algorithm) {
     RunSpec.Method method = request.run().method();
     Network network = request.network();
-    Algorithm algorithm = method.spec().create(request);
-    List<String> warnings =
-        Stream.concat(network.warnings().stream(), algorithm.warnings(request).stream()).toList();
     Optional<InnerSettings> plain =
         plain(algorithm, method.training()).filter(unused -> !method.spec().has(Trait.STATISTICS));
     Optional<String> obstacle =
-        plain.isEmpty()
-            ? Optional.of("the algorithm does more than take MAML's plain steps")
-            : FusedLoop.obstacle(network, plain.get());
+        obstacle(method, algorithm, settings -> FusedLoop.obstacle(network, settings));
     boolean onlyPlain = plain.isPresent() && method.spec().has(Trait.PLAIN_STEPS);
     // The fused loop runs the body again at each step. Against an algorithm's own way, that pays
     // only for dense layers.
@@ -54,8 +55,7 @@ public record BatchMethod(BatchAlgorithm algorithm, String innerLoop, List<Strin
       return new BatchMethod(
           new MamlAlgorithm(
               network, loop, plain.orElseThrow(), plain(algorithm, method.testing()).orElseThrow()),
-          fused ? FUSED : AUTOGRAD,
-          warnings);
+          fused ? FUSED : AUTOGRAD);
     }
     return new BatchMethod(
         algorithm instanceof BatchAlgorithm batched
@@ -67,11 +67,19 @@ public record BatchMethod(BatchAlgorithm algorithm, String innerLoop, List<Strin
                 method.testing(),
                 request.statistics(),
                 method.running()),
-        AUTOGRAD,
-        warnings);
+        AUTOGRAD);
   }
 
-  private static Optional<InnerSettings> plain(Algorithm algorithm, InnerSettings settings) {
+  /** Says why a fused loop cannot run an algorithm, given what the loop says of its plain steps. */
+  static Optional<String> obstacle(
+      RunSpec.Method method, Algorithm algorithm, Function<InnerSettings, Optional<String>> loop) {
+    return plain(algorithm, method.training())
+        .filter(unused -> !method.spec().has(Trait.STATISTICS))
+        .map(loop)
+        .orElse(Optional.of("the algorithm does more than take MAML's plain steps"));
+  }
+
+  static Optional<InnerSettings> plain(Algorithm algorithm, InnerSettings settings) {
     return algorithm.plainSteps(settings.adaptation()).map(settings::with);
   }
 }

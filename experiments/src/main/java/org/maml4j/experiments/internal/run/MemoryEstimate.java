@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -19,6 +20,7 @@ import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.Residual;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.outer.Hardware;
+import org.maml4j.internal.simd.SimdSize;
 import org.maml4j.internal.tape.FusedLoop;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
@@ -28,7 +30,8 @@ import org.maml4j.tasksets.Tasksets;
  * The memory that a run will need at its peak, in bytes, from shapes alone. Layers that are not
  * built in count for their weights and inputs only.
  *
- * @param heap for tasks, and for the weights while they are saved
+ * @param heap for tasks, for the weights while they are saved, and for all of our own kernels'
+ *     arrays
  * @param tensors outside the heap
  * @param certain whether it is known which activations the algorithm keeps
  * @param remedies the options that lower it, as a phrase
@@ -39,6 +42,9 @@ record MemoryEstimate(double heap, double tensors, boolean certain, String remed
 
   /** Peaks are within this factor of the estimate, so only a larger excess is refused. */
   private static final double MARGIN = 2;
+
+  /** A heap needs room beyond what is alive. */
+  private static final double HEADROOM = 1.5;
 
   /** The most tasks that the fused loop takes through dense layers at once. */
   private static final int GROUP = 16;
@@ -66,10 +72,30 @@ record MemoryEstimate(double heap, double tensors, boolean certain, String remed
   /** Estimates a run, and builds no built-in layer's weights. */
   static MemoryEstimate of(RunSpec run, Tasksets data) {
     Network network = new ModelRequest(run, data.inputShape(), data.outputs()).network();
+    MethodRequest request = new MethodRequest(run, network, data.inputShape(), List.of());
+    return of(
+        request, RunMethod.takesSimd(request, run.method().spec().create(request), advice -> {}));
+  }
+
+  /** Returns the flag for a heap that holds a run on our own kernels, if this one does not. */
+  static Optional<String> largerHeap(MethodRequest request) {
+    double needed = of(request, true).heap;
+    return HEADROOM * needed < Runtime.getRuntime().maxMemory()
+        ? Optional.empty()
+        : Optional.of(heapFlag(needed));
+  }
+
+  private static String heapFlag(double needed) {
+    return "-Xmx" + (long) Math.ceil(MARGIN * needed / 1e9) + "g";
+  }
+
+  private static MemoryEstimate of(MethodRequest request, boolean simd) {
+    RunSpec run = request.run();
+    Network network = request.network();
     Hardware hardware = run.compute().hardware().get();
     double bytes = hardware.precision().getNumOfBytes();
     double weights = weights(network);
-    double example = data.inputShape().size();
+    double example = request.input().size();
     double activations =
         example
             + (network instanceof Sequence known ? activations(known.layers(), known.input()) : 0);
@@ -87,7 +113,7 @@ record MemoryEstimate(double heap, double tensors, boolean certain, String remed
     boolean trains = run.periods().iterations() > 0;
     boolean tests = !run.periods().judgedSplits().isEmpty();
 
-    int steps = keptSteps(new MethodRequest(run, network, data.inputShape(), List.of()));
+    int steps = keptSteps(request);
     boolean plain = run.method().spec().has(Trait.PLAIN_STEPS);
     boolean fused =
         plain
@@ -98,8 +124,21 @@ record MemoryEstimate(double heap, double tensors, boolean certain, String remed
     double trained = (fused ? 1 : 2) * (steps * support + Math.max(support, queries));
     double held = Math.max(trains ? trained : 0, tests ? tested / 2 : 0);
     double task = held * activations * together + (steps + 2) * weights;
-    double copies = 2 + run.outer().optimizer().slots().size();
+    double copies = 2 + run.outer().optimizer().onTensors().slots().size();
     double drawn = trains ? workers * microBatch * (support + queries) * example : 0;
+    if (simd) {
+      SimdSize size = SimdSize.of((Sequence) network);
+      // Testing keeps all workers busy, and its arrays stay beside those of training.
+      double arrays =
+          workers * (trains ? steps * support + support + queries : 0)
+              + hardware.workers() * (tests ? tested : 0);
+      double vectors = copies + 3 + workers * (steps + 6.0);
+      return new MemoryEstimate(
+          drawn + (arrays * size.example() + vectors * size.weights()) * bytes,
+          0,
+          false,
+          remedies(run, workers, 1, steps));
+    }
     return new MemoryEstimate(
         drawn + copies * weights * bytes,
         (workers * task + (copies + 1) * weights) * bytes,
@@ -202,8 +241,8 @@ record MemoryEstimate(double heap, double tensors, boolean certain, String remed
           warn);
     } else if (heap > limits.heap()) {
       String excess =
-          "This run needs about %s of Java's heap, which is %s. Raise that, as in java -Xmx%sg -jar maml.jar. "
-              .formatted(size(heap), size(limits.heap()), (long) Math.ceil(MARGIN * heap / 1e9));
+          "This run needs about %s of Java's heap, which is %s. Raise that, as in java %s -jar maml.jar. "
+              .formatted(size(heap), size(limits.heap()), heapFlag(heap));
       report(excess + remedies, !begun && heap > MARGIN * limits.heap(), warn);
     }
   }

@@ -31,7 +31,7 @@ record NearMiss(RunSpec wished, Config given, Map<String, String> fingerprints) 
           return reason;
         }
       } catch (InputException unreadableOrUnlike) {
-        continue;
+        // It cannot be the run that was meant.
       }
     }
     return Optional.empty();

@@ -33,6 +33,7 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
         Overrides::ofEvaluation,
         "concerns only training. Leave it out.");
     Saved saved = Saved.read(run, checkpoint, overrides, listener::warn);
+    RunMethod.prepare(saved.spec());
     Loading.Only only = new Loading.Only(split, saved.checkpoint().origin().classes().names());
     OpenData data = OpenData.of(PixelOptions.unaugmented(saved.spec().config()), only, listener);
     saved.compareData(data.tasksets().fingerprint(), overrides, listener);

@@ -18,8 +18,10 @@ import org.maml4j.experiments.Metric;
 import org.maml4j.experiments.Result;
 import org.maml4j.experiments.StoppedException;
 import org.maml4j.experiments.internal.options.Role;
+import org.maml4j.experiments.internal.resolve.ComputeOptions;
 import org.maml4j.experiments.internal.resolve.Options;
 import org.maml4j.experiments.internal.resolve.Periods;
+import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.Checkpoints;
 import org.maml4j.experiments.internal.store.History;
@@ -53,6 +55,7 @@ public final class Resumption {
   public static Result train(Config config, Listener listener, Map<String, Metric> metrics) {
     Tally.checkNames(metrics.keySet());
     List<String> warnings = new ArrayList<>();
+    RunMethod.prepare(RunSpec.of(config));
     try (OpenData data = OpenData.of(config, listener);
         Run run = Run.open(config, data, warnings::add)) {
       History history = new History(run.folder());
@@ -225,7 +228,8 @@ public final class Resumption {
         && status.path("state").asText().equals("diverged")
         && status.path("iteration").asLong() <= periods.iterations()
         && isUnchanged(Role.TESTING)
-        && isUnchanged(Role.PLAN)) {
+        && ComputeOptions.planOf(folder.options())
+            .equals(withRole(run.config().toMap(), Role.PLAN))) {
       throw new DivergedException(status.path("message").asText());
     }
   }
@@ -241,7 +245,7 @@ public final class Resumption {
       return now;
     }
     Map<String, Object> options = new LinkedHashMap<>(now.options());
-    options.putAll(withRole(from.origin().options(), Role.PLAN));
+    options.putAll(ComputeOptions.planOf(from.origin().options()));
     return new Checkpoint.Origin(
         now.signature(),
         options,

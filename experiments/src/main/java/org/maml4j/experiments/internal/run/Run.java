@@ -74,7 +74,7 @@ public record Run(
     if (stored.isEmpty()) {
       new NearMiss(wished, wished.naming(given), fingerprints).explain().ifPresent(warn);
     }
-    RunSpec spec = RunSpec.of(ComputeOptions.planned(wished.naming(given), stored, warn));
+    RunSpec spec = planned(wished.naming(given), stored, data, warn);
     if (here) {
       MemoryEstimate.require(spec, data.tasksets(), !stored.isEmpty(), warn);
     }
@@ -91,6 +91,26 @@ public record Run(
     }
     return new Run(
         signature, folder, given, fresh, fingerprints, data.tasksets(), trainer, inherited);
+  }
+
+  /** A run on our own kernels goes on without them, and says so, where they cannot run. */
+  private static RunSpec planned(
+      Config asked, Map<String, Object> stored, OpenData data, Consumer<String> warn) {
+    RunSpec spec = RunSpec.of(ComputeOptions.planned(asked, stored, warn));
+    if (!ComputeOptions.SIMD.equals(stored.get("kernels"))
+        || ComputeOptions.SIMD.equals(asked.toMap().get("kernels"))) {
+      return spec;
+    }
+    Optional<String> obstacle = RunMethod.obstacle(MethodRequest.of(spec, data));
+    if (obstacle.isEmpty() && spec.compute().kernels().equals(ComputeOptions.SIMD)) {
+      return spec;
+    }
+    obstacle.ifPresent(
+        cause ->
+            warn.accept(
+                "This run's plan has --kernels simd, but %s. It goes on with libtorch, so the bits will differ from an uninterrupted run's."
+                    .formatted(cause)));
+    return RunSpec.of(ComputeOptions.planned(asked, ComputeOptions.yielding(stored), said -> {}));
   }
 
   private static Map<String, Object> storedOptions(RunFolder folder, Consumer<String> warn) {

@@ -29,19 +29,13 @@ public final class Trainer implements AutoCloseable {
   private final List<String> warnings;
 
   private Trainer(LongFunction<Task> tasks, MethodRequest request) {
-    BatchMethod method = BatchMethod.of(request);
+    RunMethod method = RunMethod.of(request);
     this.spec = request.run();
-    this.config = spec.configOn(method.innerLoop());
+    this.config = spec.configOn(method.innerLoop(), method.kernels());
     this.network = request.network();
     this.warnings = method.warnings();
     this.tasks = tasks;
-    this.loop =
-        new OuterLoop(
-            method.algorithm(),
-            spec.outer().optimizer(),
-            spec.compute().plan(),
-            spec.compute().hardware().get(),
-            spec.outer().seed());
+    this.loop = new OuterLoop(method.computation(), spec.compute().plan(), spec.outer().seed());
   }
 
   /** Trains on open data, which may have been opened under other options. */
@@ -88,7 +82,10 @@ public final class Trainer implements AutoCloseable {
     return spec;
   }
 
-  /** Returns every option, with the inner loop that was chosen in place of {@code auto}. */
+  /**
+   * Returns every option, with the inner loop and the kernels that were chosen in place of {@code
+   * auto}.
+   */
   public Config config() {
     return config;
   }

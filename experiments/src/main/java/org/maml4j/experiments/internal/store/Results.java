@@ -27,6 +27,7 @@ public final class Results {
     json.put("dataset", config.toMap().get("dataset"));
     json.put("iterations", iteration);
     json.put("inner_loop", config.toMap().get("inner-loop"));
+    json.put("kernels", config.toMap().get("kernels"));
     return json;
   }
 

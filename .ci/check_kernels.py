@@ -1,0 +1,73 @@
+"""Checks the packaged jar's own kernels: when a run takes them, and that nothing else changes their bits."""
+
+import json
+import os
+import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+JAR = str(Path("maml.jar").resolve())
+MAIN = ("-cp", JAR, "org.maml4j.cli.Main")
+SMALL = "--dataset glyphs --shots 2 --meta-batch-size 4 --micro-batch 1 --valid-every 0 --test-tasks 4".split()
+CASES = {
+    "maml": "--model cnn4 --width 40 --adaptation-steps 2".split(),
+    "fomaml": "--model omniglot-fc --width 24".split(),
+    "anil": "--model omniglot-cnn --width 20".split(),
+}
+
+
+def run(*words: str, start: tuple[str, ...] = ("-jar", JAR), java: str = "java") -> tuple[dict, str]:
+    """Returns a command's JSON and its standard error."""
+    environment = {**os.environ, "ATEN_CPU_CAPABILITY": "default"} if len(start) > 2 else None
+    done = subprocess.run([java, *start, *words, "--json"], env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout), done.stderr
+
+
+def tensors(result: dict) -> bytes:
+    file = (Path(result["dir"]) / "checkpoints" / "last.safetensors").read_bytes()
+    return file[8 + int.from_bytes(file[:8], "little") :]
+
+
+def check_bits(scratch: Path, algorithm: str) -> None:
+    def options(folder: str, iterations: int) -> list[str]:
+        places = ["--runs-dir", str(scratch / algorithm / folder), "--iterations", str(iterations)]
+        return [*SMALL, "--algorithm", algorithm, *CASES[algorithm], *places]
+
+    expected, log = run(*options("whole", 6))
+    assert expected["kernels"] == "simd" and "simd kernels" in log and "warning" not in log.lower(), log
+    # Half on the narrowest vectors, and half on another Java where OTHER_JAVA names one.
+    run(*options("halves", 3), "--workers", "1", start=("-XX:MaxVectorSize=16", "-jar", JAR))
+    result, log = run(*options("halves", 6), java=os.environ.get("OTHER_JAVA", "java"))
+    assert result["steps_trained"] == 3 and "WARNING" not in log, log
+    assert tensors(result) == tensors(expected) and result["test"] == expected["test"], algorithm
+
+
+def check_without_the_module(scratch: Path) -> None:
+    options = [*SMALL, "--width", "8", "--runs-dir", str(scratch / "plain")]
+    result, log = run(*options, "--iterations", "1", start=MAIN)
+    assert result["kernels"] == "libtorch" and log.count("--add-modules jdk.incubator.vector") == 1, log
+    result, log = run(*options, "--iterations", "2")
+    assert result["kernels"] == "libtorch" and "Warning" not in log, log
+
+    trained, _ = run(*options, "--seed", "1", "--iterations", "2")
+    tested, _ = run("eval", trained["dir"], start=MAIN)
+    assert (trained["kernels"], tested["kernels"]) == ("simd", "libtorch")
+    assert abs(tested["test"]["loss"] - trained["test"]["loss"]) < 1e-4, (tested, trained)
+    result, log = run(*options, "--seed", "1", "--iterations", "3", start=MAIN)
+    assert result["steps_trained"] == 1 and "It goes on with libtorch" in log, log
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
+        os.environ["MAML_CACHE_DIR"] = str(Path(folder) / "cache")
+        jobs = [pool.submit(check_without_the_module, Path(folder))]
+        jobs += [pool.submit(check_bits, Path(folder), algorithm) for algorithm in CASES]
+        for job in jobs:
+            job.result()
+    print("The kernels give the same bits at any vector width, and give way where they cannot run.")
+
+
+if __name__ == "__main__":
+    main()
