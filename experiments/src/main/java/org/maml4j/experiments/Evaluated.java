@@ -2,6 +2,7 @@ package org.maml4j.experiments;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import org.maml4j.experiments.internal.run.EvaluationJson;
 import org.maml4j.experiments.internal.run.Means;
 import org.maml4j.experiments.internal.store.Checkpoint;
 
@@ -18,7 +19,7 @@ public final class Evaluated {
    * @hidden only runs make one
    */
   @SuppressWarnings("InvalidBlockTag") // Error Prone does not know @hidden on constructors.
-  public Evaluated(Checkpoint checkpoint, Config config, Means.Stored scores) {
+  public Evaluated(Checkpoint checkpoint, Config config, EvaluationJson scores) {
     this.origin = checkpoint.origin();
     this.iteration = checkpoint.iteration();
     this.config = config;

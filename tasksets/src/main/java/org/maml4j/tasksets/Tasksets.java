@@ -26,6 +26,7 @@ import org.maml4j.tasksets.internal.datasets.Sinusoid;
 import org.maml4j.tasksets.internal.datasets.VinyalsSplit;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.Loading;
+import org.maml4j.tasksets.internal.images.OneSplit;
 import org.maml4j.tasksets.internal.images.Treatment;
 import org.maml4j.tasksets.internal.sampling.DataSet;
 import org.maml4j.tasksets.internal.sampling.FeatureDataSet;
@@ -213,7 +214,7 @@ public final class Tasksets implements AutoCloseable {
     private Path cacheDir = Environment.current().cacheDir();
     private Progress progress = Progress.SILENT;
     private boolean skipBadImages;
-    private Loading.@Nullable Only only;
+    private @Nullable OneSplit only;
     private boolean vinyals;
     private boolean upright;
     private Treatment asked = new Treatment(false, Set.of(), List.of(), List.of());
@@ -352,7 +353,7 @@ public final class Tasksets implements AutoCloseable {
      *
      * @hidden serves {@code eval} and {@code extract}, and may change
      */
-    public Builder only(Loading.Only only) {
+    public Builder only(OneSplit only) {
       this.only = only;
       return this;
     }

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.maml4j.tasksets.internal.images.Loading;
+import org.maml4j.tasksets.internal.images.OneSplit;
 import org.maml4j.tasksets.internal.splits.ClassNames;
 
 /** Nothing in a folder is dropped, merged or read from a stale cache in silence. */
@@ -100,7 +100,7 @@ class LeftOutTest extends OpensAlbums {
   }
 
   private Tasksets.Builder testing(Path data, String... trained) {
-    return builder(data).only(new Loading.Only(Split.TEST, Set.of(trained)));
+    return builder(data).only(new OneSplit(Split.TEST, Set.of(trained)));
   }
 
   @Test

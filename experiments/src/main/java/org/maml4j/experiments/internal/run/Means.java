@@ -29,7 +29,4 @@ public record Means(JsonNode json) {
             .compare(score(), other.score())
         < 0;
   }
-
-  /** An evaluation as it is stored: the means after each inner step, and each task's figures. */
-  public record Stored(JsonNode json) {}
 }

@@ -10,14 +10,14 @@ import org.maml4j.tasksets.DataNotFoundException;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
-import org.maml4j.tasksets.internal.images.Loading;
+import org.maml4j.tasksets.internal.images.OneSplit;
 
 /**
  * Open data, with the run that names the data set which was really opened.
  *
  * @param only the one split that can be used, unless all can
  */
-public record OpenData(Tasksets tasksets, RunSpec spec, Loading.@Nullable Only only)
+public record OpenData(Tasksets tasksets, RunSpec spec, @Nullable OneSplit only)
     implements AutoCloseable {
   /** Takes data of which all splits can be used. */
   public OpenData(Tasksets tasksets, RunSpec spec) {
@@ -29,7 +29,7 @@ public record OpenData(Tasksets tasksets, RunSpec spec, Loading.@Nullable Only o
     return of(config, null, progress);
   }
 
-  static OpenData of(Config config, Loading.@Nullable Only only, Progress progress) {
+  static OpenData of(Config config, @Nullable OneSplit only, Progress progress) {
     RunSpec spec = RunSpec.of(config);
     try {
       Tasksets.Builder source = spec.data().source().get().progress(progress);

@@ -12,7 +12,7 @@ import org.maml4j.experiments.internal.catalog.PluginJars;
 import org.maml4j.experiments.internal.resolve.OwnOptions;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.tasksets.Progress;
-import org.maml4j.tasksets.internal.images.Loading;
+import org.maml4j.tasksets.internal.images.OneSplit;
 
 /**
  * All that another machine needs to rebuild a run's data, network and algorithm, and to tell that
@@ -28,7 +28,7 @@ public record ReplicaSpec(
     String fingerprint,
     String code,
     Map<String, byte[]> jars,
-    List<Loading.Only> only) {
+    List<OneSplit> only) {
   private static final String DATA_DIR = "data-dir";
   private static final List<String> PATHS = List.of(DATA_DIR, "runs-dir", "init");
 

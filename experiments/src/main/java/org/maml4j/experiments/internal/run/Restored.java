@@ -14,7 +14,7 @@ import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
-import org.maml4j.tasksets.internal.images.Loading;
+import org.maml4j.tasksets.internal.images.OneSplit;
 
 /** A checkpoint's weights in a trainer, with the data to judge them on. */
 public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer)
@@ -34,7 +34,7 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
         "concerns only training. Leave it out.");
     Saved saved = Saved.read(run, checkpoint, overrides, listener::warn);
     RunMethod.prepare(saved.spec());
-    Loading.Only only = new Loading.Only(split, saved.checkpoint().origin().classes().names());
+    OneSplit only = new OneSplit(split, saved.checkpoint().origin().classes().names());
     OpenData data = OpenData.of(PixelOptions.unaugmented(saved.spec().config()), only, listener);
     saved.compareData(data.tasksets().fingerprint(), overrides, listener);
     Restored restored =
@@ -76,7 +76,8 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
       return new Evaluated(
           saved,
           trainer.config(),
-          new Means.Stored(evaluation.scores(saved.iteration(), saved.weights(), store, listener)));
+          new EvaluationJson(
+              evaluation.scores(saved.iteration(), saved.weights(), store, listener)));
     }
   }
 

@@ -31,7 +31,7 @@ import org.maml4j.internal.outer.Hardware;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.internal.images.Gallery;
-import org.maml4j.tasksets.internal.images.Loading;
+import org.maml4j.tasksets.internal.images.OneSplit;
 
 /** Writes what a checkpoint's body makes of every image of a split. */
 public final class Extraction {
@@ -61,7 +61,7 @@ public final class Extraction {
     }
     Hardware hardware = spec.compute().hardware().get();
     TrainedClasses trained = saved.checkpoint().origin().classes();
-    Loading.Only only = new Loading.Only(split, trained.names());
+    OneSplit only = new OneSplit(split, trained.names());
     Gallery gallery =
         spec.data().source().get().progress(listener).only(only).unsampled().gallery();
     DataChecks.beforeExtracting(trained, gallery, split, spec, listener::warn);

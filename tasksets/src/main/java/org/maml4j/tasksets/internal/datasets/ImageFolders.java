@@ -21,6 +21,7 @@ import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.internal.images.Gallery;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.Loading;
+import org.maml4j.tasksets.internal.images.OneSplit;
 import org.maml4j.tasksets.internal.images.RawClass;
 import org.maml4j.tasksets.internal.images.RawImages;
 import org.maml4j.tasksets.internal.sampling.DataSet;
@@ -147,7 +148,7 @@ final class ImageFolders {
    * A lone split is dealt for training, and then stays dealt for the run that was trained on it.
    */
   private static boolean isTakenWhole(
-      Split lone, FileTree tree, List<String> images, Loading.@Nullable Only only) {
+      Split lone, FileTree tree, List<String> images, @Nullable OneSplit only) {
     if (only == null || only.split() != lone) {
       return false;
     }

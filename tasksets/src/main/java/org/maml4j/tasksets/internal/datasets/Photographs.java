@@ -17,6 +17,7 @@ import org.maml4j.tasksets.internal.images.ImageIndex.ImageClass;
 import org.maml4j.tasksets.internal.images.ImageSource;
 import org.maml4j.tasksets.internal.images.ImageStore;
 import org.maml4j.tasksets.internal.images.Loading;
+import org.maml4j.tasksets.internal.images.OneSplit;
 import org.maml4j.tasksets.internal.images.RawClass;
 import org.maml4j.tasksets.internal.images.RawImages;
 import org.maml4j.tasksets.internal.sampling.DataSet;
@@ -172,7 +173,7 @@ final class Photographs {
         isGiven
             ? ClassSplit.given(classes.size(), i -> classes.get(i).split())
             : ClassSplit.shuffled(ClassSplit.Sizes.of(classes.size()), sampling.splitSeed());
-    Loading.Only only = loading.only();
+    OneSplit only = loading.only();
     if (!isGiven
         && only != null
         && !only.trained().isEmpty()

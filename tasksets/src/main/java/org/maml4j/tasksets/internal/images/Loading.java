@@ -2,9 +2,7 @@ package org.maml4j.tasksets.internal.images;
 
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Split;
@@ -25,21 +23,7 @@ public record Loading(
     boolean skipBadImages,
     boolean vinyalsSplit,
     Treatment treatment,
-    @Nullable Only only) {
-
-  /**
-   * A use of one split by weights that are already trained.
-   *
-   * @param trained the names of the classes that they were trained on
-   */
-  public record Only(Split split, Set<String> trained) {
-    /**
-     * Tells whether these classes are those that training dealt, of which it got a third or more.
-     */
-    public boolean wasTrainedOn(List<String> classes) {
-      return 3 * classes.stream().filter(trained::contains).count() >= classes.size();
-    }
-  }
+    @Nullable OneSplit only) {
 
   /** Tells whether a split must be present and whole. Any may be the null of data that is dealt. */
   public boolean needs(@Nullable Split split) {

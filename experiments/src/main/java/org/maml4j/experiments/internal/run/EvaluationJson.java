@@ -1,0 +1,6 @@
+package org.maml4j.experiments.internal.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+/** An evaluation as it is stored: the means after each inner step, and each task's figures. */
+public record EvaluationJson(JsonNode json) {}
