@@ -52,17 +52,23 @@ def check_without_the_module(scratch: Path) -> None:
     assert result["kernels"] == "libtorch" and "Warning" not in log, log
 
     trained, _ = run(*options, "--seed", "1", "--iterations", "2")
-    tested, _ = run("eval", trained["dir"], start=MAIN)
-    assert (trained["kernels"], tested["kernels"]) == ("simd", "libtorch")
+    tested, log = run("eval", trained["dir"], start=MAIN)
+    assert (trained["kernels"], tested["kernels"]) == ("simd", "libtorch") and "tested on libtorch" in log, log
     assert abs(tested["test"]["loss"] - trained["test"]["loss"]) < 1e-4, (tested, trained)
     result, log = run(*options, "--seed", "1", "--iterations", "3", start=MAIN)
     assert result["steps_trained"] == 1 and "It goes on with libtorch" in log, log
 
 
+def check_small_heap(scratch: Path) -> None:
+    options = "--dataset glyphs --model cnn4 --image-size 128 --iterations 0 --valid-every 0 --test-tasks 1".split()
+    result, log = run(*options, "--runs-dir", str(scratch / "small"), start=("-Xmx300m", "-jar", JAR))
+    assert result["kernels"] == "libtorch" and "Start a new run with -Xmx" in log, log
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
         os.environ["MAML_CACHE_DIR"] = str(Path(folder) / "cache")
-        jobs = [pool.submit(check_without_the_module, Path(folder))]
+        jobs = [pool.submit(check, Path(folder)) for check in (check_without_the_module, check_small_heap)]
         jobs += [pool.submit(check_bits, Path(folder), algorithm) for algorithm in CASES]
         for job in jobs:
             job.result()

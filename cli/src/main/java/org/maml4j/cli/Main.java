@@ -38,7 +38,8 @@ public final class Main {
   private static final Set<String> VERSION = Set.of("-V", "--version", "-v", "-version", "version");
   private static final String OUT_OF_MEMORY =
       "Java ran out of memory. Give it more, as in java -Xmx8g -jar maml.jar, or lower"
-          + " --micro-batch, --workers, --width or --image-size.";
+          + " --micro-batch, --workers, --width or --image-size. --kernels libtorch needs little of"
+          + " Java's.";
   private static final String OUT_OF_TENSOR_MEMORY =
       "The tensors do not fit in memory. Use a larger machine, or lower --micro-batch, --workers,"
           + " --shots or --image-size.";

@@ -55,7 +55,10 @@ public final class VectorSupport {
   }
 
   private static Optional<String> ofJvm() {
-    if (!isOn("UseFMA") || number("MaxVectorSize") < 16) {
+    if (flag("UseCompiler").isEmpty() || isOn("UseJVMCICompiler")) {
+      return Optional.of(
+          "they need HotSpot's own compiler, and the module jdk.management to tell it");
+    } else if (!isOn("UseFMA") || number("MaxVectorSize") < 16) {
       return Optional.of(
           "this processor or JVM has no vector instruction for a fused multiply-add");
     } else if (!isOn("UseCompiler")

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
@@ -21,9 +22,12 @@ final class SimdState implements MetaState {
   private final SimdLoop loop;
   private final Packing packing;
   private final Map<String, Shape> shapes;
-  private final SimdDescent descent;
+  private final Map<String, Shape> learned;
   private final Deque<float[]> idle = new ConcurrentLinkedDeque<>();
   private float[] weights;
+
+  /** Made at its first use, since a state on another machine takes no step. */
+  private @Nullable SimdDescent descent;
 
   private final class Packed implements Gradient {
     private final float[] values;
@@ -54,10 +58,15 @@ final class SimdState implements MetaState {
     this.loop = computation.loop();
     this.packing = loop.packing();
     this.shapes = Layout.shapesOf(values);
-    this.descent =
-        new SimdDescent(
-            loop, computation.optimizer(), Weights.learned(shapes, loop.network().frozen()));
+    this.learned = Weights.learned(shapes, loop.network().frozen());
     this.weights = packing.pack(values);
+  }
+
+  private SimdDescent descent() {
+    if (descent == null) {
+      descent = new SimdDescent(loop, computation.optimizer(), learned);
+    }
+    return descent;
   }
 
   @Override
@@ -83,11 +92,11 @@ final class SimdState implements MetaState {
   @Override
   public double descend(Gradient sum, int count, long iteration, double rate, Clipping clipping) {
     float[] gradient = ((Packed) sum).values;
-    double norm = descent.average(gradient, count, clipping);
+    double norm = descent().average(gradient, count, clipping);
     if (!Double.isFinite(norm)) {
       throw Descent.diverged("meta-gradient", iteration);
     }
-    descent.step(weights, gradient, iteration + 1, rate);
+    descent().step(weights, gradient, iteration + 1, rate);
     return norm;
   }
 
@@ -104,12 +113,12 @@ final class SimdState implements MetaState {
 
   @Override
   public Map<String, PlainArray> optimizerState() {
-    return descent.toPlain();
+    return descent().toPlain();
   }
 
   @Override
   public void loadOptimizerState(Map<String, PlainArray> state) {
-    descent.load(state);
+    descent().load(state);
   }
 
   @Override

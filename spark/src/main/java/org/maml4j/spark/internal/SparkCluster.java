@@ -56,6 +56,20 @@ public final class SparkCluster implements SweepCluster {
     return slots > 0 ? OptionalInt.of(slots) : OptionalInt.empty();
   }
 
+  @Override
+  public long executorHeap() {
+    return conf.get("spark.master", "").startsWith("local")
+        ? Runtime.getRuntime().maxMemory()
+        : conf.getSizeAsMb("spark.executor.memory", "1g") << 20;
+  }
+
+  @Override
+  public int executorSlots() {
+    // A standalone executor takes its whole machine, which is taken to be like this one.
+    int cores = conf.getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
+    return Math.max(1, slots(cores, conf));
+  }
+
   /**
    * Returns how many tasks to offer, given how many can run now. Dynamic allocation asks only for
    * executors that waiting tasks need, so a step that fits those present would never get more.

@@ -10,6 +10,12 @@ public interface Backend {
   /** Returns how many tasks were asked to run at once, if that was said. It connects to nothing. */
   OptionalInt slots();
 
+  /** Returns the heap of one executor, in bytes. */
+  long executorHeap();
+
+  /** Returns how many tasks share that heap, as far as that can be known beforehand. */
+  int executorSlots();
+
   /** Finds Spark, which is there only if the user's class path brings it. */
   static Optional<Backend> find() {
     try {

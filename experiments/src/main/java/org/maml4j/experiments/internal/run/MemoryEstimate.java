@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.maml4j.Adaptation;
 import org.maml4j.InputException;
 import org.maml4j.Network;
+import org.maml4j.experiments.internal.resolve.Backend;
 import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.layers.Operation;
@@ -73,23 +74,37 @@ record MemoryEstimate(double heap, double tensors, boolean certain, String remed
   static MemoryEstimate of(RunSpec run, Tasksets data) {
     Network network = new ModelRequest(run, data.inputShape(), data.outputs()).network();
     MethodRequest request = new MethodRequest(run, network, data.inputShape(), List.of());
-    return of(
-        request, RunMethod.takesSimd(request, run.method().spec().create(request), advice -> {}));
+    boolean simd = RunMethod.takesSimd(request, run.method().spec().create(request), advice -> {});
+    return of(request, simd ? threads(run) : 0);
   }
 
-  /** Returns the flag for a heap that holds a run on our own kernels, if this one does not. */
+  /**
+   * Returns the flag for a heap that holds a run on our own kernels, if this one does not. It
+   * counts a worker for every core, since a sweep's runs share the heap, as do an executor's tasks.
+   */
   static Optional<String> largerHeap(MethodRequest request) {
-    double needed = of(request, true).heap;
-    return HEADROOM * needed < Runtime.getRuntime().maxMemory()
-        ? Optional.empty()
-        : Optional.of(heapFlag(needed));
+    RunSpec run = request.run();
+    int cores = Runtime.getRuntime().availableProcessors();
+    Backend spark = run.compute().onSpark() ? Backend.find().orElse(null) : null;
+    int workers = spark != null ? spark.executorSlots() : Math.max(cores, threads(run));
+    double heap =
+        (double) (spark != null ? spark.executorHeap() : Runtime.getRuntime().maxMemory());
+    double needed = workers * of(request, 1).heap;
+    return Optional.of(heapFlag(needed))
+        .filter(flag -> HEADROOM * needed > heap)
+        .map(flag -> spark != null ? flag.replace("-Xmx", "--executor-memory ") : flag);
+  }
+
+  private static int threads(RunSpec run) {
+    return run.compute().hardware().get().workers() * run.compute().plan().intraOpThreads();
   }
 
   private static String heapFlag(double needed) {
     return "-Xmx" + (long) Math.ceil(MARGIN * needed / 1e9) + "g";
   }
 
-  private static MemoryEstimate of(MethodRequest request, boolean simd) {
+  /** Estimates a run with this many threads on our own kernels or, with none, on libtorch. */
+  private static MemoryEstimate of(MethodRequest request, int simdThreads) {
     RunSpec run = request.run();
     Network network = request.network();
     Hardware hardware = run.compute().hardware().get();
@@ -126,18 +141,21 @@ record MemoryEstimate(double heap, double tensors, boolean certain, String remed
     double task = held * activations * together + (steps + 2) * weights;
     double copies = 2 + run.outer().optimizer().onTensors().slots().size();
     double drawn = trains ? workers * microBatch * (support + queries) * example : 0;
-    if (simd) {
+    if (simdThreads > 0) {
       SimdSize size = SimdSize.of((Sequence) network);
-      // Testing keeps all workers busy, and its arrays stay beside those of training.
-      double arrays =
-          workers * (trains ? steps * support + support + queries : 0)
-              + hardware.workers() * (tests ? tested : 0);
-      double vectors = copies + 3 + workers * (steps + 6.0);
+      int busy = Math.min(simdThreads, run.compute().plan().microBatches(batch));
+      int group = run.model().spec().has(Trait.DENSE) ? Math.min(microBatch, GROUP) : 1;
+      // Testing keeps all threads busy, and its arrays stay beside those of training.
+      double examples =
+          busy * (trains ? steps * support + group * (support + queries) : 0)
+              + simdThreads * (tests ? 2 * group * tested : 0);
+      int taken = steps > 0 ? run.method().training().steps() : 0;
+      double vectors = copies + 3 + simdThreads * (steps + taken + 6.0);
       return new MemoryEstimate(
-          drawn + (arrays * size.example() + vectors * size.weights()) * bytes,
+          (examples * size.example() + vectors * size.weights()) * bytes,
           0,
           false,
-          remedies(run, workers, 1, steps));
+          remedies(run, busy, group, steps));
     }
     return new MemoryEstimate(
         drawn + copies * weights * bytes,

@@ -6,6 +6,7 @@ import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Evaluated;
 import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.internal.resolve.ComputeOptions;
 import org.maml4j.experiments.internal.resolve.Overrides;
 import org.maml4j.experiments.internal.resolve.Periods;
 import org.maml4j.experiments.internal.resolve.PixelOptions;
@@ -40,6 +41,13 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
     Restored restored =
         new Restored(saved.checkpoint(), data.tasksets(), Trainer.on(data, saved.spec()));
     try {
+      if (ComputeOptions.SIMD.equals(saved.checkpoint().origin().options().get("kernels"))
+          && saved.spec().compute().kernels().equals("auto")
+          && !ComputeOptions.SIMD.equals(restored.trainer.config().toMap().get("kernels"))) {
+        listener.warn(
+            "This run was trained on --kernels simd, but is tested on libtorch, so its last digits"
+                + " may differ. --kernels simd insists, or says why it cannot run.");
+      }
       restored.trainer.loadForTesting(saved.checkpoint().weights());
       return restored;
     } catch (InputException e) {

@@ -80,7 +80,7 @@ public record RunMethod(
     remedy.ifPresent(
         flag ->
             advise.accept(
-                "This run takes libtorch's kernels. Start Java with %s, and a new run is several times faster."
+                "This run takes libtorch's kernels. Start a new run with %s for our own, which are faster."
                     .formatted(flag)));
     return obstacle.isEmpty() && remedy.isEmpty();
   }
