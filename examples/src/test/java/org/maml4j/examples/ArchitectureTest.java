@@ -62,6 +62,7 @@ class ArchitectureTest {
                   "catalog",
                   "resolve",
                   "store",
+                  "checks",
                   "run",
                   "cluster",
                   "uses",

@@ -6,6 +6,7 @@ import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Evaluated;
 import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.internal.checks.DataChecks;
 import org.maml4j.experiments.internal.resolve.ComputeOptions;
 import org.maml4j.experiments.internal.resolve.Overrides;
 import org.maml4j.experiments.internal.resolve.Periods;

@@ -9,6 +9,8 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.catalog.Catalog;
+import org.maml4j.experiments.internal.checks.DataChecks;
+import org.maml4j.experiments.internal.checks.StatisticsCheck;
 import org.maml4j.experiments.internal.resolve.ComputeOptions;
 import org.maml4j.experiments.internal.resolve.OwnOptions;
 import org.maml4j.experiments.internal.resolve.RunOptions;

@@ -1,4 +1,4 @@
-package org.maml4j.experiments.internal.run;
+package org.maml4j.experiments.internal.checks;
 
 import java.util.HashSet;
 import java.util.Locale;
@@ -28,7 +28,7 @@ public final class DataChecks {
   private DataChecks() {}
 
   /** Checks the splits that a run will be judged on, given what its initial weights have seen. */
-  static void beforeTraining(
+  public static void beforeTraining(
       TrainedClasses inherited, Tasksets data, RunSpec run, Consumer<String> warn) {
     Periods periods = run.periods();
     periods.judgedSplits().forEach(data::split);
@@ -47,7 +47,7 @@ public final class DataChecks {
   }
 
   /** Checks the split that trained weights are tested on. */
-  static void beforeTesting(
+  public static void beforeTesting(
       TrainedClasses trained,
       Tasksets data,
       Split split,

@@ -1,4 +1,4 @@
-package org.maml4j.experiments.internal.run;
+package org.maml4j.experiments.internal.checks;
 
 import java.util.Optional;
 import org.maml4j.InputException;
@@ -9,10 +9,11 @@ import org.maml4j.internal.episodes.Body;
 import org.maml4j.spec.Trait;
 
 /** Refuses a run, before it starts, that would ask a network for statistics that it cannot use. */
-final class StatisticsCheck {
+public final class StatisticsCheck {
   private StatisticsCheck() {}
 
-  static void require(RunSpec run, Network network) {
+  /** Refuses a norm mode that the network cannot serve. */
+  public static void require(RunSpec run, Network network) {
     Network whole = network instanceof Body body ? body.network() : network;
     if (!(whole instanceof BlockNetwork blocks)) {
       return;

@@ -1,4 +1,4 @@
-package org.maml4j.experiments.internal.run;
+package org.maml4j.experiments.internal.checks;
 
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package org.maml4j.experiments.internal.run;
+package org.maml4j.experiments.internal.checks;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.maml4j.InputException;
+import org.maml4j.experiments.internal.checks.TrainedImages.Shared;
 import org.maml4j.experiments.internal.resolve.RunSpec;
-import org.maml4j.experiments.internal.run.TrainedImages.Shared;
 import org.maml4j.experiments.internal.store.TrainedClasses;
 import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.Split;

@@ -1,4 +1,4 @@
-package org.maml4j.experiments.internal.run;
+package org.maml4j.experiments.internal.checks;
 
 import java.util.Collections;
 import java.util.HashMap;
