@@ -52,6 +52,8 @@
                 <includes>
                   <include>org.openjdk.jmh:*</include>
                   <include>net.sf.jopt-simple:*</include>
+                  <!-- That in maml.jar is relocated. -->
+                  <include>com.fasterxml.jackson.core:*</include>
                 </includes>
               </artifactSet>
               <filters>
