@@ -53,13 +53,13 @@ public class KernelBenchmark {
               return torch.mm(x.flatten(1), w.flatten(1).t())
             pad = w.size(2) // 2
             return torch.conv2d(x, w, None, [stride, stride], [pad, pad])
-          def gradient(x: Tensor, w: Tensor, dz: Tensor, stride: int, input: bool) -> Tensor:
+          def gradient(x: Tensor, w: Tensor, dz: Tensor, stride: int, of_x: bool) -> Tensor:
             if x.size(2) == 1:
-              return torch.mm(dz.flatten(1), w.flatten(1)) if input else torch.mm(dz.flatten(1).t(), x.flatten(1))
+              return torch.mm(dz.flatten(1), w.flatten(1)) if of_x else torch.mm(dz.flatten(1).t(), x.flatten(1))
             pad = w.size(2) // 2
             dx, dw, db = torch.convolution_backward(dz, x, w, None, [stride, stride], [pad, pad], [1, 1], False, [0, 0], 1,
-                                                    [input, not input, False])
-            return dx if input else dw
+                                                    [of_x, not of_x, False])
+            return dx if of_x else dw
           def normalize(x: Tensor, scale: Tensor) -> Tensor:
             y = torch.relu_(torch.batch_norm(x, scale, scale, None, None, True, 0.0, 1e-5, False))
             return y if x.size(2) == 1 else torch.max_pool2d(y, [2, 2])
