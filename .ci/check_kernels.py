@@ -60,7 +60,8 @@ def check_without_the_module(scratch: Path) -> None:
 
 
 def check_small_heap(scratch: Path) -> None:
-    options = "--dataset glyphs --model cnn4 --image-size 128 --iterations 0 --valid-every 0 --test-tasks 1".split()
+    options = "--dataset glyphs --model cnn4 --width 128 --ways 10 --test-queries 15".split()
+    options += "--iterations 0 --valid-every 0 --test-tasks 1".split()
     result, log = run(*options, "--runs-dir", str(scratch / "small"), start=("-Xmx300m", "-jar", JAR))
     assert result["kernels"] == "libtorch" and "Start a new run with -Xmx" in log, log
 
