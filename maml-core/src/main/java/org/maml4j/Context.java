@@ -47,8 +47,7 @@ public final class Context {
    */
   Context forPass(int pass, int step) {
     int total = this.step + step;
-    return new Context(
-        training, Seeds.generator(key, "pass", total, pass).nextLong(), total, normalizer);
+    return new Context(training, Seeds.ofPass(key, total, pass), total, normalizer);
   }
 
   /** Returns the context for a learner whose starting weights are already this many steps on. */
@@ -59,6 +58,11 @@ public final class Context {
   /** Returns this context with other statistics than each batch's own. */
   public Context with(Normalizer normalizer) {
     return new Context(training, key, step, normalizer);
+  }
+
+  /** Returns what carries out {@link #normalize}. */
+  public Normalizer normalizer() {
+    return normalizer;
   }
 
   /** Returns what becomes of a norm over one value. Another normalizer answers for itself. */

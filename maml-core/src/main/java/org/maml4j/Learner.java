@@ -7,11 +7,14 @@ import ai.djl.ndarray.types.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.internal.layers.InductivePass;
+import org.maml4j.internal.tape.Recorder;
+import org.maml4j.internal.tape.Tape;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Autograd.Graph;
 import org.maml4j.internal.torch.GradientMode;
@@ -53,6 +56,11 @@ public final class Learner implements AutoCloseable {
 
   private Parameters weights;
   private final Map<String, NDList> slots = new HashMap<>();
+  private final Recorder recorder = new Recorder();
+
+  /** When each weight that adapts was made. No earlier pass on the tape can depend on it. */
+  private final Map<String, Long> made = new HashMap<>();
+
   private int steps;
   private int passes;
 
@@ -85,6 +93,7 @@ public final class Learner implements AutoCloseable {
     this.frozen.addAll(network.frozen());
     this.adapted = adaptation.adapted(network, weights.names());
     this.adapted.removeAll(frozen);
+    adapted.forEach(name -> made.put(name, Tape.now()));
     this.type = any.getDataType();
     this.manager =
         owner == null ? Torch.newManager(any.getDevice()) : owner.manager.newSubManager();
@@ -171,17 +180,17 @@ public final class Learner implements AutoCloseable {
 
   /** Runs the network at the current weights, normalising with the batch's own statistics. */
   public NDArray forward(PlainArray x) {
-    return Tensors.share(manager, network.forward(weights, input(x), nextPass()));
+    return Tensors.share(manager, network.forward(weights, input(x), recorded(nextPass())));
   }
 
   /** Runs the network on a tensor, through which gradients can flow too. */
   public NDArray forward(NDArray x) {
-    return Tensors.share(manager, network.forward(weights, input(x), nextPass()));
+    return Tensors.share(manager, network.forward(weights, input(x), recorded(nextPass())));
   }
 
   /** Runs only the network's head, on features that its body has made. */
   public NDArray head(NDArray features) {
-    return Tensors.share(manager, network.head(weights, input(features), nextPass()));
+    return Tensors.share(manager, network.head(weights, input(features), recorded(nextPass())));
   }
 
   /**
@@ -195,7 +204,7 @@ public final class Learner implements AutoCloseable {
     InductivePass inductive =
         new InductivePass(
             network,
-            (x, normalizer) -> network.forward(weights, x, pass.with(normalizer)),
+            (x, normalizer) -> network.forward(weights, x, recorded(pass.with(normalizer))),
             pass.singleValues());
     return Tensors.share(
         manager, inductive.run(both, supportX.shape().head(), normalizer -> normalizer));
@@ -219,9 +228,13 @@ public final class Learner implements AutoCloseable {
     return context.forPass(passes++, steps);
   }
 
+  private Context recorded(Context pass) {
+    return adaptation.isAutograd() ? pass : recorder.over(pass);
+  }
+
   /** Takes one inner step down the gradient of any differentiable scalar. */
   public void adapt(NDArray loss) {
-    advance(shorten(weights.with(optimized(gradient(scratch, loss, Graph.FREE)))));
+    advance(shorten(optimized(gradient(scratch, loss, Graph.FREE))));
   }
 
   /** Takes one inner step by a rule of your own, which gets the loss's gradient. */
@@ -231,7 +244,7 @@ public final class Learner implements AutoCloseable {
     requireShapes(
         moved, "The rule turned %s of the shape %s into %s. Keep each parameter's shape.");
     plain = false;
-    advance(weights.with(asWeights(moved)));
+    advance(asWeights(moved));
   }
 
   /**
@@ -248,7 +261,12 @@ public final class Learner implements AutoCloseable {
     enter();
     Graph graph = adaptation.isSecondOrder() ? Graph.EXTEND : ifFirstOrder;
     return new LossGradient(origin, weights, adapted)
-        .inner(owner, loss, graph, adaptation.allowsUnused());
+        .inner(
+            owner,
+            loss,
+            graph,
+            adaptation.allowsUnused(),
+            made.values().stream().min(Long::compare).orElse(0L));
   }
 
   /**
@@ -267,7 +285,7 @@ public final class Learner implements AutoCloseable {
     requireShapes(gradient, "%s has the shape %s but its gradient %s. Give both one shape.");
     plain = false;
     NDList cast = Tensors.cast(scratch, gradient.tensors(), type);
-    advance(weights.with(optimized(Parameters.of(gradient.names(), cast))));
+    advance(optimized(Parameters.of(gradient.names(), cast)));
   }
 
   private void requireShapes(Parameters values, String message) {
@@ -306,14 +324,16 @@ public final class Learner implements AutoCloseable {
       return next;
     }
     List<NDArray> roots = origin.select(adapted).tensors();
-    return next.with(
-        Parameters.of(adapted, Autograd.graft(scratch, next.select(adapted).tensors(), roots)));
+    return Parameters.of(
+        adapted, Autograd.graft(scratch, weights.with(next).select(adapted).tensors(), roots));
   }
 
-  /**
-   * Makes these the current weights, and frees all of the last step that the graph does not need.
-   */
-  private void advance(Parameters next) {
+  /** Replaces some weights, and frees all of the last step that the graph does not need. */
+  private void advance(Parameters moved) {
+    // The first step has no earlier ones for the tape to keep apart from.
+    boolean cuts = recorder.takeRecorded() && adaptation.isSecondOrder() && steps > 0;
+    Parameters next = weights.with(cuts ? cut(moved) : moved);
+    moved.names().forEach(name -> made.put(name, Tape.now()));
     NDManager kept = manager.newSubManager();
     weights = Parameters.of(next.names(), Tensors.share(kept, next.tensors()));
     slots.replaceAll((name, state) -> state.isEmpty() ? state : Tensors.share(kept, state));
@@ -321,6 +341,22 @@ public final class Learner implements AutoCloseable {
     scratch = kept;
     steps++;
     passes = 0;
+  }
+
+  /** Hands the history of these weights, and of their optimizer's state, to the tape. */
+  private Parameters cut(Parameters moved) {
+    List<NDArray> all = moved.tensors();
+    moved.names().forEach(name -> all.addAll(slots.getOrDefault(name, new NDList())));
+    if (all.isEmpty()) {
+      return moved;
+    }
+    Iterator<NDArray> parts = Tape.cut(scratch, all).iterator();
+    Parameters next = moved.map((name, weight) -> parts.next());
+    for (String name : moved.names()) {
+      slots.computeIfPresent(
+          name, (same, state) -> new NDList(state.stream().map(old -> parts.next()).toList()));
+    }
+    return next;
   }
 
   /** Returns how many inner steps led to the current weights. */
@@ -358,5 +394,6 @@ public final class Learner implements AutoCloseable {
   @Override
   public void close() {
     manager.close();
+    Tape.tidy();
   }
 }

@@ -3,7 +3,7 @@ package org.maml4j;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
 import java.util.List;
-import org.maml4j.internal.torch.Autograd;
+import org.maml4j.internal.tape.Tape;
 import org.maml4j.internal.torch.Autograd.Gradients;
 import org.maml4j.internal.torch.Autograd.Graph;
 
@@ -15,12 +15,16 @@ import org.maml4j.internal.torch.Autograd.Graph;
  * @param adapted the names of those that adapt
  */
 record LossGradient(Parameters origin, Parameters weights, List<String> adapted) {
-  /** Returns the gradient by the weights that adapt, less any that may be unused and are. */
-  Parameters inner(NDManager owner, NDArray loss, Graph graph, boolean allowUnused) {
+  /**
+   * Returns the gradient by the weights that adapt, less any that may be unused and are. All were
+   * made after {@code since}.
+   */
+  Parameters inner(NDManager owner, NDArray loss, Graph graph, boolean allowUnused, long since) {
     if (adapted.isEmpty()) {
       throw new InputException("Every parameter is frozen or excluded, so none can adapt.");
     }
-    Gradients gradients = Autograd.of(owner, loss, weights.select(adapted).tensors(), graph);
+    Gradients gradients =
+        Tape.gradients(owner, loss, weights.select(adapted).tensors(), graph, since);
     List<String> unused = gradients.unused().stream().map(adapted::get).toList();
     if (unused.size() == adapted.size() && isOfOtherWeights(owner, loss)) {
       throw new InputException(
@@ -39,13 +43,20 @@ record LossGradient(Parameters origin, Parameters weights, List<String> adapted)
   private boolean isOfOtherWeights(NDManager owner, NDArray loss) {
     List<String> started = adapted.stream().filter(origin.names()::contains).toList();
     List<String> resting = origin.names().stream().filter(name -> !adapted.contains(name)).toList();
-    return Autograd.reaches(owner, loss, origin.select(started).tensors())
-        || !Autograd.reaches(owner, loss, weights.select(resting).tensors());
+    return reaches(owner, loss, origin.select(started).tensors())
+        || !reaches(owner, loss, weights.select(resting).tensors());
+  }
+
+  private static boolean reaches(NDManager parent, NDArray loss, List<NDArray> inputs) {
+    try (NDManager scope = parent.newSubManager()) {
+      return !inputs.isEmpty()
+          && Tape.gradients(scope, loss, inputs, Graph.KEEP, 0).unused().size() < inputs.size();
+    }
   }
 
   /** Returns the gradient by the meta-parameters. */
   Parameters outer(NDManager owner, NDArray loss) {
-    Gradients gradients = Autograd.of(owner, loss, origin.tensors(), Graph.KEEP);
+    Gradients gradients = Tape.gradients(owner, loss, origin.tensors(), Graph.KEEP);
     if (gradients.unused().size() == origin.names().size()) {
       throw new InputException(
           "This loss does not depend on this learner's parameters. Ask the learner whose forward()"

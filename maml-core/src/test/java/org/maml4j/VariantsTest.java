@@ -187,6 +187,7 @@ class VariantsTest {
         atStart(run, s -> run.adapt(s, task.supportX(), task.supportY()))) {
       return IntStream.range(0, (int) task.queryX().shape().head())
           .mapToObj(row -> classifier.logits(task.queryX().rows(row)))
+          .flatMap(List::stream)
           .flatMapToDouble(Arrays::stream)
           .toArray();
     }

@@ -1,5 +1,6 @@
 package org.maml4j.algorithms;
 
+import ai.djl.ndarray.NDArray;
 import java.util.Optional;
 import org.maml4j.Adaptation;
 import org.maml4j.Algorithm;
@@ -21,7 +22,9 @@ public record ExactMaml() implements Algorithm {
     Learner learner = episode.learner();
     for (int step = 0; step < episode.steps(); step++) {
       episode.report(episode.model(learner));
-      learner.adapt(episode.supportLoss(learner));
+      try (NDArray loss = episode.supportLoss(learner)) {
+        learner.adapt(loss);
+      }
     }
     return episode.model(learner);
   }

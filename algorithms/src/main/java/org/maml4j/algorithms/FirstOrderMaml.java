@@ -1,5 +1,6 @@
 package org.maml4j.algorithms;
 
+import ai.djl.ndarray.NDArray;
 import java.util.Optional;
 import org.maml4j.Adaptation;
 import org.maml4j.Algorithm;
@@ -26,7 +27,9 @@ public record FirstOrderMaml() implements Algorithm {
     Learner learner = episode.learner(episode.adaptation().firstOrder());
     for (int step = 0; step < episode.steps(); step++) {
       episode.report(episode.model(learner));
-      learner.adapt(episode.supportLoss(learner));
+      try (NDArray loss = episode.supportLoss(learner)) {
+        learner.adapt(loss);
+      }
     }
     return episode.model(learner);
   }

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.math3.stat.descriptive.rank.Median;
 import org.maml4j.benchmarks.Contender.Timing;
 
@@ -17,42 +18,59 @@ import org.maml4j.benchmarks.Contender.Timing;
  * ratio is taken within a round, and the median of those is reported.
  */
 public final class Compare {
+  /** Ends the name of a workload that is a loop on Learner, on one thread against one process. */
+  private static final String BY_HAND = "-by-hand";
+
   private Compare() {}
 
   /** Takes PyTorch's interpreter, JAX's, the number of rounds, and workloads (by default all). */
   public static void main(String[] arguments) throws IOException, InterruptedException {
     List<String> names = List.of(arguments).subList(3, arguments.length);
-    for (Workload workload :
-        names.isEmpty() ? Workload.ALL : names.stream().map(Workload::named).toList()) {
+    if (names.isEmpty()) {
+      names =
+          Stream.concat(Workload.ALL.stream().map(Workload::name), Stream.of("cnn-5w5s" + BY_HAND))
+              .toList();
+    }
+    for (String name : names) {
+      boolean byHand = name.endsWith(BY_HAND);
+      Workload workload = Workload.named(name.replace(BY_HAND, ""));
+      String[] flags = byHand ? new String[] {"--processes", "1"} : new String[0];
       List<Contender> peers = new ArrayList<>();
-      peers.add(Contender.peer("torch", arguments[0], "loop", workload));
-
+      peers.add(Contender.peer("torch", arguments[0], "loop", workload, flags));
       // On a CPU, vmap makes convolutions no faster, and JAX's are ten times slower, or worse.
-      if (workload.model().equals("omniglot-fc")) {
+      if (!workload.method().model().equals("omniglot-fc")) {
+        String[] other =
+            Stream.concat(Stream.of(flags), Stream.of(Contender.CHANNELS_LAST))
+                .toArray(String[]::new);
+        peers.add(Contender.peer("torch", arguments[0], "loop", workload, other));
+      } else if (!byHand) {
         peers.add(Contender.peer("torch", arguments[0], "vmap", workload));
         peers.add(Contender.peer("jax", arguments[1], "map", workload));
         peers.add(Contender.peer("jax", arguments[1], "vmap", workload));
       }
-      compare(workload, peers, Integer.parseInt(arguments[2]));
+      Class<?> benchmark = byHand ? LoopBenchmark.class : MetaStepBenchmark.class;
+      compare(
+          name,
+          workload,
+          Contender.jmh("maml4j", benchmark, workload, byHand ? "path=tape" : "options=none"),
+          peers,
+          Integer.parseInt(arguments[2]));
     }
   }
 
-  private static void compare(Workload workload, List<Contender> peers, int rounds)
+  private static void compare(
+      String name, Workload workload, Contender ours, List<Contender> peers, int rounds)
       throws IOException, InterruptedException {
-    Contender ours = Contender.jmh("maml4j", MetaStepBenchmark.class, workload, "options=none");
     Map<Contender, List<Timing>> timings = new LinkedHashMap<>();
     List<Contender> all = new ArrayList<>(List.of(ours));
     all.addAll(peers);
-    all.add(
-        Contender.jmh(
-            "maml4j on libtorch", MetaStepBenchmark.class, workload, "options=kernels:libtorch"));
     for (int round = 1; round <= rounds; round++) {
       for (Contender contender : all) {
         Timing timing = contender.run();
         System.err.printf(
             Locale.ROOT,
             "%s, round %d: %s %.1f ms%n",
-            workload.name(),
+            name,
             round,
             contender.name(),
             timing.milliseconds());
@@ -63,13 +81,11 @@ public final class Compare {
         Contender.jmh("sampling", SamplingBenchmark.class, workload).run().milliseconds();
 
     List<Timing> own = timings.getOrDefault(ours, List.of());
-    print(
-        "%n%-18s %10s %12s %9s %9s%n",
-        workload.name(), "ms a step", "over maml4j", "GFLOP/s", "peak MB");
+    print("%n%-26s %10s %12s %9s %9s%n", name, "ms a step", "over maml4j", "GFLOP/s", "peak MB");
     timings.forEach(
         (contender, runs) ->
             print(
-                "%-18s %10.1f %12.2f %9.0f %9.0f%n",
+                "%-26s %10.1f %12.2f %9.0f %9.0f%n",
                 contender.name(),
                 milliseconds(runs),
                 ratio(runs, own),

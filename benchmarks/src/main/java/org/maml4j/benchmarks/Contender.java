@@ -17,6 +17,8 @@ import java.util.stream.Stream;
  * @param pointer where the median time in milliseconds stands in that JSON
  */
 record Contender(String name, List<String> command, String pointer) {
+  static final String CHANNELS_LAST = "--channels-last";
+
   /**
    * What one run showed.
    *
@@ -41,12 +43,14 @@ record Contender(String name, List<String> command, String pointer) {
   }
 
   /** Runs a script of {@code benchmarks/peers}. */
-  static Contender peer(String library, String python, String mode, Workload workload) {
+  static Contender peer(
+      String library, String python, String mode, Workload workload, String... flags) {
     String script = Path.of("benchmarks", "peers", library + "_maml.py").toString();
-    return new Contender(
-        library + " " + mode,
-        List.of(python, "-B", script, workload.name(), "--mode", mode),
-        "/median_ms");
+    List<String> command =
+        new ArrayList<>(List.of(python, "-B", script, workload.name(), "--mode", mode));
+    command.addAll(List.of(flags));
+    String layout = command.contains(CHANNELS_LAST) ? ", channels last" : "";
+    return new Contender(library + " " + mode + layout, command, "/median_ms");
   }
 
   Timing run() throws IOException, InterruptedException {

@@ -23,7 +23,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Thread)
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
-@Fork(1)
+@Fork(value = 1, jvmArgsAppend = "--add-modules=jdk.incubator.vector")
 @Warmup(iterations = 1, time = 3)
 @Measurement(iterations = 1, time = 3)
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up first.
@@ -41,7 +41,7 @@ public class LearnerBenchmark {
   @Setup
   public void open() {
     Workload work = Workload.named(workload);
-    Adaptation adaptation = Adaptation.of(work.fastLr());
+    Adaptation adaptation = Adaptation.of(work.method().fastLr());
     maml = Maml.builder(work.network(), order == 1 ? adaptation.firstOrder() : adaptation).build();
     task = work.source().apply(0);
   }

@@ -25,7 +25,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 1, time = 5)
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up first.
 public class MetaStepBenchmark {
-  @Param({"fc-5w5s", "cnn-5w5s", "cnn4-5w1s"})
+  @Param({"fc-5w5s", "cnn-5w5s", "cnn4-5w1s", "meta-sgd-5w1s", "protonet-60w", "resnet12-5w1s"})
   public String workload;
 
   /**
@@ -34,10 +34,9 @@ public class MetaStepBenchmark {
    */
   @Param({
     "none",
+    "inner-loop:tape",
     "kernels:libtorch",
     "inner-loop:autograd",
-    "algorithm:fomaml",
-    "adaptation-steps:10",
     "workers:1",
     "precision:bf16"
   })

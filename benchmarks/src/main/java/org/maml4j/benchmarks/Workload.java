@@ -2,6 +2,7 @@ package org.maml4j.benchmarks;
 
 import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -14,21 +15,51 @@ import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.run.Trainer;
+import org.maml4j.internal.layers.Convolution;
+import org.maml4j.internal.layers.Dense;
+import org.maml4j.internal.layers.Operation;
+import org.maml4j.internal.layers.Sequence;
 import org.maml4j.models.Models;
+import org.maml4j.models.internal.Cnn4;
+import org.maml4j.models.internal.ResNet12;
 import org.maml4j.tasksets.DataNotFoundException;
 import org.maml4j.tasksets.Tasksets;
 
 /** A meta-step that speed is measured on. These mirror {@code peers/workloads.py}. */
-record Workload(
-    String name, String model, Shape image, Episode episode, int tasks, int steps, double fastLr) {
+record Workload(String name, Method method, Shape image, Episode episode, int tasks) {
   private static final Shape SMALL = new Shape(1, 28, 28);
+  private static final Episode FIVE_SHOTS = new Episode(5, 5, 5);
+  private static final Episode ONE_SHOT = new Episode(5, 1, 5);
 
   static final List<Workload> ALL =
       List.of(
-          new Workload("fc-5w5s", "omniglot-fc", SMALL, new Episode(5, 5, 5), 32, 1, 0.5),
-          new Workload("cnn-5w5s", "omniglot-cnn", SMALL, new Episode(5, 5, 5), 32, 1, 0.4),
           new Workload(
-              "cnn4-5w1s", "cnn4", new Shape(3, 84, 84), new Episode(5, 1, 15), 4, 5, 0.01));
+              "fc-5w5s", new Method("maml", "omniglot-fc", 64, 1, 0.5), SMALL, FIVE_SHOTS, 32),
+          new Workload(
+              "cnn-5w5s", new Method("maml", "omniglot-cnn", 64, 1, 0.4), SMALL, FIVE_SHOTS, 32),
+          new Workload(
+              "cnn4-5w1s",
+              new Method("maml", "cnn4", 32, 5, 0.01),
+              new Shape(3, 84, 84),
+              new Episode(5, 1, 15),
+              4),
+          new Workload(
+              "meta-sgd-5w1s", new Method("meta-sgd", "cnn4", 64, 1, 0.4), SMALL, ONE_SHOT, 8),
+          new Workload(
+              "protonet-60w",
+              new Method("protonet", "cnn4", 64, 0, 0),
+              SMALL,
+              new Episode(60, 1, 5),
+              2),
+          new Workload(
+              "resnet12-5w1s",
+              new Method("maml", "resnet12", 64, 2, 0.01),
+              new Shape(3, 32, 32),
+              ONE_SHOT,
+              2));
+
+  /** What is trained, and how. */
+  record Method(String algorithm, String model, int width, int steps, double fastLr) {}
 
   /** The size of a task. Shots and queries are per class. */
   record Episode(int ways, int shots, int queries) {}
@@ -57,27 +88,31 @@ record Workload(
     Episode changed =
         new Episode(
             count.applyAsInt("ways"), count.applyAsInt("shots"), count.applyAsInt("queries"));
-    return Trainer.open(
-        config, new Workload(name, model, image, changed, tasks, steps, fastLr).source(), image);
+    return Trainer.open(config, new Workload(name, method, image, changed, tasks).source(), image);
   }
 
   Network network() {
-    return switch (model) {
+    return switch (method.model()) {
       case "omniglot-fc" -> Models.omniglotFc(episode.ways());
       case "omniglot-cnn" -> Models.omniglotCnn(episode.ways());
-      default -> Models.cnn4(episode.ways());
+      case "resnet12" -> ResNet12.of(image, episode.ways(), method.width());
+      default -> Cnn4.of(image, episode.ways(), method.width());
     };
   }
 
   private Config config() {
-    return Config.defaults()
-        .with("model", model)
-        .with("ways", episode.ways())
-        .with("shots", episode.shots())
-        .with("queries", episode.queries())
-        .with("meta-batch-size", tasks)
-        .with("adaptation-steps", steps)
-        .with("fast-lr", fastLr);
+    Config config =
+        Config.defaults()
+            .with("algorithm", method.algorithm())
+            .with("model", method.model())
+            .with("width", method.width())
+            .with("ways", episode.ways())
+            .with("shots", episode.shots())
+            .with("queries", episode.queries())
+            .with("meta-batch-size", tasks);
+    return method.steps() == 0
+        ? config
+        : config.with("adaptation-steps", method.steps()).with("fast-lr", method.fastLr());
   }
 
   /** Returns real tasks: Omniglot's or, without it, glyphs; in colour, noise. */
@@ -129,22 +164,23 @@ record Workload(
    * first layer, whose input has no gradient, takes two and four.
    */
   double flops() {
-    double support = (double) steps * episode.ways() * episode.shots();
-    double queries = (double) episode.ways() * episode.queries();
-    long[] products = multiplications();
-    double total = products[0] * (2 * queries + 4 * support);
-    for (int layer = 1; layer < products.length; layer++) {
-      total += products[layer] * (3 * queries + 9 * support);
-    }
-    return 2 * total * tasks;
-  }
-
-  /** For each layer, the positions of its output times the size of its weights. */
-  private long[] multiplications() {
-    return switch (model) {
-      case "omniglot-fc" -> new long[] {784 * 256, 256 * 128, 128 * 64, 64 * 64};
-      case "omniglot-cnn" -> new long[] {196 * 576, 49 * 36_864, 16 * 36_864, 4 * 36_864};
-      default -> new long[] {7056 * 864, 1764 * 9216, 441 * 9216, 100 * 9216};
-    };
+    double support = (double) episode.ways() * episode.shots();
+    double stepped = method.steps() * support;
+    double queries =
+        (double) episode.ways() * episode.queries() + (method.steps() == 0 ? support : 0);
+    List<Double> layers = new ArrayList<>();
+    Operation.visit(
+        ((Sequence) network()).stages(),
+        image,
+        (layer, input) -> {
+          if (layer instanceof Dense || layer instanceof Convolution) {
+            long products =
+                layer.parameters().get(0).shape().size() * layer.output(input).slice(1).size();
+            layers.add(
+                products
+                    * (layers.isEmpty() ? 2 * queries + 4 * stepped : 3 * queries + 9 * stepped));
+          }
+        });
+    return 2 * layers.stream().mapToDouble(Double::doubleValue).sum() * tasks;
   }
 }

@@ -62,6 +62,11 @@ class Narrator implements Listener {
   }
 
   @Override
+  public void explained(String reason) {
+    display.line("Path   " + reason);
+  }
+
+  @Override
   public void resumed(long iteration) {
     display.line("Resumed at iteration " + iteration + ".");
   }

@@ -22,6 +22,9 @@ public interface Listener extends Progress {
    */
   default void started(Path dir, Config config) {}
 
+  /** Says, after {@link #started}, which inner loop and kernels the run takes, and why. */
+  default void explained(String reason) {}
+
   /**
    * Reports that the run goes on from a checkpoint. What was {@link #logged} and {@link #validated}
    * between {@link #started} and this call is a replay of its history.

@@ -20,7 +20,7 @@ import org.maml4j.experiments.internal.uses.ImageFiles;
  * }</pre>
  */
 public final class Predictor implements AutoCloseable {
-  /** Images that are held in memory at a time. */
+  /** The fewest images that are held in memory at a time. */
   private static final int CHUNK = 32;
 
   private final Adapted adapted;
@@ -50,8 +50,9 @@ public final class Predictor implements AutoCloseable {
     List<Prediction> predictions = new ArrayList<>();
     List<String> problems = new ArrayList<>();
     List<String> warnings = new ArrayList<>();
-    for (int first = 0; first < files.size(); first += CHUNK) {
-      List<Path> chunk = files.subList(first, Math.min(first + CHUNK, files.size()));
+    int size = Math.max(CHUNK, adapted.classifier().batch());
+    for (int first = 0; first < files.size(); first += size) {
+      List<Path> chunk = files.subList(first, Math.min(first + size, files.size()));
       PlainArray pixels;
       try {
         pixels = adapted.preprocessing().read(chunk, adapted.background(), warnings::add);
@@ -59,9 +60,11 @@ public final class Predictor implements AutoCloseable {
         problems.add(String.valueOf(e.getMessage()));
         continue;
       }
-      for (int i = 0; i < chunk.size() && problems.isEmpty(); i++) {
-        predictions.add(name(chunk.get(i), adapted.logits(example(pixels, i))));
-        if (files.size() > CHUNK) {
+      if (problems.isEmpty()) {
+        adapted
+            .logits(pixels)
+            .forEach(logits -> predictions.add(name(files.get(predictions.size()), logits)));
+        if (files.size() > size) {
           listener.update("Predicting", predictions.size(), files.size());
         }
       }
@@ -72,14 +75,6 @@ public final class Predictor implements AutoCloseable {
       throw new InputException(String.join("\n", problems));
     }
     return List.copyOf(predictions);
-  }
-
-  private static PlainArray example(PlainArray images, int index) {
-    long[] shape = images.shape().getShape().clone();
-    byte[] bytes = new byte[images.bytes().remaining() / (int) shape[0]];
-    images.bytes().get(index * bytes.length, bytes);
-    shape[0] = 1;
-    return PlainArray.wrap(bytes, images.type(), shape);
   }
 
   private Prediction name(Path image, double[] logits) {

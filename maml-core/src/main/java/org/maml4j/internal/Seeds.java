@@ -22,6 +22,11 @@ public final class Seeds {
     return new SplitMix64(key);
   }
 
+  /** Returns the key of a learner's pass, which has this many before it at the same step. */
+  public static long ofPass(long key, int step, int pass) {
+    return generator(key, "pass", step, pass).nextLong();
+  }
+
   private static long mix(long key, long value) {
     return new SplitMix64(key ^ value).nextLong();
   }

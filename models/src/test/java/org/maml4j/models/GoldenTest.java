@@ -28,15 +28,13 @@ import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.algorithms.Anil;
 import org.maml4j.algorithms.MetaSgd;
-import org.maml4j.internal.batches.InnerLoop;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.batches.Update;
-import org.maml4j.internal.episodes.AutogradLoop;
+import org.maml4j.internal.episodes.InnerLoop;
 import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.internal.episodes.TaskByTask;
-import org.maml4j.internal.tape.FusedLoop;
 import org.maml4j.internal.torch.Torch;
 
 /** Holds every way to a meta-gradient equal to learn2learn's, in float64. */
@@ -85,13 +83,13 @@ class GoldenTest {
   @ParameterizedTest
   @MethodSource("cases")
   void theAutogradLoopMatchesLearn2learn(Golden golden, String name) {
-    assertMatches(golden, name, new AutogradLoop(golden.network));
+    assertMatches(golden, name, InnerLoop.autograd(golden.network));
   }
 
   @ParameterizedTest
   @MethodSource("cases")
   void theFusedLoopMatchesLearn2learn(Golden golden, String name) {
-    assertMatches(golden, name, FusedLoop.of(golden.network));
+    assertMatches(golden, name, InnerLoop.fused(golden.network));
   }
 
   @ParameterizedTest

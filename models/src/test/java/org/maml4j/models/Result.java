@@ -10,11 +10,11 @@ import java.util.TreeMap;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
-import org.maml4j.internal.batches.InnerLoop;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.batches.Update;
+import org.maml4j.internal.episodes.InnerLoop;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
 

@@ -17,11 +17,9 @@ import org.maml4j.Adaptation;
 import org.maml4j.Network;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
-import org.maml4j.internal.batches.InnerLoop;
 import org.maml4j.internal.batches.InnerSettings;
-import org.maml4j.internal.episodes.AutogradLoop;
+import org.maml4j.internal.episodes.InnerLoop;
 import org.maml4j.internal.layers.Sequence;
-import org.maml4j.internal.tape.FusedLoop;
 
 /**
  * Float32 and bfloat16 run other kernels than float64, so the golden files do not vouch for them.
@@ -36,7 +34,7 @@ class SinglePrecisionTest {
       String model, int shots, int queries, int steps, double rate) {
     Sequence network = network(model, new Shape(3, 84, 84));
     InnerSettings protocol = new InnerSettings(Adaptation.of(rate), steps, false, 0);
-    InnerLoop autograd = new AutogradLoop(network);
+    InnerLoop autograd = InnerLoop.autograd(network);
     double[] autogradErrors = new double[SEEDS];
     double[] fusedErrors = new double[SEEDS];
     for (int seed = 0; seed < SEEDS; seed++) {
@@ -47,7 +45,8 @@ class SinglePrecisionTest {
           error(Result.of(autograd, weights, tasks, protocol, DataType.FLOAT32), exact);
       fusedErrors[seed] =
           error(
-              Result.of(FusedLoop.of(network), weights, tasks, protocol, DataType.FLOAT32), exact);
+              Result.of(InnerLoop.fused(network), weights, tasks, protocol, DataType.FLOAT32),
+              exact);
     }
 
     // The best seed, because one ReLU or maximum that flips between precisions outweighs all
@@ -63,9 +62,10 @@ class SinglePrecisionTest {
     InnerSettings protocol = new InnerSettings(Adaptation.of(0.01), 1, false, 0);
     Map<String, PlainArray> weights = weights(network, 0);
     List<Task> tasks = List.of(task(network, new Random(0), 5, 5));
-    Result exact = Result.of(new AutogradLoop(network), weights, tasks, protocol, DataType.FLOAT32);
+    Result exact =
+        Result.of(InnerLoop.autograd(network), weights, tasks, protocol, DataType.FLOAT32);
     Network rounded = network.inBfloat16();
-    for (InnerLoop loop : List.of(new AutogradLoop(rounded), FusedLoop.of(rounded))) {
+    for (InnerLoop loop : List.of(InnerLoop.autograd(rounded), InnerLoop.fused(rounded))) {
       assertThat(error(Result.of(loop, weights, tasks, protocol, DataType.FLOAT32), exact))
           .isBetween(1e-3, 0.5);
     }

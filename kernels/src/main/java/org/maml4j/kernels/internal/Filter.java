@@ -5,7 +5,8 @@ import org.maml4j.kernels.internal.Workspace.Scope;
 
 /**
  * A convolution that pads by half its odd size, with both gradients. A dense layer is one of size
- * 1. Weights are {@code [row][column][input][output]}, with padded channels.
+ * 1. Weights are {@code [row][column][input][output]}, with padded channels. An input that needs no
+ * gradient may have its channels unpadded.
  */
 public interface Filter {
   /**
@@ -18,7 +19,10 @@ public interface Filter {
 
   /** Picks the faster way for this many examples, by sizes alone. */
   static Filter of(FeatureMap input, int size, int stride, int outputs, int examples) {
-    return size == 3 && stride == 1 && WinogradFilter.pays(input, examples)
+    return size == 3
+            && stride == 1
+            && input.channels() % Kernels.PANEL == 0
+            && WinogradFilter.pays(input, examples)
         ? new WinogradFilter(input, outputs, examples)
         : new DirectFilter(input, input.convolved(stride, outputs), size, stride, examples);
   }

@@ -48,6 +48,9 @@ public interface Kernels {
   /** Clears {@code u} wherever a ReLU's output {@code y} is not positive. */
   void gate(float[] u, float[] y, int at, int length);
 
+  /** Multiplies {@code u} by one factor where {@code y} is positive, and by another elsewhere. */
+  void scale(float[] u, float[] y, int length, float positive, float otherwise);
+
   /** Sets {@code y += scale × x}. */
   void add(float[] y, int yAt, float scale, float[] x, int xAt, int length);
 

@@ -1,7 +1,7 @@
 package org.maml4j.kernels.internal;
 
 /**
- * A matrix product, described in a chain of calls and then computed. One serves a thread for good.
+ * A matrix product, described in a chain of calls and then computed. One serves for any number.
  *
  * <pre>{@code
  * product.of(m, k, n).left(a, 0, k).right(b, 0, n).into(c, 0, n);

@@ -101,6 +101,17 @@ final class VectorKernels implements Kernels {
   }
 
   @Override
+  public void scale(float[] u, float[] y, int length, float positive, float otherwise) {
+    FloatVector zero = FloatVector.zero(SPECIES);
+    FloatVector above = FloatVector.broadcast(SPECIES, positive);
+    FloatVector below = FloatVector.broadcast(SPECIES, otherwise);
+    for (int i = 0; i < length; i += LANES) {
+      VectorMask<Float> open = zero.lt(FloatVector.fromArray(SPECIES, y, i));
+      FloatVector.fromArray(SPECIES, u, i).mul(below.blend(above, open)).intoArray(u, i);
+    }
+  }
+
+  @Override
   public void add(float[] y, int yAt, float scale, float[] x, int xAt, int length) {
     FloatVector factor = FloatVector.broadcast(SPECIES, scale);
     for (int i = 0; i < length; i += LANES) {

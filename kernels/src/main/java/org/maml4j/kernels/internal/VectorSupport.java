@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class VectorSupport {
   private static final String MODULE = "jdk.incubator.vector";
 
-  /** The warm-ups that have been started, by whether they are for pooling. */
+  /** The warm-ups that have been started, by whether they are of all kernels. */
   private static final Map<Boolean, CompletableFuture<Void>> WARM = new ConcurrentHashMap<>();
 
   private VectorSupport() {}
@@ -94,17 +94,16 @@ public final class VectorSupport {
     warm(false);
   }
 
-  private static CompletableFuture<Void> warm(boolean pooling) {
-    CompletableFuture<Void> before =
-        pooling ? warm(false) : CompletableFuture.completedFuture(null);
+  private static CompletableFuture<Void> warm(boolean all) {
+    CompletableFuture<Void> before = all ? warm(false) : CompletableFuture.completedFuture(null);
     return WARM.computeIfAbsent(
-        pooling,
+        all,
         unused ->
             before.thenRunAsync(
                 () -> {
                   WarmUp warmUp = new WarmUp(VectorKernels.create());
-                  if (pooling) {
-                    warmUp.pooling();
+                  if (all) {
+                    warmUp.rest();
                   } else {
                     warmUp.products();
                   }
@@ -118,9 +117,9 @@ public final class VectorSupport {
     thread.start();
   }
 
-  /** Returns the kernels once they are compiled: also those for pooled networks, or not. */
-  public static Kernels kernels(boolean pooling) {
-    warm(pooling).join();
+  /** Returns the kernels once they are compiled: all, or only those that every network uses. */
+  public static Kernels kernels(boolean all) {
+    warm(all).join();
     return VectorKernels.create();
   }
 }

@@ -68,11 +68,12 @@ final class WarmUp {
         i -> kernels.add(b, 0, 1, a, 0, DEPTH / 2 * N));
   }
 
-  /** Readies what pooled convolutions of stride 1 use besides. */
-  void pooling() {
+  /** Readies the rest: pooling, convolutions of stride 1, and activations that stand alone. */
+  void rest() {
     FeatureMap map = new FeatureMap(2, DEPTH, N);
     Transform.Walk walk = new Transform.Walk(DEPTH / 3, N, N, N, N, N);
     ready(
+        i -> kernels.scale(b, a, DEPTH / 2 * N, 1, 1),
         i -> kernels.pool(map, a, 0, a, b, b, 0),
         i -> kernels.pick(map, a, 0, b, a, 0),
         i -> kernels.unpool(map, b, 0, a, a, 0, i % 2 == 0),

@@ -6,26 +6,26 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * One thread's kernels and arrays. An array goes back when its scope closes and is handed out
- * again, so work that repeats needs no new one.
+ * Kernels, and a store of arrays. An array goes back when its scope closes and is handed out again,
+ * so work that repeats needs no new one. A scope and those opened from it serve one thread at a
+ * time.
  */
 public final class Workspace {
   /** A product may read this many floats past an operand. */
   private static final int SLACK = Kernels.PANEL;
 
   private final Kernels kernels;
-  private final MatrixProduct product;
+
   private final List<ArrayDeque<float[]>> free = new ArrayList<>();
 
   /** Starts without arrays. */
   public Workspace(Kernels kernels) {
     this.kernels = kernels;
-    this.product = new MatrixProduct(kernels);
   }
 
   /** Opens a scope. */
   public Scope scope() {
-    return new Scope();
+    return new Scope(new MatrixProduct(kernels));
   }
 
   /** Lengths are rounded up to four bits, so that tasks of nearly one size share their arrays. */
@@ -48,15 +48,27 @@ public final class Workspace {
     return free.get(index);
   }
 
+  private synchronized float[] lend(int rounded) {
+    float[] array = freeOf(rounded).pollLast();
+    return array == null ? new float[rounded] : array;
+  }
+
+  private synchronized void takeBack(float[] array) {
+    freeOf(array.length).addLast(array);
+  }
+
   /** Owns some arrays until it is closed. */
   public final class Scope implements AutoCloseable {
+    private final MatrixProduct product;
     private final List<float[]> taken = new ArrayList<>();
 
-    private Scope() {}
+    private Scope(MatrixProduct product) {
+      this.product = product;
+    }
 
     /** Opens another scope of the same workspace. */
     public Scope scope() {
-      return new Scope();
+      return new Scope(product);
     }
 
     /** Returns the kernels. */
@@ -71,11 +83,7 @@ public final class Workspace {
 
     /** Returns an array of this length or more, which holds anything. */
     public float[] take(long length) {
-      int rounded = rounded(length + SLACK);
-      float[] array = freeOf(rounded).pollLast();
-      if (array == null) {
-        array = new float[rounded];
-      }
+      float[] array = lend(rounded(length + SLACK));
       taken.add(array);
       return array;
     }
@@ -83,6 +91,13 @@ public final class Workspace {
     /** Returns an array for some examples. */
     public float[] take(int examples, FeatureMap grid) {
       return take((long) examples * grid.size());
+    }
+
+    /** Returns a copy of an array's first values. */
+    public float[] copy(float[] values, int length) {
+      float[] copy = take(length);
+      System.arraycopy(values, 0, copy, 0, length);
+      return copy;
     }
 
     /** Returns an array that starts with this many copies of a value. */
@@ -95,7 +110,7 @@ public final class Workspace {
     @Override
     public void close() {
       for (int i = taken.size() - 1; i >= 0; i--) {
-        freeOf(taken.get(i).length).addLast(taken.get(i));
+        takeBack(taken.get(i));
       }
       taken.clear();
     }

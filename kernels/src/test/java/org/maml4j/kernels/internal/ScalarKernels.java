@@ -123,6 +123,13 @@ public final class ScalarKernels implements Kernels {
   }
 
   @Override
+  public void scale(float[] u, float[] y, int length, float positive, float otherwise) {
+    for (int i = 0; i < length; i++) {
+      u[i] *= y[i] > 0 ? positive : otherwise;
+    }
+  }
+
+  @Override
   public void add(float[] y, int yAt, float scale, float[] x, int xAt, int length) {
     for (int i = 0; i < length; i++) {
       y[yAt + i] = Math.fma(x[xAt + i], scale, y[yAt + i]);

@@ -4,7 +4,9 @@ import ai.djl.nn.Block;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import org.maml4j.internal.OtherDjlError;
 
 /** What a block's Java class tells about it. */
@@ -40,9 +42,29 @@ final class BlockClasses {
     return found;
   }
 
-  private static Object read(Block block, Field field) {
+  /**
+   * Returns the class of one of DJL's lambdas, and what it has captured. Anything else stands for
+   * itself.
+   */
+  static List<Object> closure(Object value) {
+    Class<?> type = value.getClass();
+    if (!type.isSynthetic() || !type.getPackageName().startsWith("ai.djl.nn")) {
+      return List.of(value);
+    }
+    List<Object> parts = new ArrayList<>(List.of(type));
+    for (Field field : type.getDeclaredFields()) {
+      Object captured = field.trySetAccessible() ? read(value, field) : value;
+      parts.addAll(
+          captured instanceof Function<?, ?> && field.canAccess(value)
+              ? closure(captured)
+              : Collections.singletonList(captured));
+    }
+    return parts;
+  }
+
+  private static Object read(Object owner, Field field) {
     try {
-      return field.get(block);
+      return field.get(owner);
     } catch (IllegalAccessException e) {
       throw new OtherDjlError(e);
     }

@@ -25,19 +25,12 @@ import org.maml4j.PlainArray;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.GlobalGenerator;
 import org.maml4j.internal.torch.GradientMode;
-import org.maml4j.internal.torch.Script;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
 
 /** DJL blocks as a network. */
 public final class BlockNetwork implements Network {
   private static final int TRIAL_EXAMPLES = 2;
-  private static final Script SCRIPT =
-      Script.of(
-          """
-          def copy(x: Tensor) -> Tensor:
-            return torch.clone(x)
-          """);
 
   /** What a network is made from. */
   private record Source(
@@ -206,7 +199,7 @@ public final class BlockNetwork implements Network {
     try (NDManager scope = x.getManager().newSubManager()) {
       BlockCall pass = new BlockCall(scope, parameters, context, x.getShape().head());
       // A block may write into its input.
-      NDList outputs = stage.forward(pass, SCRIPT.call(scope, "copy", x));
+      NDList outputs = stage.forward(pass, new NDList(Tensors.copy(scope, x)));
       return Tensors.share(x.getManager(), single(outputs).head());
     } catch (BlockFailure e) {
       throw e.on(x, source.input());

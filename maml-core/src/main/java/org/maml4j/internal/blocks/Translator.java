@@ -1,6 +1,7 @@
 package org.maml4j.internal.blocks;
 
 import ai.djl.ndarray.NDList;
+import ai.djl.ndarray.types.Shape;
 import ai.djl.nn.Block;
 import ai.djl.nn.ParallelBlock;
 import ai.djl.nn.SequentialBlock;
@@ -8,9 +9,12 @@ import ai.djl.nn.norm.BatchNorm;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.maml4j.internal.layers.Dropout;
+import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.torch.DjlMember;
 import org.maml4j.internal.torch.Script;
 
@@ -50,7 +54,7 @@ final class Translator {
   }
 
   Stage chain(List<Part> parts, NDList inputs) {
-    return Stage.chain(inTurn(parts, inputs));
+    return LayeredStage.chain(inTurn(parts, inputs));
   }
 
   private List<Stage> inTurn(List<Part> parts, NDList inputs) {
@@ -66,7 +70,27 @@ final class Translator {
 
   private Stage translate(Part part, NDList sample) {
     Stage stage = BlockFailure.naming(part, sample, () -> stage(part, sample));
-    return (pass, inputs) -> BlockFailure.naming(part, inputs, () -> stage.forward(pass, inputs));
+    UnaryOperator<Stage> naming =
+        inner ->
+            (pass, inputs) -> BlockFailure.naming(part, inputs, () -> inner.forward(pass, inputs));
+    if (stage instanceof LayeredStage layered) {
+      return layered.map(naming);
+    } else if (sample.size() != 1 || sample.head().getShape().isScalar()) {
+      return naming.apply(stage);
+    }
+    Shape example = sample.head().getShape().slice(1);
+    return layer(part, stage, example)
+        .<Stage>map(layer -> new LayeredStage(List.of(layer), example, naming.apply(stage)))
+        .orElse(naming.apply(stage));
+  }
+
+  private Optional<Operation> layer(Part part, Stage stage, Shape example) {
+    if (stage instanceof BatchNormStage norm) {
+      return KnownBlocks.layer(norm, example);
+    } else if (BlockClasses.computesAs(ai.djl.nn.norm.Dropout.class, part.block())) {
+      return Optional.of(dropout(part));
+    }
+    return KnownBlocks.layer(part.block(), inventory, example);
   }
 
   private Stage stage(Part part, NDList inputs) {
@@ -75,7 +99,7 @@ final class Translator {
       List<Stage> stages = inTurn(part.children(), inputs);
       return ((SequentialBlock) block).isReturnIntermediate()
           ? Stage.trace(stages)
-          : Stage.chain(stages);
+          : LayeredStage.chain(stages);
     } else if (BlockClasses.computesAs(ParallelBlock.class, block)) {
       return checked(part, branches(part, inputs), inputs);
     } else if (BlockClasses.computesAs(BatchNorm.class, block)) {
@@ -83,7 +107,9 @@ final class Translator {
       norms.add(norm.name());
       return norm;
     } else if (BlockClasses.computesAs(ai.djl.nn.norm.Dropout.class, block)) {
-      return dropout(part);
+      Dropout layer = dropout(part);
+      return (pass, x) ->
+          new NDList(layer.forward(pass.parameters(), x.singletonOrThrow(), pass.context()));
     } else if (Recurrence.computes(block)) {
       return new Recurrence(part, inventory);
     } else if (MissingLayers.includes(block)) {
@@ -103,11 +129,9 @@ final class Translator {
         part.children().stream().map(child -> translate(child, inputs)).toList(), join);
   }
 
-  private static Stage dropout(Part part) {
+  private static Dropout dropout(Part part) {
     float rate = DjlMember.DROPOUT_RATE.read(part.block());
-    Dropout layer = new Dropout(part.path(), rate);
-    return (pass, inputs) ->
-        new NDList(layer.forward(pass.parameters(), inputs.singletonOrThrow(), pass.context()));
+    return new Dropout(part.path(), rate);
   }
 
   /** Warns of a stage through which no gradient reaches the parameters before it. */

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.function.BiFunction;
 import org.maml4j.Adaptation;
 import org.maml4j.Context;
-import org.maml4j.Context.Normalizer;
 import org.maml4j.Episode;
 import org.maml4j.InputException;
 import org.maml4j.Learner;
@@ -17,8 +16,10 @@ import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.TaskModel;
 import org.maml4j.internal.Targets;
-import org.maml4j.internal.layers.BatchNorm;
 import org.maml4j.internal.layers.InductivePass;
+import org.maml4j.internal.layers.NormRule;
+import org.maml4j.internal.tape.Recorder;
+import org.maml4j.internal.tape.Tape;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
 
@@ -30,10 +31,13 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
   private final PlainArray supportX;
   private final PlainArray supportY;
   private final List<Learner> learners = new ArrayList<>();
+  private final Recorder recorder = new Recorder();
+  private boolean autograd;
   private boolean answering;
 
   BaseEpisode(EpisodeSetup stage, Parameters state, PlainArray supportX, PlainArray supportY) {
     this.stage = stage;
+    this.autograd = stage.inner().adaptation().isAutograd();
     this.manager = Torch.newManager(state.tensors().get(0).getDevice());
     this.type = state.tensors().get(0).getDataType();
     this.supportX = supportX;
@@ -43,12 +47,22 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
   /** Returns the whole state, as tensors of this episode. */
   abstract Parameters state();
 
-  /** Returns the context of a new learner or pass. */
+  /** Returns the context of a new learner. */
   abstract Context nextContext();
 
-  /** Lets an episode note the statistics that a normalizer sees. */
-  Normalizer noting(Normalizer normalizer) {
-    return normalizer;
+  /** Returns the context of a pass at the weights after some steps. */
+  Context passContext(int step) {
+    return nextContext().afterSteps(step);
+  }
+
+  /** Returns the network's meta-parameters. */
+  Parameters weights() {
+    return state().select(stage.weights());
+  }
+
+  /** Lets an episode note the statistics that a rule sees. */
+  NormRule noting(NormRule rule) {
+    return rule;
   }
 
   /** Returns a model's outputs, which must not come from a transductive pass unless allowed. */
@@ -62,15 +76,15 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
   }
 
   /** How a learner's own passes normalise. */
-  private Normalizer ofLearners() {
-    Normalizer byBatch = byBatch();
-    return (layer, step, x, scale, shift, epsilon) -> {
+  private NormRule ofLearners() {
+    NormRule byBatch = byBatch();
+    return (layer, step, values) -> {
       if (answering && (stage.inner().inductive() || stage.running())) {
         throw new InputException(
             "The algorithm normalises queries in %s with their own statistics, which only --norm transductive allows, and predict does not. Use episode.model(learner) or episode.features(queries)."
                 .formatted(layer));
       }
-      return byBatch.normalize(layer, step, x, scale, shift, epsilon);
+      return byBatch.source(layer, step, values);
     };
   }
 
@@ -111,11 +125,17 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
 
   @Override
   public Learner learner(Adaptation adaptation) {
-    Context context = nextContext().with(ofLearners());
-    Adaptation how = context.isTraining() ? adaptation : adaptation.firstOrder();
-    Learner learner = Learner.of(network(), state().select(stage.weights()), how, context);
+    Learner learner = learnerAt(weights(), 0, adaptation);
     learners.add(learner);
     return learner;
+  }
+
+  /** Returns a learner at weights that are some steps on, which the caller closes. */
+  Learner learnerAt(Parameters weights, int step, Adaptation adaptation) {
+    Context context = nextContext().afterSteps(step).with(ofLearners());
+    autograd |= adaptation.isAutograd();
+    Adaptation how = context.isTraining() ? adaptation : adaptation.firstOrder();
+    return Learner.of(network(), weights, autograd ? how.autograd() : how, context);
   }
 
   @Override
@@ -132,19 +152,26 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
 
   @Override
   public NDArray features(PlainArray x) {
-    Parameters weights = state().select(stage.weights());
+    Parameters weights = weights();
     return pass(x, 0, (input, context) -> network().body(weights, input, context));
   }
 
   @Override
   public TaskModel model(Learner learner) {
+    return model(learner, 0);
+  }
+
+  /** Returns the model of a learner that started some steps on. */
+  TaskModel model(Learner learner, int earlierSteps) {
     return x -> {
       Parameters own = learner.parameters();
       try (NDManager scope = manager.newSubManager()) {
         Parameters weights = forQueries(scope, own);
         own.tensors().forEach(NDArray::close);
         return pass(
-            x, learner.steps(), (in, context) -> learner.network().forward(weights, in, context));
+            x,
+            earlierSteps + learner.steps(),
+            (in, context) -> learner.network().forward(weights, in, context));
       }
     };
   }
@@ -156,8 +183,12 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
   private NDArray pass(PlainArray x, int step, BiFunction<NDArray, Context, NDArray> part) {
     boolean behindSupport = stage.inner().inductive() && !stage.running() && !x.equals(supportX);
     DataType inputType = x.type() == DataType.INT64 ? x.type() : type;
-    Context context = nextContext().afterSteps(step);
-    InductivePass.Part pass = (input, normalizer) -> part.apply(input, context.with(normalizer));
+    Context context = passContext(step);
+    InductivePass.Part pass =
+        (input, normalizer) ->
+            part.apply(
+                input,
+                autograd ? context.with(normalizer) : recorder.over(context.with(normalizer)));
     try (NDManager scope = manager.newSubManager()) {
       NDArray input = Tensors.upload(scope, behindSupport ? supportX.concat(x) : x, inputType);
       return Tensors.share(
@@ -170,17 +201,14 @@ abstract class BaseEpisode implements Episode, AutoCloseable {
     }
   }
 
-  private Normalizer byBatch() {
-    Normalizer noted = noting(BatchNorm.BY_BATCH);
-    return (layer, step, x, scale, shift, epsilon) -> {
-      stage.singleValues().check(layer, x.getShape());
-      return noted.normalize(layer, step, x, scale, shift, epsilon);
-    };
+  private NormRule byBatch() {
+    return noting(stage.singleValues());
   }
 
   @Override
   public void close() {
     learners.forEach(Learner::close);
     manager.close();
+    Tape.tidy();
   }
 }

@@ -1,14 +1,18 @@
 package org.maml4j.internal.episodes;
 
+import java.util.List;
 import org.maml4j.PlainArray;
 
 /** What an algorithm has made of one support set. Use it on one thread at a time. */
 public interface Classifier extends AutoCloseable {
   /**
-   * Returns the logits of one example {@code [1, …]}: one for each class of the support set. Taking
-   * no more than one keeps other examples from changing even the rounding.
+   * Returns each example's logits: one for each class of the support set. No bit of them depends on
+   * the other examples.
    */
-  double[] logits(PlainArray example);
+  List<double[]> logits(PlainArray examples);
+
+  /** Returns how many examples it takes at a time. Fewer cost as much. */
+  int batch();
 
   @Override
   void close();

@@ -1,6 +1,7 @@
 package org.maml4j.internal.episodes;
 
 import ai.djl.Device;
+import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
 import java.util.Arrays;
@@ -8,10 +9,15 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.Context;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.layers.BatchNorm;
+import org.maml4j.internal.layers.NormRule;
+import org.maml4j.internal.layers.PassEngine;
+import org.maml4j.internal.tape.Recorder;
+import org.maml4j.internal.tape.Tape;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
@@ -24,6 +30,7 @@ import org.maml4j.internal.torch.Weights;
 public final class Encoder implements AutoCloseable {
   private final Body body;
   private final DataType precision;
+  private final @Nullable PassEngine engine;
   private final Weights weights;
   private final NDManager manager;
   private final Parameters state;
@@ -35,13 +42,15 @@ public final class Encoder implements AutoCloseable {
    * Takes from an algorithm's state what the body uses.
    *
    * @param kept the statistics that the state holds
+   * @param engine runs the layers that it takes
    */
   public Encoder(
       Body body,
       Map<String, PlainArray> stored,
       RunningStatistics kept,
       DataType precision,
-      Device device) {
+      Device device,
+      @Nullable PassEngine engine) {
     Map<String, PlainArray> fresh = new LinkedHashMap<>(body.init(0));
     Map<String, PlainArray> blank = kept.init(fresh);
     fresh.putAll(blank);
@@ -49,6 +58,7 @@ public final class Encoder implements AutoCloseable {
     used.keySet().retainAll(fresh.keySet());
     this.body = body;
     this.precision = precision;
+    this.engine = engine;
     this.weights = new Weights(fresh, body.frozen(), precision, device);
     try {
       weights.load(used);
@@ -78,7 +88,7 @@ public final class Encoder implements AutoCloseable {
     if (!informed) {
       statistics = new RunningStatistics(body.norms(), 0);
       RunningStatistics.Recording seen = statistics.new Recording(manager);
-      run(sample.get(), BatchNorm.observed(BatchNorm.BY_BATCH, seen));
+      run(sample.get(), BatchNorm.BY_BATCH.observed(seen));
       moments = seen.means();
       informed = true;
     }
@@ -89,15 +99,13 @@ public final class Encoder implements AutoCloseable {
     return run(images, statistics.in(moments));
   }
 
-  private PlainArray run(PlainArray images, Context.Normalizer normalizer) {
+  private PlainArray run(PlainArray images, NormRule rule) {
     try (NDManager scope = manager.newSubManager()) {
       Parameters constant =
           Parameters.of(state.names(), Autograd.constants(scope, state.tensors()));
-      return PlainArray.of(
-          body.body(
-              constant,
-              Tensors.upload(scope, images, precision),
-              Context.testing().with(normalizer)));
+      NDArray x = Tensors.upload(scope, images, precision);
+      Context context = new Recorder().over(Context.testing().with(rule));
+      return PlainArray.of(Tape.using(engine, () -> body.body(constant, x, context)));
     }
   }
 

@@ -6,7 +6,6 @@ import ai.djl.ndarray.NDManager;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.Context;
-import org.maml4j.Context.Normalizer;
 import org.maml4j.InputException;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
@@ -16,7 +15,8 @@ import org.maml4j.TrainingEpisode;
 import org.maml4j.internal.Seeds;
 import org.maml4j.internal.Targets;
 import org.maml4j.internal.batches.QueryPass;
-import org.maml4j.internal.layers.BatchNorm;
+import org.maml4j.internal.layers.NormRule;
+import org.maml4j.internal.tape.Tape;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Autograd.Graph;
 import org.maml4j.internal.torch.Tensors;
@@ -57,14 +57,23 @@ final class GraphEpisode extends BaseEpisode implements TrainingEpisode {
 
   @Override
   Context nextContext() {
-    return Context.training(Seeds.generator(seed, "episode", contexts++).nextLong());
+    return Context.training(
+        stage.plain() ? seed : Seeds.generator(seed, "episode", contexts++).nextLong());
+  }
+
+  /**
+   * Under plain steps the queries are the one learner's next pass, however often a step is taken.
+   */
+  @Override
+  Context passContext(int step) {
+    return stage.plain()
+        ? Context.training(Seeds.ofPass(seed, step, 0)).afterSteps(step)
+        : super.passContext(step);
   }
 
   @Override
-  Normalizer noting(Normalizer normalizer) {
-    return stage.statistics().layers().isEmpty()
-        ? normalizer
-        : BatchNorm.observed(normalizer, recording);
+  NormRule noting(NormRule rule) {
+    return stage.statistics().layers().isEmpty() ? rule : rule.observed(recording);
   }
 
   @Override
@@ -108,7 +117,7 @@ final class GraphEpisode extends BaseEpisode implements TrainingEpisode {
   @Override
   public Parameters metaGradient(NDArray loss) {
     return Parameters.of(
-        learned.names(), Autograd.of(manager, loss, learned.tensors(), Graph.KEEP).values());
+        learned.names(), Tape.gradients(manager, loss, learned.tensors(), Graph.KEEP).values());
   }
 
   /** Hands over the last pass whose loss was asked for. */

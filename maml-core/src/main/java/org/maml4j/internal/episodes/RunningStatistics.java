@@ -5,14 +5,16 @@ import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.NDManager;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.maml4j.Context.Normalizer;
+import java.util.Set;
 import org.maml4j.InputException;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.layers.BatchNorm;
+import org.maml4j.internal.layers.NormRule;
 import org.maml4j.internal.torch.Script;
 import org.maml4j.internal.torch.Tensors;
 
@@ -49,8 +51,19 @@ public record RunningStatistics(List<String> layers, int steps) {
     return state;
   }
 
+  /** Returns the statistics' names. */
+  Set<String> names() {
+    Set<String> names = new HashSet<>();
+    for (int step = 0; step <= steps; step++) {
+      for (String layer : layers) {
+        names.addAll(List.of(name(layer, step, "mean"), name(layer, step, "var")));
+      }
+    }
+    return names;
+  }
+
   /** Normalises by the statistics in a state. */
-  public Normalizer in(Parameters state) {
+  public NormRule in(Parameters state) {
     return BatchNorm.byGiven(
         (layer, step) ->
             new NDList(state.get(name(layer, step, "mean")), state.get(name(layer, step, "var"))));

@@ -3,7 +3,6 @@ package org.maml4j.internal.episodes;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.NDManager;
-import ai.djl.ndarray.NDScope;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.Adaptation;
 import org.maml4j.Algorithm;
 import org.maml4j.InputException;
@@ -25,7 +25,9 @@ import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.batches.QueryPass;
 import org.maml4j.internal.batches.Update;
+import org.maml4j.internal.layers.PassEngine;
 import org.maml4j.internal.layers.SingleValues;
+import org.maml4j.internal.tape.Tape;
 import org.maml4j.internal.torch.Tensors;
 
 /** Runs an {@link Algorithm} over a micro-batch, in an episode for each task. */
@@ -35,8 +37,10 @@ public final class TaskByTask implements BatchAlgorithm {
   private final EpisodeSetup testing;
   private final Set<String> averaged;
 
+  private final @Nullable PassEngine engine;
+
   /**
-   * Puts an algorithm to work on a network.
+   * Puts an algorithm to work on a network, by autograd.
    *
    * @param statistics those to keep in training
    * @param running whether testing normalises queries by them
@@ -48,14 +52,43 @@ public final class TaskByTask implements BatchAlgorithm {
       InnerSettings testing,
       RunningStatistics statistics,
       boolean running) {
-    Map<String, PlainArray> weights = network.init(0);
-    List<String> names = List.copyOf(weights.keySet());
-    SingleValues singles = SingleValues.warning();
+    this(
+        algorithm,
+        new EpisodeSetup(
+            network,
+            List.copyOf(network.init(0).keySet()),
+            training,
+            statistics,
+            false,
+            SingleValues.warning(),
+            false),
+        testing.firstOrder(),
+        running,
+        null);
+  }
+
+  private TaskByTask(
+      Algorithm algorithm,
+      EpisodeSetup training,
+      InnerSettings testing,
+      boolean running,
+      @Nullable PassEngine engine) {
     this.algorithm = algorithm;
-    this.training = new EpisodeSetup(network, names, training, statistics, false, singles);
-    this.testing =
-        new EpisodeSetup(network, names, testing.firstOrder(), statistics, running, singles);
-    this.averaged = Set.copyOf(statistics.init(weights).keySet());
+    this.training = training;
+    this.testing = training.forTesting(training.network(), testing, running);
+    this.averaged = training.statistics().names();
+    this.engine = engine;
+  }
+
+  /** Returns this for an algorithm that only takes plain steps, which can then be recomputed. */
+  public TaskByTask ofPlainSteps() {
+    return new TaskByTask(
+        algorithm, training.ofPlainSteps(), testing.inner(), testing.running(), engine);
+  }
+
+  /** Returns this with the network's passes on the tape. */
+  public TaskByTask on(PassEngine passes) {
+    return new TaskByTask(algorithm, training, testing.inner(), testing.running(), passes);
   }
 
   @Override
@@ -98,6 +131,10 @@ public final class TaskByTask implements BatchAlgorithm {
 
   @Override
   public Update step(Parameters state, MicroBatch batch) {
+    return Tape.using(engine, () -> sum(state, batch));
+  }
+
+  private Update sum(Parameters state, MicroBatch batch) {
     NDManager owner = state.tensors().get(0).getManager();
     Set<String> frozen = frozen();
     List<String> learned = state.names().stream().filter(n -> !frozen.contains(n)).toList();
@@ -110,7 +147,12 @@ public final class TaskByTask implements BatchAlgorithm {
       try (GraphEpisode episode =
               new GraphEpisode(training, state, learned, task, batch.iteration(), seed);
           NDList earlier = sum) {
-        NDList terms = episode.terms(algorithm.metaGradient(episode), summed);
+        NDList terms =
+            episode.terms(
+                training.recomputes()
+                    ? Recomputation.metaGradient(episode)
+                    : algorithm.metaGradient(episode),
+                summed);
         sum = Tensors.accumulate(owner, earlier, terms);
         passes.add(episode.logged(owner));
       }
@@ -120,6 +162,10 @@ public final class TaskByTask implements BatchAlgorithm {
 
   @Override
   public List<List<Outcome>> evaluate(Parameters state, MicroBatch batch, boolean everyStep) {
+    return Tape.using(engine, () -> test(state, batch, everyStep));
+  }
+
+  private List<List<Outcome>> test(Parameters state, MicroBatch batch, boolean everyStep) {
     NDManager owner = state.tensors().get(0).getManager();
     List<List<QueryPass>> results = new ArrayList<>();
     for (Task task : batch.tasks()) {
@@ -151,38 +197,17 @@ public final class TaskByTask implements BatchAlgorithm {
     InnerSettings inner = testing.inner();
     Network network = testing.network();
     EpisodeSetup alone =
-        new EpisodeSetup(
+        testing.forTesting(
             // A body's outputs are features, which have nothing to do with the ways.
             network instanceof Body ? network : new FirstOutputs(network, Targets.classes(labels)),
-            testing.weights(),
             new InnerSettings(inner.adaptation(), inner.steps(), true, 0),
-            testing.statistics(),
-            testing.running(),
-            testing.singleValues());
+            testing.running());
     TestEpisode episode = new TestEpisode(alone, state, supportX, labels, (unused, model) -> {});
     try {
-      return new Adapted(episode, algorithm.adapt(episode));
+      return Tape.using(engine, () -> new AdaptedModel(episode, algorithm.adapt(episode), engine));
     } catch (RuntimeException e) {
       episode.close();
       throw e;
-    }
-  }
-
-  private record Adapted(TestEpisode episode, TaskModel model) implements Classifier {
-    @Override
-    public double[] logits(PlainArray example) {
-      // Whoever owns the tensors of this call, they must not pile up over many examples.
-      try (NDScope call = new NDScope()) {
-        call.suppressNotUsedWarning();
-        return PlainArray.of(episode.answer(model, example)).toDoubles();
-      } finally {
-        episode.forget();
-      }
-    }
-
-    @Override
-    public void close() {
-      episode.close();
     }
   }
 }

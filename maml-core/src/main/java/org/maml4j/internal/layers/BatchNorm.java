@@ -43,9 +43,7 @@ public final class BatchNorm {
           """);
 
   /** By the batch's own statistics. */
-  public static final Normalizer BY_BATCH =
-      (layer, step, x, scale, shift, epsilon) ->
-          SCRIPT.call(x.getManager(), "by_batch", x, scale, shift, epsilon).head();
+  public static final NormRule BY_BATCH = (layer, step, values) -> NormSource.BATCH;
 
   private BatchNorm() {}
 
@@ -53,12 +51,6 @@ public final class BatchNorm {
   public interface Observer {
     /** Takes the mean and the unbiased variance of each channel, which are closed afterwards. */
     void observe(String layer, int step, NDList moments);
-  }
-
-  /** By the statistics of the leading examples, through which the gradient flows too. */
-  static Normalizer byRows(long rows) {
-    return (layer, step, x, scale, shift, epsilon) ->
-        SCRIPT.call(x.getManager(), "by_rows", x, scale, shift, epsilon, rows).head();
   }
 
   /** Returns each channel's mean and biased variance, through which the gradient flows. */
@@ -73,25 +65,31 @@ public final class BatchNorm {
   }
 
   /** By a constant mean and variance for each layer and step. */
-  public static Normalizer byGiven(BiFunction<String, Integer, NDList> moments) {
-    return (layer, step, x, scale, shift, epsilon) ->
-        SCRIPT
-            .call(x.getManager(), "by_given", x, scale, shift, epsilon, moments.apply(layer, step))
-            .head();
+  public static NormRule byGiven(BiFunction<String, Integer, NDList> moments) {
+    return (layer, step, values) -> new NormSource(0, moments.apply(layer, step), null);
   }
 
-  /** As another normalizer, while the whole batch's statistics go to an observer. */
-  public static Normalizer observed(Normalizer normalizer, Observer observer) {
+  /** By a source. The gradient flows through the statistics of leading examples too. */
+  static Normalizer by(NormSource source) {
     return (layer, step, x, scale, shift, epsilon) -> {
-      NDList result = SCRIPT.call(x.getManager(), "measured", x, scale, shift, epsilon);
-      try (NDList moments = result.subNDList(1)) {
-        observer.observe(layer, step, moments);
+      NDManager owner = x.getManager();
+      boolean byBatch = source.given() == null && source.rows() == 0;
+      if (source.observer() != null) {
+        NDList result = SCRIPT.call(owner, "measured", x, scale, shift, epsilon);
+        try (NDList moments = result.subNDList(1)) {
+          source.observer().observe(layer, step, moments);
+        }
+        if (byBatch) {
+          return result.head();
+        }
+        result.head().close();
       }
-      if (normalizer.equals(BY_BATCH)) {
-        return result.head();
+      if (source.given() != null) {
+        return SCRIPT.call(owner, "by_given", x, scale, shift, epsilon, source.given()).head();
       }
-      result.head().close();
-      return normalizer.normalize(layer, step, x, scale, shift, epsilon);
+      return byBatch
+          ? SCRIPT.call(owner, "by_batch", x, scale, shift, epsilon).head()
+          : SCRIPT.call(owner, "by_rows", x, scale, shift, epsilon, source.rows()).head();
     };
   }
 }

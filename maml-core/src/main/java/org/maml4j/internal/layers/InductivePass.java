@@ -50,18 +50,17 @@ public record InductivePass(Network network, Part pass, SingleValues singleValue
    * @param both the support set's rows, then the queries'
    * @param noting wraps the normalizer that sees them together
    */
-  public NDArray run(NDArray both, long rows, UnaryOperator<Normalizer> noting) {
+  public NDArray run(NDArray both, long rows, UnaryOperator<NormRule> noting) {
     long total = both.getShape().head();
     List<Shape> shapes = new ArrayList<>();
-    Normalizer byRows =
-        (layer, step, x, scale, shift, epsilon) -> {
-          Shape shape = x.getShape();
+    NormRule byRows =
+        (layer, step, shape) -> {
           shapes.add(shape);
           if (shape.head() != total) {
-            return BatchNorm.BY_BATCH.normalize(layer, step, x, scale, shift, epsilon);
+            return NormSource.BATCH;
           }
           singleValues.check(layer, new Shape(rows).addAll(shape.slice(1)));
-          return BatchNorm.byRows(rows).normalize(layer, step, x, scale, shift, epsilon);
+          return new NormSource(rows, null, null);
         };
     NDArray together = pass.apply(both, noting.apply(byRows));
     boolean fits =

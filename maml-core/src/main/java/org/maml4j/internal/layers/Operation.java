@@ -3,6 +3,7 @@ package org.maml4j.internal.layers;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.Shape;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.maml4j.Context;
@@ -35,6 +36,23 @@ public interface Operation {
     return shape;
   }
 
+  /**
+   * Shows each simple layer, in the order in which they run, with the shape of an example before
+   * it.
+   */
+  static void visit(List<Operation> layers, Shape input, BiConsumer<Operation, Shape> visitor) {
+    Shape shape = input;
+    for (Operation layer : layers) {
+      if (layer instanceof Residual sum) {
+        visit(sum.main(), shape, visitor);
+        visit(sum.shortcut(), shape, visitor);
+      } else {
+        visitor.accept(layer, shape);
+      }
+      shape = layer.output(shape);
+    }
+  }
+
   /** Refuses an input, unless it fits. */
   default void require(boolean fits, String wanted, Shape input) {
     if (!fits) {
@@ -47,6 +65,14 @@ public interface Operation {
   /** Returns the layer's parameters. */
   default List<Declaration> parameters() {
     return List.of();
+  }
+
+  /** Returns the parameters of these layers, in order. */
+  static List<Declaration> parameters(List<Operation> layers) {
+    return layers.stream()
+        .flatMap(Operation::parts)
+        .flatMap(layer -> layer.parameters().stream())
+        .toList();
   }
 
   /** Returns the simple layers that this one consists of. */

@@ -88,7 +88,9 @@ public record Sequence(
   @Override
   public NDArray body(Parameters parameters, NDArray x, Context context) {
     checkInput(x.getShape(), x.getDataType());
-    return Operation.chain(stages.stream().map(this::inPrecision).toList(), parameters, x, context);
+    List<Operation> layers = stages.stream().map(this::inPrecision).toList();
+    return LayerRunner.offer(layers, parameters, x, context)
+        .orElseGet(() -> Operation.chain(layers, parameters, x, context));
   }
 
   @Override

@@ -1,10 +1,8 @@
 package org.maml4j.internal.layers;
 
-import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.Shape;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import org.maml4j.Context.Normalizer;
 import org.maml4j.InputException;
 import org.maml4j.internal.Printable;
 
@@ -12,7 +10,7 @@ import org.maml4j.internal.Printable;
  * Notices a norm that takes its statistics from one value for each channel. That value is its own
  * mean, so nothing of it is left. As a normalizer, this uses the batch's own statistics.
  */
-public final class SingleValues implements Normalizer {
+public final class SingleValues implements NormRule {
   /** Refuses, as PyTorch does. */
   public static final SingleValues REFUSED =
       new SingleValues(
@@ -69,9 +67,8 @@ public final class SingleValues implements Normalizer {
   }
 
   @Override
-  public NDArray normalize(
-      String layer, int step, NDArray x, NDArray scale, NDArray shift, double epsilon) {
-    check(layer, x.getShape());
-    return BatchNorm.BY_BATCH.normalize(layer, step, x, scale, shift, epsilon);
+  public NormSource source(String layer, int step, Shape values) {
+    check(layer, values);
+    return NormSource.BATCH;
   }
 }

@@ -26,6 +26,7 @@ record FilterLayer(FeatureMap in, int size, int stride, int outputs, int at, boo
     return new Pass() {
       private float[] dz = z;
       private float[] tx = x;
+      private float[] turned = z;
 
       @Override
       public float[] output() {
@@ -33,10 +34,11 @@ record FilterLayer(FeatureMap in, int size, int stride, int outputs, int at, boo
       }
 
       @Override
-      public float[] backward(float[] dy, float[] gradient) {
+      public float[] backward(float[] dy, Back back) {
         dz = dy;
-        filter.weightGradient(call.scope(), x, dz, gradient, at);
-        return first ? dz : inputGradient(call.scope(), List.of(term(dz, call.turned())));
+        turned = back.turned();
+        filter.weightGradient(call.scope(), x, dz, back.gradient(), at);
+        return first ? dz : inputGradient(call.scope(), List.of(term(dz, turned)));
       }
 
       @Override
@@ -49,13 +51,13 @@ record FilterLayer(FeatureMap in, int size, int stride, int outputs, int at, boo
       }
 
       @Override
-      public float[] tangentBackward(Scope scope, float[] tdz, float[] turnedV, float[] product) {
-        filter.weightGradient(scope, x, tdz, product, at);
+      public float[] tangentBackward(Scope scope, float[] tdz, Back back) {
+        filter.weightGradient(scope, x, tdz, back.gradient(), at);
         if (first) {
           return tdz;
         }
-        filter.weightGradient(scope, tx, dz, product, at);
-        return inputGradient(scope, List.of(term(dz, turnedV), term(tdz, call.turned())));
+        filter.weightGradient(scope, tx, dz, back.gradient(), at);
+        return inputGradient(scope, List.of(term(dz, back.turned()), term(tdz, turned)));
       }
 
       private float[] inputGradient(Scope scope, List<Term> terms) {
@@ -64,6 +66,23 @@ record FilterLayer(FeatureMap in, int size, int stride, int outputs, int at, boo
         return dx;
       }
     };
+  }
+
+  @Override
+  public void turn(float[] weights, float[] turned) {
+    if (!first) {
+      Filter.turn(in, size, stride, outputs, weights, at, turned);
+    }
+  }
+
+  @Override
+  public int floats() {
+    return out().size();
+  }
+
+  /** Tells whether it is a dense layer that reads the data. */
+  boolean readsRows() {
+    return first && size == 1 && in.positions() == 1;
   }
 
   private Term term(float[] examples, float[] weights) {

@@ -3,7 +3,6 @@ package org.maml4j.internal.simd;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.Task;
-import org.maml4j.internal.simd.SimdLayer.Call;
 import org.maml4j.kernels.internal.Workspace.Scope;
 
 /** Layers that do not adapt, such as ANIL's body. Each set goes through them once, both ways. */
@@ -19,28 +18,24 @@ final class FixedFront implements TaskFront {
   FixedFront(TaskSetting setting, Task task) {
     Scope scope = setting.scope;
     List<SimdLayer> layers = setting.network.layers().subList(0, setting.firstAdapted);
-    SimdLayer first = setting.network.layers().get(0);
+
     this.setting = setting;
-    this.support = new TaskInputs(scope, first, List.of(task.supportX()));
+    this.support = new TaskInputs(scope, setting.network, List.of(task.supportX()));
     this.queries =
         new TaskInputs(
             scope,
-            first,
+            setting.network,
             setting.inner.inductive()
                 ? List.of(task.supportX(), task.queryX())
                 : List.of(task.queryX()));
     this.supportPass =
-        new PassChain(
-            layers,
-            new Call(scope, setting.start, setting.turned, support, true),
-            support.values());
+        new PassChain(layers, TaskSetting.call(scope, setting.start, support), support.values());
     this.queryPass =
-        new PassChain(
-            layers,
-            new Call(scope, setting.start, setting.turned, queries, true),
-            queries.values());
+        new PassChain(layers, TaskSetting.call(scope, setting.start, queries), queries.values());
     this.length =
-        layers.isEmpty() ? 0 : support.count() * setting.network.input(layers.size()).size();
+        layers.isEmpty() && setting.network.readsDataByFilters()
+            ? 0
+            : support.count() * setting.network.input(layers.size()).size();
   }
 
   @Override
@@ -68,7 +63,7 @@ final class FixedFront implements TaskFront {
 
   @Override
   public void seed(float[] dy) {
-    queryPass.backward(dy, setting.sum);
+    queryPass.backward(dy, back());
   }
 
   @Override
@@ -87,7 +82,11 @@ final class FixedFront implements TaskFront {
   @Override
   public void finish() {
     if (correction != null) {
-      supportPass.backward(correction, setting.sum);
+      supportPass.backward(correction, back());
     }
+  }
+
+  private SimdLayer.Back back() {
+    return new SimdLayer.Back(setting.turned, setting.sum, true);
   }
 }

@@ -45,7 +45,7 @@ final class GramFront implements TaskFront {
     this.setting = setting;
     this.scope = setting.scope;
     this.layer = layer;
-    this.all = new TaskInputs(scope, layer, List.of(task.supportX(), task.queryX()));
+    this.all = new TaskInputs(scope, setting.network, List.of(task.supportX(), task.queryX()));
     this.shots = all.measured();
     this.columns = Kernels.pad(shots);
     this.outputs = layer.outputs();

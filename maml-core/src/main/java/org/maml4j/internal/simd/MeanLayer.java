@@ -8,28 +8,22 @@ record MeanLayer(FeatureMap in) implements SimdLayer {
   @Override
   public Pass forward(Call call, float[] x) {
     int examples = call.examples();
-    float[] y = mean(call.scope(), x, examples);
-    return new Pass() {
+    return new LinearPass(call.scope(), mean(call.scope(), x, examples)) {
       @Override
-      public float[] output() {
-        return y;
-      }
-
-      @Override
-      public float[] backward(float[] dy, float[] gradient) {
-        return spread(call.scope(), dy, examples);
-      }
-
-      @Override
-      public float[] tangent(Scope scope, float[] tx, float[] v) {
+      float[] along(Scope scope, float[] tx) {
         return mean(scope, tx, examples);
       }
 
       @Override
-      public float[] tangentBackward(Scope scope, float[] tdy, float[] turnedV, float[] product) {
-        return spread(scope, tdy, examples);
+      float[] against(Scope scope, float[] dy) {
+        return spread(scope, dy, examples);
       }
     };
+  }
+
+  @Override
+  public int floats() {
+    return in.channels();
   }
 
   private float[] mean(Scope scope, float[] x, int examples) {

@@ -7,12 +7,18 @@ import org.maml4j.kernels.internal.Workspace.Scope;
 
 /**
  * Batch norm, and then perhaps a ReLU and pooling. Both keep the order of a channel's values, or
- * reverse it with γ, so the layer pools first and normalises only a quarter.
+ * reverse it with γ, so the layer pools first and normalises only a quarter. It may overwrite its
+ * input.
  */
 record NormLayer(FeatureMap in, NormTerms.Place place, boolean rectify, boolean pools)
     implements SimdLayer {
   FeatureMap out() {
     return pools ? in.pooled() : in;
+  }
+
+  @Override
+  public int floats() {
+    return out().size();
   }
 
   @Override
@@ -44,7 +50,8 @@ record NormLayer(FeatureMap in, NormTerms.Place place, boolean rectify, boolean 
       this.call = call;
       this.kernels = scope.kernels();
       this.rows = call.examples() * out.positions();
-      this.measured = call.inputs().measured() * in.positions();
+      float[] given = call.context().given(place.name());
+      this.measured = (given == null ? call.inputs().measured() : call.examples()) * in.positions();
       this.z = z;
       this.pooled = pools ? scope.take(call.examples(), out) : z;
       this.places = pools ? scope.take(call.examples(), out) : z;
@@ -57,12 +64,22 @@ record NormLayer(FeatureMap in, NormTerms.Place place, boolean rectify, boolean 
       // An image at a time, so that it is read from memory once.
       for (int e = 0; e < call.examples(); e += together()) {
         int count = Math.min(together() * in.positions(), measured - e * in.positions());
-        ChannelSums.add(scope, z, z, e * in.size(), count, channels, sums);
+        ChannelSums.add(scope, z, z, e * in.size(), given == null ? count : 0, channels, sums);
         for (int row = 0; pools && row < out.height(); row++) {
           kernels.pool(in, z, above(e, row), signs, pooled, places, at(e, row));
         }
       }
-      this.norm = new NormTerms(scope, place, call.weights(), sums, measured);
+      this.norm =
+          given == null
+              ? new NormTerms(scope, place, call.weights(), sums, measured)
+              : NormTerms.given(scope, place, call.weights(), given);
+      if (call.context().observes()) {
+        int all = call.examples() * in.positions();
+        int summed = given == null ? measured : 0;
+        float[] whole = scope.copy(sums, 4 * channels);
+        ChannelSums.add(scope, z, z, summed * channels, all - summed, channels, whole);
+        call.context().observe(place.name(), place.moments(scope, call.weights(), whole, all, all));
+      }
       kernels.combine(y, pooled, pooled, 0, rows, channels, norm.forward(scope), rectify);
       dy = y;
       tz = z;
@@ -114,14 +131,14 @@ record NormLayer(FeatureMap in, NormTerms.Place place, boolean rectify, boolean 
     }
 
     @Override
-    public float[] backward(float[] outer, float[] gradient) {
+    public float[] backward(float[] outer, Back back) {
       Scope scope = call.scope();
       dy = gated(outer);
       float[] terms =
-          norm.backward(scope, summed(dy, pooled, rows, norm.aboutMean(scope)), gradient);
-      float[] dz = call.last() ? z : scope.take(call.examples(), in);
+          norm.backward(scope, summed(dy, pooled, rows, norm.aboutMean(scope)), back.gradient());
+      float[] dz = back.last() ? z : scope.take(call.examples(), in);
       try (Scope brief = scope.scope()) {
-        float[] direct = call.last() ? dy : brief.take(call.examples(), out);
+        float[] direct = back.last() ? dy : brief.take(call.examples(), out);
         kernels.combine(direct, dy, dy, 0, rows, channels, norm.direct(brief), false);
         return spread(direct, terms, z, dz);
       }
@@ -143,11 +160,11 @@ record NormLayer(FeatureMap in, NormTerms.Place place, boolean rectify, boolean 
     }
 
     @Override
-    public float[] tangentBackward(Scope scope, float[] tdy, float[] turnedV, float[] product) {
+    public float[] tangentBackward(Scope scope, float[] tdy, Back back) {
       float[] sums = summed(gated(tdy), pooled, rows, norm.aboutMean(scope));
       float[] cross = summed(dy, tPooled, rows, norm.aboutTangentMean(scope));
       kernels.combine(tdy, tdy, dy, 0, rows, channels, norm.tangentDirect(scope), false);
-      return spread(tdy, norm.tangentBackward(scope, sums, cross, product), tz, tz);
+      return spread(tdy, norm.tangentBackward(scope, sums, cross, back.gradient()), tz, tz);
     }
 
     /** Sets dz to what comes through the statistics, plus what comes straight from the output. */

@@ -2,6 +2,7 @@ package org.maml4j.internal.simd;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.maml4j.internal.simd.SimdLayer.Back;
 import org.maml4j.internal.simd.SimdLayer.Call;
 import org.maml4j.internal.simd.SimdLayer.Pass;
 import org.maml4j.kernels.internal.Workspace.Scope;
@@ -24,10 +25,10 @@ final class PassChain implements Pass {
   }
 
   @Override
-  public float[] backward(float[] dy, float[] gradient) {
+  public float[] backward(float[] dy, Back back) {
     float[] d = dy;
     for (int i = passes.size() - 1; i >= 0; i--) {
-      d = passes.get(i).backward(d, gradient);
+      d = passes.get(i).backward(d, back);
     }
     return d;
   }
@@ -42,10 +43,10 @@ final class PassChain implements Pass {
   }
 
   @Override
-  public float[] tangentBackward(Scope scope, float[] tdy, float[] turnedV, float[] product) {
+  public float[] tangentBackward(Scope scope, float[] tdy, Back back) {
     float[] t = tdy;
     for (int i = passes.size() - 1; i >= 0; i--) {
-      t = passes.get(i).tangentBackward(scope, t, turnedV, product);
+      t = passes.get(i).tangentBackward(scope, t, back);
     }
     return t;
   }

@@ -64,7 +64,10 @@ record Patches(FeatureMap image, int size, int stride) {
     }
   }
 
-  /** Returns the covariance of the patches of some images, and their mean as one more row. */
+  /**
+   * Returns the covariance of the patches of some images, and their mean as one more row. Of none,
+   * both are zero.
+   */
   float[] moments(Scope scope, float[] strips, int examples) {
     int depth = depth();
     int columns = Kernels.pad(depth);
@@ -89,7 +92,7 @@ record Patches(FeatureMap image, int size, int stride) {
           .runs(runs, 0, strip())
           .into(moments, depth * columns, columns, true);
     }
-    double count = (double) examples * out.positions();
+    double count = Math.max(1, (double) examples * out.positions());
     int sums = depth * columns;
     for (int i = 0; i <= depth; i++) {
       for (int j = 0; j < depth; j++) {

@@ -21,8 +21,8 @@ record ShiftLayer(FeatureMap grid, int at, boolean rectify) implements SimdLayer
       }
 
       @Override
-      public float[] backward(float[] dy, float[] gradient) {
-        return tangentBackward(call.scope(), dy, gradient, gradient);
+      public float[] backward(float[] dy, Back back) {
+        return tangentBackward(call.scope(), dy, back);
       }
 
       @Override
@@ -31,10 +31,10 @@ record ShiftLayer(FeatureMap grid, int at, boolean rectify) implements SimdLayer
       }
 
       @Override
-      public float[] tangentBackward(Scope scope, float[] tdy, float[] turnedV, float[] product) {
+      public float[] tangentBackward(Scope scope, float[] tdy, Back back) {
         float[] sums = ChannelSums.start(scope, channels);
         ChannelSums.add(scope, gated(tdy), tdy, 0, rows, channels, sums);
-        scope.kernels().add(product, at, 1, sums, 2 * channels, channels);
+        scope.kernels().add(back.gradient(), at, 1, sums, 2 * channels, channels);
         return tdy;
       }
 
@@ -54,5 +54,10 @@ record ShiftLayer(FeatureMap grid, int at, boolean rectify) implements SimdLayer
     float[] y = scope.take((long) rows * channels);
     scope.kernels().combine(y, x, x, 0, rows, channels, terms, relu);
     return y;
+  }
+
+  @Override
+  public int floats() {
+    return grid.size();
   }
 }

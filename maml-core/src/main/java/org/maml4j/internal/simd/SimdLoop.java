@@ -16,9 +16,12 @@ import org.maml4j.Task;
 import org.maml4j.internal.Targets;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.layers.Dropout;
+import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.layers.SingleValues;
 import org.maml4j.kernels.internal.Kernels;
+import org.maml4j.kernels.internal.VectorSupport;
 import org.maml4j.kernels.internal.Workspace;
 import org.maml4j.kernels.internal.Workspace.Scope;
 import org.maml4j.optim.Optimizer;
@@ -38,7 +41,14 @@ public final class SimdLoop {
   private final SingleValues singleValues = SingleValues.warning();
   private final Deque<Workspace> idle = new ConcurrentLinkedDeque<>();
 
-  /** Creates the loop for a network that has no {@link #obstacle}. */
+  /**
+   * Creates the loop for a network that has no {@link #obstacle}, once its kernels are compiled.
+   */
+  public SimdLoop(Sequence source) {
+    this(source, VectorSupport.kernels(SimdNetwork.usesAllKernels(source.stages())));
+  }
+
+  /** Creates it on other kernels. */
   public SimdLoop(Sequence source, Kernels kernels) {
     this.source = source;
     this.network = new SimdNetwork(source);
@@ -54,9 +64,14 @@ public final class SimdLoop {
       return Optional.of("the inner optimizer is not plain gradient descent");
     }
     return new SimdNetwork(sequence)
-        .refused()
-        .map(
-            layer -> "the network has layers that they have no rules for, such as " + layer.name());
+        .obstacle()
+        .or(
+            () ->
+                sequence.stages().stream()
+                    .flatMap(Operation::parts)
+                    .filter(Dropout.class::isInstance)
+                    .findFirst()
+                    .map(layer -> "the network has dropout"));
   }
 
   /** Returns the network. */
@@ -109,7 +124,7 @@ public final class SimdLoop {
       settings.checkNorms(singleValues, source, task);
     }
     // A first dense layer's weights, and then its gradient, stay in the cache for a whole group.
-    int together = network.layers().get(0) instanceof FilterLayer ? GROUP : 1;
+    int together = network.firstDense().isPresent() ? GROUP : 1;
     // After a failure the workspace is dropped, with whatever it has lent.
     Workspace workspace =
         Objects.requireNonNullElseGet(idle.pollLast(), () -> new Workspace(kernels));

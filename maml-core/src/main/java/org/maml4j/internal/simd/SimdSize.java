@@ -1,6 +1,8 @@
 package org.maml4j.internal.simd;
 
-import org.maml4j.internal.layers.Sequence;
+import ai.djl.ndarray.types.Shape;
+import java.util.List;
+import org.maml4j.internal.layers.Operation;
 
 /**
  * How many floats a network takes on our kernels, padding included.
@@ -8,17 +10,17 @@ import org.maml4j.internal.layers.Sequence;
  * @param example for one example's way forward and back
  */
 public record SimdSize(double example, double weights) {
-  /** Measures a network that the kernels can run. */
-  public static SimdSize of(Sequence source) {
-    SimdNetwork network = new SimdNetwork(source);
+  /** Measures layers that the kernels can run, for examples of some shape. */
+  public static SimdSize of(List<Operation> layers, Shape input) {
+    return of(new SimdNetwork(layers, input, false));
+  }
+
+  static SimdSize of(SimdNetwork network) {
+    Patches patches = network.patches();
+    // A value, its gradient and, after pooling, where it came from.
     double example =
-        network.layers().get(0) instanceof StemLayer stem
-            ? stem.patches().length()
-            : source.input().size();
-    for (int i = 1; i < network.layers().size(); i++) {
-      // A value, its gradient and, after pooling, where it came from.
-      example += 2.5 * network.input(i).size();
-    }
+        (patches == null ? network.input().grid().size() : patches.length())
+            + 2.5 * network.layers().stream().mapToDouble(SimdLayer::floats).sum();
     return new SimdSize(example, network.packing().size());
   }
 }

@@ -7,6 +7,7 @@ import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.simd.SimdLayer.Back;
 import org.maml4j.internal.simd.SimdLayer.Call;
 import org.maml4j.kernels.internal.Workspace.Scope;
 
@@ -62,10 +63,11 @@ final class SimdTask {
     float[] v = cleared(scope.take(end));
     Outcome outcome;
     try (Scope own = scope.scope()) {
-      Call call = new Call(own, weights, turned(own, weights), front.queries(), true);
+      Call call = TaskSetting.call(own, weights, front.queries());
       Step pass = forward(call, inner.steps(), true, inner.labelSmoothing());
       outcome = pass.loss.outcome();
-      front.seed(pass.chain.backward(pass.loss.gradient(), v));
+      front.seed(
+          pass.chain.backward(pass.loss.gradient(), new Back(turned(own, weights), v, true)));
     }
     for (int step = earlier.size() - 1; step >= 0; step--) {
       correct(
@@ -89,7 +91,7 @@ final class SimdTask {
       if (everyStep || step == inner.steps()) {
         try (Scope own = scope.scope()) {
           outcomes.add(
-              forward(new Call(own, weights, weights, front.queries(), true), step, true, 0)
+              forward(TaskSetting.call(own, weights, front.queries()), step, true, 0)
                   .loss
                   .outcome());
         }
@@ -112,7 +114,7 @@ final class SimdTask {
             call.scope(),
             chain.output(),
             call.examples(),
-            setting.network.outputs(),
+            setting.network.output().channels(),
             targets,
             smoothing));
   }
@@ -120,10 +122,10 @@ final class SimdTask {
   /** Computes a step's gradient. The caller closes the step's scope. */
   private Step support(float[] weights, int step, float[] gradient, boolean moves) {
     Scope own = setting.scope.scope();
-    Step pass =
-        forward(
-            new Call(own, weights, turned(own, weights), front.support(), false), step, false, 0);
-    float[] dx = pass.chain.backward(pass.loss.gradient(), cleared(gradient));
+    Step pass = forward(TaskSetting.call(own, weights, front.support()), step, false, 0);
+    float[] dx =
+        pass.chain.backward(
+            pass.loss.gradient(), new Back(turned(own, weights), cleared(gradient), false));
     if (moves) {
       front.descend(dx);
     }
@@ -134,7 +136,9 @@ final class SimdTask {
     try (Scope own = step.scope) {
       float[] along = adaptedPart(own, v);
       float[] t = step.loss.tangent(step.chain.tangent(own, front.tangent(own), along));
-      front.correct(step.chain.tangentBackward(own, t, turned(own, along), cleared(product)));
+      front.correct(
+          step.chain.tangentBackward(
+              own, t, new Back(turned(own, along), cleared(product), false)));
       own.kernels().add(v, from, -setting.rate, product, from, end - from);
     }
   }

@@ -23,6 +23,11 @@ record StemLayer(Patches patches, int at, NormTerms.Place place, boolean rectify
   }
 
   @Override
+  public int floats() {
+    return out().size();
+  }
+
+  @Override
   public Pass forward(Call call, float[] strips) {
     return new StemPass(call, strips);
   }
@@ -55,17 +60,39 @@ record StemLayer(Patches patches, int at, NormTerms.Place place, boolean rectify
       this.kernels = scope.kernels();
       this.strips = strips;
       this.w = filters(scope, call.weights());
-      this.cw = timesMoments(scope, w);
+      this.cw = timesMoments(scope, call.inputs().moments(), w);
       this.y = scope.take(call.examples(), out);
       this.places = pools ? scope.take(call.examples(), out) : y;
-      float[] sums = dots(scope, w, cw);
-      System.arraycopy(cw, bias, sums, 0, channels);
-      Arrays.fill(sums, 2 * channels, 3 * channels, 0);
-      this.norm = new NormTerms(scope, place, call.weights(), sums, 1);
+      float[] given = call.context().given(place.name());
+      this.norm =
+          given == null
+              ? new NormTerms(scope, place, call.weights(), statistics(cw), 1)
+              : NormTerms.given(scope, place, call.weights(), given);
+      if (call.context().observes()) {
+        observe(scope);
+      }
       apply(scope, mixed(scope, norm.forward(scope), w, w), y);
       g = w;
       tw = w;
       tcw = cw;
+    }
+
+    /** Returns the output's mean and variance as the sums of one value. */
+    private float[] statistics(float[] products) {
+      float[] sums = dots(call.scope(), w, products);
+      System.arraycopy(products, bias, sums, 0, channels);
+      Arrays.fill(sums, 2 * channels, 3 * channels, 0);
+      return sums;
+    }
+
+    private void observe(Scope scope) {
+      float[] sums = statistics(timesMoments(scope, call.inputs().momentsOfAll(scope, patches), w));
+      for (int tap = 0; tap < depth; tap++) {
+        float offset = call.inputs().offset(tap % patches.image().channels());
+        kernels.add(sums, 0, offset, w, tap * channels, channels);
+      }
+      int values = call.examples() * full.positions();
+      call.context().observe(place.name(), place.moments(scope, call.weights(), sums, 1, values));
     }
 
     private float[] filters(Scope scope, float[] weights) {
@@ -74,11 +101,11 @@ record StemLayer(Patches patches, int at, NormTerms.Place place, boolean rectify
       return filters;
     }
 
-    private float[] timesMoments(Scope scope, float[] filters) {
+    private float[] timesMoments(Scope scope, float[] moments, float[] filters) {
       float[] result = scope.take((long) bias + channels);
       scope
           .product(depth + 1, depth, channels)
-          .left(call.inputs().moments(), 0, Kernels.pad(depth))
+          .left(moments, 0, Kernels.pad(depth))
           .right(filters, 0, channels)
           .into(result, 0, channels);
       return result;
@@ -181,10 +208,11 @@ record StemLayer(Patches patches, int at, NormTerms.Place place, boolean rectify
     }
 
     @Override
-    public float[] backward(float[] dy, float[] gradient) {
+    public float[] backward(float[] dy, Back back) {
       Scope scope = call.scope();
+      float[] gradient = back.gradient();
       g = foldedGradient(scope, dy);
-      float[] terms = norm.backward(scope, dots(scope, w, g), gradient);
+      float[] terms = norm.backward(scope, norm.centred(dots(scope, w, g), false), gradient);
       kernels.add(gradient, at, 1, mixed(scope, norm.direct(scope), g, g), 0, bias);
       kernels.add(gradient, at, 1, mixed(scope, terms, cw, cw), 0, bias);
       return dy;
@@ -193,16 +221,22 @@ record StemLayer(Patches patches, int at, NormTerms.Place place, boolean rectify
     @Override
     public float[] tangent(Scope scope, float[] tx, float[] v) {
       tw = filters(scope, v);
-      tcw = timesMoments(scope, tw);
+      tcw = timesMoments(scope, call.inputs().moments(), tw);
       float[] ty = scope.take(call.examples(), out);
       apply(scope, mixed(scope, norm.tangent(scope, dots(scope, w, tcw), v), tw, w), ty);
       return ty;
     }
 
     @Override
-    public float[] tangentBackward(Scope scope, float[] tdy, float[] turnedV, float[] product) {
+    public float[] tangentBackward(Scope scope, float[] tdy, Back back) {
+      float[] product = back.gradient();
       float[] tg = foldedGradient(scope, tdy);
-      float[] terms = norm.tangentBackward(scope, dots(scope, w, tg), dots(scope, tw, g), product);
+      float[] terms =
+          norm.tangentBackward(
+              scope,
+              norm.centred(dots(scope, w, tg), false),
+              norm.centred(dots(scope, tw, g), true),
+              product);
       kernels.add(product, at, 1, mixed(scope, norm.tangentDirect(scope), tg, g), 0, bias);
       kernels.add(product, at, 1, mixed(scope, terms, cw, tcw), 0, bias);
       return tdy;

@@ -20,26 +20,46 @@ final class TaskInputs {
   private final int count;
   private final int measured;
   private final float[] values;
+  private final float[] offsets;
   private final float[] moments;
 
+  /** Examples in PyTorch's order. */
+  record Examples(ByteBuffer bytes, DataType type, int count) {
+    static Examples of(PlainArray set) {
+      return new Examples(set.bytes(), set.type(), (int) set.shape().head());
+    }
+  }
+
   /** Joins sets of examples, of which the first gives the norms their statistics. */
-  TaskInputs(Scope scope, SimdLayer first, List<PlainArray> sets) {
-    int size = (int) sets.get(0).shape().slice(1).size();
-    Patches patches = first instanceof StemLayer stem ? stem.patches() : null;
-    measured = (int) sets.get(0).shape().head();
-    count = measured + (sets.size() > 1 ? (int) sets.get(1).shape().head() : 0);
-    values = scope.take((long) count * (patches == null ? size : patches.length()));
-    float[] image = patches == null ? values : scope.take(size);
-    float[] offsets = image;
+  TaskInputs(Scope scope, SimdNetwork network, List<PlainArray> sets) {
+    this(
+        scope, network, sets.stream().map(Examples::of).toList(), (int) sets.get(0).shape().head());
+  }
+
+  /**
+   * Joins sets of examples, of which some leading ones give the statistics, or none if those are
+   * given.
+   */
+  TaskInputs(Scope scope, SimdNetwork network, List<Examples> sets, int measured) {
+    MapLayout layout = network.input();
+    int size = layout.values();
+    Patches patches = network.patches();
+    this.measured = measured;
+    count = sets.stream().mapToInt(Examples::count).sum();
+    values = scope.take((long) count * (patches == null ? layout.grid().size() : patches.length()));
+    offsets = scope.filled(patches == null ? 0 : layout.channels(), 0);
+    float[] image = scope.take(size);
     int example = 0;
-    for (PlainArray set : sets) {
-      ByteBuffer bytes = set.bytes();
-      for (int e = 0; e < set.shape().head(); e++, example++) {
-        read(bytes, set.type(), e * size, size, image, patches == null ? example * size : 0);
-        if (patches != null) {
-          offsets = example == 0 ? means(scope, image, patches.image()) : offsets;
-          patches.write(image, offsets, values, example * patches.length());
+    for (Examples set : sets) {
+      for (int e = 0; e < set.count(); e++, example++) {
+        read(set.bytes(), set.type(), e * size, size, image);
+        if (patches == null) {
+          layout.write(image, 0, values, example);
+          continue;
+        } else if (example == 0 && measured > 0) {
+          means(image, patches.image(), offsets);
         }
+        patches.write(image, offsets, values, example * patches.length());
       }
     }
     moments = patches == null ? values : patches.moments(scope, values, measured);
@@ -49,6 +69,7 @@ final class TaskInputs {
     this.count = count;
     this.measured = measured;
     this.values = values;
+    this.offsets = values;
     this.moments = values;
   }
 
@@ -57,30 +78,27 @@ final class TaskInputs {
     return new TaskInputs(examples, first, values);
   }
 
-  private static void read(
-      ByteBuffer bytes, DataType type, int from, int length, float[] to, int at) {
+  private static void read(ByteBuffer bytes, DataType type, int from, int length, float[] to) {
     if (type == DataType.UINT8) {
       for (int i = 0; i < length; i++) {
-        to[at + i] = PIXELS[bytes.get(from + i) & 255];
+        to[i] = PIXELS[bytes.get(from + i) & 255];
       }
     } else if (type == DataType.FLOAT32) {
-      bytes.asFloatBuffer().get(from, to, at, length);
+      bytes.asFloatBuffer().get(from, to, 0, length);
     } else {
       for (int i = 0; i < length; i++) {
-        to[at + i] = (float) bytes.getDouble((from + i) * Double.BYTES);
+        to[i] = (float) bytes.getDouble((from + i) * Double.BYTES);
       }
     }
   }
 
-  private static float[] means(Scope scope, float[] pixels, FeatureMap image) {
-    float[] means = scope.filled(image.channels(), 0);
+  private static void means(float[] pixels, FeatureMap image, float[] means) {
     for (int channel = 0; channel < image.channels(); channel++) {
       for (int i = 0; i < image.positions(); i++) {
         means[channel] += pixels[channel * image.positions() + i];
       }
       means[channel] /= image.positions();
     }
-    return means;
   }
 
   int count() {
@@ -92,7 +110,7 @@ final class TaskInputs {
     return measured;
   }
 
-  /** Returns rows of features, or the strips of {@link Patches}. */
+  /** Returns feature maps, or the strips of {@link Patches}. */
   float[] values() {
     return values;
   }
@@ -100,5 +118,15 @@ final class TaskInputs {
   /** Returns the {@link Patches#moments} of the measured images. */
   float[] moments() {
     return moments;
+  }
+
+  /** Returns those of all images. */
+  float[] momentsOfAll(Scope scope, Patches patches) {
+    return measured == count ? moments : patches.moments(scope, values, count);
+  }
+
+  /** Returns what was taken off a channel of the patches. */
+  float offset(int channel) {
+    return offsets[channel];
   }
 }

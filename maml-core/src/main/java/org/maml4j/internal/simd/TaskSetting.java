@@ -49,11 +49,17 @@ final class TaskSetting {
 
   /** Lays out a task, and runs what does not depend on its steps. */
   TaskFront front(Task task) {
+    FilterLayer dense = network.firstDense().orElse(null);
     return firstAdapted == 0
-            && network.layers().get(0) instanceof FilterLayer dense
+            && dense != null
             && task.supportX().shape().head() < dense.in().channels() / 2
         ? new GramFront(this, task, dense)
         : new FixedFront(this, task);
+  }
+
+  /** Starts on a pass without dropout, whose norms measure their own statistics. */
+  static SimdLayer.Call call(Scope scope, float[] weights, TaskInputs inputs) {
+    return new SimdLayer.Call(scope, weights, inputs, PassContext.PLAIN);
   }
 
   /** Tells whether the steps are taken a second time, instead of being kept. */

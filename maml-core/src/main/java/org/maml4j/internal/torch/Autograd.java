@@ -6,7 +6,9 @@ import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.NDManager;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.maml4j.InputException;
 
 /**
@@ -61,7 +63,38 @@ public final class Autograd {
                 out.append(g)
             out.append(torch.tensor(unused, dtype=4))
             return out
+
+          def pull(ys: List[Tensor], bars: List[Tensor], xs: List[Tensor],
+                   keep: bool, record: bool) -> List[Tensor]:
+            seeds = annotate(List[Optional[Tensor]], [])
+            for bar in bars:
+              seeds.append(bar)
+            gradients = torch.autograd.grad(ys, xs, seeds, keep, record, True)
+            out = annotate(List[Tensor], [])
+            used = [-1]
+            for i in range(len(xs)):
+              g = gradients[i]
+              if g is not None:
+                used.append(i)
+                out.append(g)
+            out.append(torch.tensor(used, dtype=4))
+            return out
+
+          def tracked(xs: List[Tensor], beside: List[Tensor]) -> List[Tensor]:
+            out = annotate(List[Tensor], [])
+            for x in xs:
+              if x.requires_grad:
+                out.append(x)
+            for i in range(len(beside)):
+              if xs[i].requires_grad:
+                out.append(beside[i])
+            return out
           """);
+
+  private static final String FREED =
+      "A first-order adapt has already used this loss or a part of it, and freed its graph."
+          + " For another step, compute the loss again. To keep it for the outer loss, step"
+          + " with learner.descend(learner.gradient(loss)).";
 
   private Autograd() {}
 
@@ -120,17 +153,10 @@ public final class Autograd {
   /** Differentiates a loss with respect to each input. */
   public static Gradients of(
       NDManager owner, NDArray loss, Collection<NDArray> inputs, Graph graph) {
-    Tensors.requireOpen("The loss", loss);
-    if (loss.size() != 1) {
-      throw new InputException(
-          "A loss must be one number, but this one has the shape %s. Take its mean."
-              .formatted(loss.getShape()));
-    }
-    NDList values = grad(owner, loss, inputs, graph);
+    requireNumber(loss);
+    NDList values = call(owner, "grad", graph, loss, inputs);
     if (values.isEmpty()) {
-      throw new InputException(
-          "This loss does not depend on the learner's parameters. Compute it from the result of"
-              + " forward() with NDArray operations, on the same thread.");
+      throw unconnected();
     }
     try (NDArray unused = values.remove(values.size() - 1)) {
       long[] positions = unused.size() == 0 ? new long[0] : unused.toLongArray();
@@ -138,25 +164,82 @@ public final class Autograd {
     }
   }
 
-  /** Tells whether a loss depends on any of the inputs. It may cost a backward pass. */
-  public static boolean reaches(NDManager parent, NDArray loss, Collection<NDArray> inputs) {
-    try (NDManager scope = parent.newSubManager()) {
-      return !inputs.isEmpty()
-          && of(scope, loss, inputs, Graph.KEEP).unused().size() < inputs.size();
+  /** Requires one number that has a history. */
+  public static void requireLoss(NDArray loss) {
+    requireNumber(loss);
+    if (!isTracked(List.of(loss))) {
+      throw unconnected();
     }
   }
 
-  private static NDList grad(
-      NDManager owner, NDArray loss, Collection<NDArray> inputs, Graph graph) {
+  private static void requireNumber(NDArray loss) {
+    Tensors.requireOpen("The loss", loss);
+    if (loss.size() != 1) {
+      throw new InputException(
+          "A loss must be one number, but this one has the shape %s. Take its mean."
+              .formatted(loss.getShape()));
+    }
+  }
+
+  private static InputException unconnected() {
+    return new InputException(
+        "This loss does not depend on the learner's parameters. Compute it from the result of"
+            + " forward() with NDArray operations, on the same thread.");
+  }
+
+  /** Tells whether gradients flow to any of these tensors. */
+  public static boolean isTracked(List<NDArray> tensors) {
+    try (NDList tracked = tracked(tensors.get(0).getManager(), tensors)) {
+      return !tracked.isEmpty();
+    }
+  }
+
+  /** Returns those tensors to which gradients flow. */
+  public static NDList tracked(NDManager owner, List<NDArray> tensors) {
+    return tracked(owner, tensors, List.of());
+  }
+
+  /** Returns those tensors, and then what stands at their positions in another list. */
+  public static NDList tracked(NDManager owner, List<NDArray> tensors, List<NDArray> beside) {
+    return SCRIPT.call(owner, "tracked", tensors, beside);
+  }
+
+  /**
+   * Carries cotangents back from some outputs, which all have a history.
+   *
+   * @return by position, the cotangents of those inputs that are reached
+   */
+  public static Map<Integer, NDArray> pull(
+      NDManager owner,
+      List<NDArray> outputs,
+      List<NDArray> cotangents,
+      List<NDArray> inputs,
+      Graph graph) {
+    NDList values = call(owner, "pull", graph, outputs, cotangents, inputs);
+    try (NDArray used = values.remove(values.size() - 1)) {
+      long[] positions = used.toLongArray(); // After one that keeps it from being empty.
+      Map<Integer, NDArray> reached = new LinkedHashMap<>();
+      for (int i = 0; i < values.size(); i++) {
+        reached.put((int) positions[i + 1], values.get(i));
+      }
+      return reached;
+    }
+  }
+
+  /** Returns the error of a loss whose graph has been freed. */
+  public static InputException freed() {
+    return new InputException(FREED);
+  }
+
+  private static NDList call(NDManager owner, String function, Graph graph, Object... tensors) {
+    Object[] arguments = Arrays.copyOf(tensors, tensors.length + 2);
+    arguments[tensors.length] = graph != Graph.FREE;
+    arguments[tensors.length + 1] = graph == Graph.EXTEND;
     try {
-      return SCRIPT.call(owner, "grad", loss, inputs, graph != Graph.FREE, graph == Graph.EXTEND);
+      return SCRIPT.call(owner, function, arguments);
     } catch (EngineException e) {
       if (String.valueOf(e.getMessage()).contains("backward through the graph a second time")) {
-        throw new InputException(
-            "A first-order adapt has already used this loss or a part of it, and freed its graph."
-                + " For another step, compute the loss again. To keep it for the outer loss, step"
-                + " with learner.descend(learner.gradient(loss)).",
-            e);
+        throw new InputException(FREED, e);
       }
       throw e;
     }

@@ -3,6 +3,7 @@ package org.maml4j.internal.torch;
 import ai.djl.ndarray.NDScope;
 import ai.djl.ndarray.types.Shape;
 import ai.djl.ndarray.types.SparseFormat;
+import ai.djl.nn.LambdaBlock;
 import ai.djl.nn.ParallelBlock;
 import ai.djl.nn.convolutional.Deconvolution;
 import ai.djl.nn.core.Embedding;
@@ -10,6 +11,7 @@ import ai.djl.nn.norm.BatchNorm;
 import ai.djl.nn.norm.Dropout;
 import ai.djl.nn.recurrent.RNN;
 import ai.djl.nn.recurrent.RecurrentBlock;
+import ai.djl.pytorch.engine.PtGradientCollector;
 import ai.djl.pytorch.engine.PtNDArray;
 import ai.djl.pytorch.jni.IValue;
 import java.lang.invoke.MethodHandles;
@@ -18,6 +20,7 @@ import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.util.IdentityHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.internal.OtherDjlError;
@@ -40,6 +43,8 @@ public enum DjlMember {
   ARRAY_BUFFER(() -> field(PtNDArray.class, "dataRef", ByteBuffer.class)),
   SCOPE_MEMBERS(() -> field(NDScope.class, "resources", IdentityHashMap.class)),
   SCOPE_STACK(() -> field(NDScope.class, "SCOPE_STACK", ThreadLocal.class)),
+  COLLECTING(() -> field(PtGradientCollector.class, "isCollecting", AtomicBoolean.class)),
+  BLOCK_FUNCTION(() -> field(LambdaBlock.class, "lambda", Function.class)),
   PARALLEL_JOIN(() -> field(ParallelBlock.class, "function", Function.class)),
   DROPOUT_RATE(() -> field(Dropout.class, "rate", float.class)),
   NORM_AXIS(() -> field(BatchNorm.class, "axis", int.class)),

@@ -4,6 +4,7 @@ import ai.djl.ndarray.NDManager;
 import ai.djl.pytorch.jni.JniUtils;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /**
@@ -13,6 +14,8 @@ import java.util.function.Supplier;
 public final class GradientMode {
   private static final ThreadLocal<GradientMode> OF_THREAD =
       ThreadLocal.withInitial(GradientMode::new);
+
+  private static final AtomicBoolean COLLECTING = DjlMember.COLLECTING.read(null);
 
   private final Set<NDManager> borrowers = ConcurrentHashMap.newKeySet();
   private boolean switchedOn;
@@ -54,5 +57,10 @@ public final class GradientMode {
       OF_THREAD.set(outer);
       JniUtils.setGradMode(recording);
     }
+  }
+
+  /** Tells whether the host program has one of DJL's gradient collectors open. */
+  public static boolean isCollecting() {
+    return COLLECTING.get();
   }
 }

@@ -29,6 +29,12 @@ public final class Tensors {
           def cast_all(xs: List[Tensor], dtype: int) -> List[Tensor]:
             return [torch.to(x, dtype) for x in xs]
 
+          def copy(x: Tensor) -> Tensor:
+            return torch.clone(x)
+
+          def zeros(xs: List[Tensor]) -> List[Tensor]:
+            return [x.new_zeros([]).expand_as(x) for x in xs]
+
           def add(sums: List[Tensor], terms: List[Tensor]) -> List[Tensor]:
             return torch._foreach_add(sums, terms)
           """);
@@ -118,6 +124,16 @@ public final class Tensors {
   /** Returns other handles on the same tensors. */
   public static NDList share(NDManager owner, Collection<NDArray> tensors) {
     return SCRIPT.call(owner, "same", tensors);
+  }
+
+  /** Copies a tensor, differentiably. */
+  public static NDArray copy(NDManager owner, NDArray tensor) {
+    return SCRIPT.call(owner, "copy", tensor).head();
+  }
+
+  /** Returns zeros in the tensors' shapes, which take no memory and cannot be written to. */
+  public static NDList zerosLike(NDManager owner, Collection<NDArray> tensors) {
+    return SCRIPT.call(owner, "zeros", tensors);
   }
 
   /** Adds two lists of tensors, item by item. No sums yet stand for zeros. */

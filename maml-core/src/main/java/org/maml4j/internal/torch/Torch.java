@@ -62,6 +62,12 @@ public final class Torch {
     return engine().getVersion();
   }
 
+  /** Returns how many threads each operation of the calling thread uses. */
+  public static int threads() {
+    engine();
+    return JniUtils.getNumThreads();
+  }
+
   /**
    * Sets how many threads each operation of the calling thread uses.
    *

@@ -29,7 +29,6 @@ import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.layers.SingleValues;
-import org.maml4j.internal.tape.FusedLoop;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.internal.torch.Weights;
 
@@ -44,8 +43,8 @@ class RunNormsTest {
       InnerSettings inner = new InnerSettings(Adaptation.of(0), 1, inductive, 0);
       Algorithm unadapted = episode -> episode.model(episode.learner());
       return switch (this) {
-        case FUSED -> new MamlAlgorithm(network, FusedLoop.of(network), inner, inner);
-        case AUTOGRAD -> new MamlAlgorithm(network, new AutogradLoop(network), inner, inner);
+        case FUSED -> InnerLoop.fused(network).under(inner);
+        case AUTOGRAD -> InnerLoop.autograd(network).under(inner);
         case EPISODES ->
             new TaskByTask(unadapted, network, inner, inner, RunningStatistics.NONE, false);
       };

@@ -21,7 +21,6 @@ import org.maml4j.internal.layers.Fixed;
 import org.maml4j.internal.layers.Norm;
 import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.Sequence;
-import org.maml4j.internal.tape.FusedLoop;
 import org.maml4j.layers.Initializer;
 import org.maml4j.optim.Sgd;
 

@@ -17,15 +17,13 @@ import java.util.stream.IntStream;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
-import org.maml4j.internal.batches.InnerLoop;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.batches.Update;
-import org.maml4j.internal.episodes.AutogradLoop;
+import org.maml4j.internal.episodes.InnerLoop;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.simd.SimdLoop;
-import org.maml4j.internal.tape.FusedLoop;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.internal.torch.Weights;
 import org.maml4j.kernels.internal.Kernels;
@@ -79,10 +77,10 @@ record Problem(Sequence network, Map<String, PlainArray> weights, List<Task> tas
             settings.steps(),
             settings.inductive(),
             settings.labelSmoothing());
-    Map<String, double[]> expected = results(new AutogradLoop(network), plain);
-    assertClose(results(FusedLoop.of(network), settings), expected);
+    Map<String, double[]> expected = results(InnerLoop.autograd(network), plain);
+    assertClose(results(InnerLoop.fused(network), settings), expected);
     if (settings.recompute()) {
-      assertClose(results(new AutogradLoop(network), settings), expected);
+      assertClose(results(InnerLoop.autograd(network), settings), expected);
     }
   }
 
@@ -90,7 +88,7 @@ record Problem(Sequence network, Map<String, PlainArray> weights, List<Task> tas
    * Returns the error of our kernels in float32, relative to the length of autograd's in float64.
    */
   double errorOf(Kernels kernels, InnerSettings settings) {
-    Map<String, double[]> expected = results(new AutogradLoop(network), settings);
+    Map<String, double[]> expected = results(InnerLoop.autograd(network), settings);
     SimdLoop loop = new SimdLoop(network, kernels);
     float[] start = loop.packing().pack(weights);
     float[] sum = loop.packing().pack(Map.of());

@@ -26,8 +26,7 @@ import org.maml4j.PyTorchValues;
 import org.maml4j.Task;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.Outcome;
-import org.maml4j.internal.episodes.AutogradLoop;
-import org.maml4j.internal.episodes.MamlAlgorithm;
+import org.maml4j.internal.episodes.InnerLoop;
 import org.maml4j.optim.Adam;
 import org.maml4j.optim.Optimizer;
 import org.maml4j.optim.Sgd;
@@ -41,7 +40,7 @@ class OuterLoopTest {
       Network network, InnerSettings inner, Optimizer optimizer, DataType precision, int workers) {
     return new OuterLoop(
         new TorchComputation(
-            new MamlAlgorithm(network, new AutogradLoop(network), inner, inner),
+            InnerLoop.autograd(network).under(inner),
             optimizer,
             new Hardware(Device.cpu(), precision, workers)),
         new Plan(2, 1),

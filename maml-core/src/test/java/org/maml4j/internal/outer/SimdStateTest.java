@@ -23,8 +23,7 @@ import org.maml4j.DivergedException;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.internal.batches.InnerSettings;
-import org.maml4j.internal.episodes.AutogradLoop;
-import org.maml4j.internal.episodes.MamlAlgorithm;
+import org.maml4j.internal.episodes.InnerLoop;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.simd.SimdLoop;
 import org.maml4j.kernels.internal.ScalarKernels;
@@ -84,7 +83,7 @@ class SimdStateTest {
       OptimizerSettings optimizer, Clipping clipping) {
     Computation plain =
         new TorchComputation(
-            new MamlAlgorithm(NETWORK, new AutogradLoop(NETWORK), INNER, INNER),
+            InnerLoop.autograd(NETWORK).under(INNER),
             optimizer.onTensors(),
             new Hardware(Device.cpu(), DataType.FLOAT64, 1));
     try (OuterLoop expected = new OuterLoop(plain, new Plan(2, 1), 7);

@@ -50,8 +50,7 @@ public final class ComputeOptions {
       Option.of(
               "kernels",
               Kind.oneOf(List.of("auto", SIMD, LIBTORCH)),
-              "simd is our own vector code, for the fused loop in fp32 on a CPU; auto takes it"
-                  + " wherever it can run.")
+              "simd is our own vector code, for fp32 on a CPU; auto takes it wherever it can run.")
           .orElse("auto")
           .in(Group.COMPUTING, Role.PLAN);
 

@@ -105,9 +105,10 @@ final class InnerOptions {
   static final Option<String> INNER_LOOP =
       Option.of(
               "inner-loop",
-              Kind.oneOf(List.of("auto", "autograd", "fused")),
-              "autograd runs any network; fused is tuned for built-in layers; auto takes the"
-                  + " faster, by a fixed rule.")
+              Kind.oneOf(List.of("auto", "autograd", "fused", "tape")),
+              "fused takes MAML's plain steps without a graph; tape runs any algorithm's network on"
+                  + " our own kernels; autograd is libtorch alone; auto takes the fastest, by a"
+                  + " fixed rule.")
           .orElse("auto")
           .in(Group.COMPUTING, Role.PLAN);
   private static final Option<Boolean> RECOMPUTE =

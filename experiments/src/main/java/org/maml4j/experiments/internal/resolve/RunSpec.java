@@ -47,7 +47,7 @@ public record RunSpec(
    * The algorithm.
    *
    * @param running whether testing normalises by running statistics
-   * @param innerLoop {@code auto}, {@code fused} or {@code autograd}
+   * @param innerLoop {@code auto}, {@code fused}, {@code tape} or {@code autograd}
    */
   public record Method(
       MethodSpec spec,

@@ -1,82 +1,89 @@
 package org.maml4j.experiments.internal.run;
 
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.Algorithm;
 import org.maml4j.InputException;
-import org.maml4j.Network;
+import org.maml4j.experiments.internal.resolve.ComputeOptions;
 import org.maml4j.experiments.internal.resolve.RunSpec;
-import org.maml4j.internal.batches.InnerLoop;
 import org.maml4j.internal.batches.InnerSettings;
-import org.maml4j.internal.episodes.AutogradLoop;
 import org.maml4j.internal.episodes.BatchAlgorithm;
-import org.maml4j.internal.episodes.MamlAlgorithm;
+import org.maml4j.internal.episodes.FusedSteps;
 import org.maml4j.internal.episodes.TaskByTask;
-import org.maml4j.internal.tape.FusedLoop;
+import org.maml4j.internal.fused.FusedLoop;
+import org.maml4j.internal.layers.PassEngine;
+import org.maml4j.internal.simd.KernelEngine;
+import org.maml4j.internal.tape.LibraryEngine;
 import org.maml4j.spec.Trait;
 
-/**
- * A run's algorithm over micro-batches on libtorch, and its inner loop: {@code fused} or {@code
- * autograd}.
- */
-public record BatchMethod(BatchAlgorithm algorithm, String innerLoop) {
-  static final String FUSED = "fused";
-  static final String AUTOGRAD = "autograd";
+/** A run's algorithm over micro-batches of tensors. */
+public final class BatchMethod {
+  private BatchMethod() {}
 
-  /** Builds the algorithm, and picks its loop by a fixed rule. */
-  public static BatchMethod of(MethodRequest request) {
-    return of(request, request.run().method().spec().create(request));
+  /** Builds it for single support sets. The tape serves a run whose plan has our own kernels. */
+  public static BatchAlgorithm forPredicting(MethodRequest request) {
+    Algorithm algorithm = request.run().method().spec().create(request);
+    return of(request, algorithm, false, engine(request.run()));
   }
 
-  static BatchMethod of(MethodRequest request, Algorithm algorithm) {
+  /**
+   * Returns the tape's engine for what is done with a run's weights, if its plan and this JVM
+   * allow.
+   */
+  public static @Nullable PassEngine engine(RunSpec run) {
+    return run.compute().kernels().equals(ComputeOptions.LIBTORCH)
+            || run.method().innerLoop().equals(InnerPath.AUTOGRAD)
+            || LibraryEngine.obstacle().isPresent()
+        ? null
+        : new KernelEngine();
+  }
+
+  static BatchAlgorithm of(MethodRequest request, Algorithm algorithm, InnerPath path) {
+    return of(
+        request,
+        algorithm,
+        path.loop().equals(InnerPath.FUSED),
+        path.simd() ? new KernelEngine() : null);
+  }
+
+  private static BatchAlgorithm of(
+      MethodRequest request, Algorithm algorithm, boolean fused, @Nullable PassEngine engine) {
     RunSpec.Method method = request.run().method();
-    Network network = request.network();
-    Optional<InnerSettings> plain =
-        plain(algorithm, method.training()).filter(unused -> !method.spec().has(Trait.STATISTICS));
-    Optional<String> obstacle =
-        obstacle(method, algorithm, settings -> FusedLoop.obstacle(network, settings));
-    boolean onlyPlain = plain.isPresent() && method.spec().has(Trait.PLAIN_STEPS);
-    // The fused loop runs the body again at each step. Against an algorithm's own way, that pays
-    // only for dense layers.
-    boolean pays = onlyPlain || request.run().model().spec().has(Trait.DENSE);
-    boolean fused =
-        method.innerLoop().equals(FUSED)
-            || (method.innerLoop().equals("auto") && pays && obstacle.isEmpty());
-    if (fused && obstacle.isPresent()) {
-      throw new InputException(
-          "--inner-loop fused cannot run this: " + obstacle.get() + ". Use auto or autograd.");
-    } else if (method.training().recompute()
+    boolean onlyPlain =
+        plain(algorithm, method.training()).isPresent()
+            && method.spec().has(Trait.PLAIN_STEPS)
+            && !method.spec().has(Trait.STATISTICS);
+    if (method.training().recompute()
         && !(onlyPlain && request.adaptation().optimizer().slots().isEmpty())) {
       throw new InputException(
           "--checkpoint-inner-steps needs MAML's plain steps, and an inner optimizer without state."
               + " Leave it out.");
-    } else if (fused || onlyPlain) {
-      InnerLoop loop = fused ? FusedLoop.of(network) : new AutogradLoop(network);
-      return new BatchMethod(
-          new MamlAlgorithm(
-              network, loop, plain.orElseThrow(), plain(algorithm, method.testing()).orElseThrow()),
-          fused ? FUSED : AUTOGRAD);
+    } else if (algorithm instanceof BatchAlgorithm batched) {
+      return batched;
     }
-    return new BatchMethod(
-        algorithm instanceof BatchAlgorithm batched
-            ? batched
-            : new TaskByTask(
-                algorithm,
-                network,
-                method.training(),
-                method.testing(),
-                request.statistics(),
-                method.running()),
-        AUTOGRAD);
-  }
-
-  /** Says why a fused loop cannot run an algorithm, given what the loop says of its plain steps. */
-  static Optional<String> obstacle(
-      RunSpec.Method method, Algorithm algorithm, Function<InnerSettings, Optional<String>> loop) {
-    return plain(algorithm, method.training())
-        .filter(unused -> !method.spec().has(Trait.STATISTICS))
-        .map(loop)
-        .orElse(Optional.of("the algorithm does more than take MAML's plain steps"));
+    UnaryOperator<InnerSettings> settings =
+        given -> {
+          InnerSettings own = onlyPlain ? plain(algorithm, given).orElseThrow() : given;
+          return engine == null ? own.with(own.adaptation().autograd()) : own;
+        };
+    TaskByTask tasks =
+        new TaskByTask(
+            algorithm,
+            request.network(),
+            settings.apply(method.training()),
+            settings.apply(method.testing()),
+            request.statistics(),
+            method.running());
+    tasks = onlyPlain ? tasks.ofPlainSteps() : tasks;
+    if (fused) {
+      return new FusedSteps(
+          tasks,
+          FusedLoop.of(request.network()),
+          plain(algorithm, method.training()).orElseThrow(),
+          plain(algorithm, method.testing()).orElseThrow());
+    }
+    return engine == null ? tasks : tasks.on(engine);
   }
 
   static Optional<InnerSettings> plain(Algorithm algorithm, InnerSettings settings) {

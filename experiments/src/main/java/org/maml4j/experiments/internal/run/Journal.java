@@ -30,6 +30,12 @@ record Journal(History history, Listener listener) implements Listener {
   }
 
   @Override
+  public void explained(String reason) {
+    listener.explained(reason);
+    history.log(reason);
+  }
+
+  @Override
   public void resumed(long iteration) {
     listener.resumed(iteration);
     history.log("Resumed at iteration " + iteration);

@@ -11,18 +11,20 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.Adaptation;
 import org.maml4j.InputException;
 import org.maml4j.Network;
 import org.maml4j.experiments.internal.resolve.Backend;
 import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.internal.Wrapper;
 import org.maml4j.internal.batches.InnerSettings;
+import org.maml4j.internal.fused.FusedLoop;
 import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.Residual;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.outer.Hardware;
 import org.maml4j.internal.simd.SimdSize;
-import org.maml4j.internal.tape.FusedLoop;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.Tasksets;
@@ -74,7 +76,7 @@ record MemoryEstimate(double heap, double tensors, boolean certain, String remed
   static MemoryEstimate of(RunSpec run, Tasksets data) {
     Network network = new ModelRequest(run, data.inputShape(), data.outputs()).network();
     MethodRequest request = new MethodRequest(run, network, data.inputShape(), List.of());
-    boolean simd = RunMethod.takesSimd(request, run.method().spec().create(request), advice -> {});
+    boolean simd = InnerPath.of(request, run.method().spec().create(request)).simd();
     return of(request, simd ? threads(run) : 0);
   }
 
@@ -141,8 +143,9 @@ record MemoryEstimate(double heap, double tensors, boolean certain, String remed
     double task = held * activations * together + (steps + 2) * weights;
     double copies = 2 + run.outer().optimizer().onTensors().slots().size();
     double drawn = trains ? workers * microBatch * (support + queries) * example : 0;
-    if (simdThreads > 0) {
-      SimdSize size = SimdSize.of((Sequence) network);
+    Sequence layered = layered(network);
+    if (simdThreads > 0 && layered != null) {
+      SimdSize size = SimdSize.of(layered.layers(), layered.input());
       int busy = Math.min(simdThreads, run.compute().plan().microBatches(batch));
       int group = run.model().spec().has(Trait.DENSE) ? Math.min(microBatch, GROUP) : 1;
       // Testing keeps all threads busy, and its arrays stay beside those of training.
@@ -162,6 +165,12 @@ record MemoryEstimate(double heap, double tensors, boolean certain, String remed
         (workers * task + (copies + 1) * weights) * bytes,
         plain && trains && !run.compute().bfloat16() && adaptsFirstLayer(run, network),
         remedies(run, workers, together, steps));
+  }
+
+  private static @Nullable Sequence layered(Network network) {
+    return network instanceof Wrapper wrapper
+        ? layered(wrapper.network())
+        : network instanceof Sequence sequence ? sequence : null;
   }
 
   /** Returns how many inner steps are alive when the meta-gradient is taken. */

@@ -160,6 +160,7 @@ public final class Resumption {
       folder.describe(described(from), run.given().toMap());
     }
     journal.started(folder.dir(), run.config());
+    journal.explained(run.trainer().explained());
     Result result = training.run(from);
     if (retest) {
       folder.describe(described(from), run.given().toMap());

@@ -103,7 +103,7 @@ public record Run(
         || ComputeOptions.SIMD.equals(asked.toMap().get("kernels"))) {
       return spec;
     }
-    Optional<String> obstacle = RunMethod.obstacle(MethodRequest.of(spec, data));
+    Optional<String> obstacle = InnerPath.obstacle(MethodRequest.of(spec, data));
     if (obstacle.isEmpty() && spec.compute().kernels().equals(ComputeOptions.SIMD)) {
       return spec;
     }

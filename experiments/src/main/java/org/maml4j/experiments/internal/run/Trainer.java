@@ -25,13 +25,15 @@ public final class Trainer implements AutoCloseable {
   private final Config config;
   private final LongFunction<Task> tasks;
   private final OuterLoop loop;
+  private final InnerPath path;
   private final Network network;
   private final List<String> warnings;
 
   private Trainer(LongFunction<Task> tasks, MethodRequest request) {
     RunMethod method = RunMethod.of(request);
     this.spec = request.run();
-    this.config = spec.configOn(method.innerLoop(), method.kernels());
+    this.config = spec.configOn(method.path().loop(), method.path().kernels());
+    this.path = method.path();
     this.network = request.network();
     this.warnings = method.warnings();
     this.tasks = tasks;
@@ -146,5 +148,10 @@ public final class Trainer implements AutoCloseable {
   @Override
   public void close() {
     loop.close();
+  }
+
+  /** Says which inner loop and kernels this takes, and why. */
+  String explained() {
+    return path.explained();
   }
 }

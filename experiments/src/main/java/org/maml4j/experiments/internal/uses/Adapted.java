@@ -20,6 +20,7 @@ import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.experiments.internal.run.BatchMethod;
 import org.maml4j.experiments.internal.run.MethodRequest;
 import org.maml4j.experiments.internal.run.OwnState;
+import org.maml4j.experiments.internal.run.RunMethod;
 import org.maml4j.experiments.internal.run.Saved;
 import org.maml4j.formats.internal.pictures.Background;
 import org.maml4j.formats.internal.pictures.Preprocessing;
@@ -56,6 +57,7 @@ public record Adapted(
         "has no say in a prediction. Leave it out; these have: " + heeded + ".");
     Saved saved = Saved.read(run, checkpoint, overrides, warn);
     RunSpec spec = saved.spec();
+    RunMethod.prepare(spec);
     Preprocessing pixels = spec.data().pixels();
     if (pixels == null) {
       throw new InputException(
@@ -79,9 +81,8 @@ public record Adapted(
   private static Classifier adapt(Saved saved, PlainArray images, PlainArray labels) {
     RunSpec spec = saved.spec();
     BatchAlgorithm algorithm =
-        BatchMethod.of(
-                MethodRequest.of(spec, images.shape().slice(1), spec.data().ways(), List.of()))
-            .algorithm();
+        BatchMethod.forPredicting(
+            MethodRequest.of(spec, images.shape().slice(1), spec.data().ways(), List.of()));
     Map<String, PlainArray> fresh = algorithm.init(0);
     Hardware hardware = spec.compute().hardware().get();
     Device device = hardware.devices().get(0);
@@ -92,9 +93,9 @@ public record Adapted(
     }
   }
 
-  /** Returns a logit for each class, for one image {@code [1, channel, height, width]}. */
-  public double[] logits(PlainArray image) {
-    return using(threads, () -> classifier.logits(image));
+  /** Returns each image's logits, one for each class. */
+  public List<double[]> logits(PlainArray images) {
+    return using(threads, () -> classifier.logits(images));
   }
 
   private static <T> T using(int threads, Supplier<T> work) {

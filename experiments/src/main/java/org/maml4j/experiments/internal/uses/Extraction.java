@@ -15,8 +15,10 @@ import org.maml4j.experiments.internal.checks.DataChecks;
 import org.maml4j.experiments.internal.options.Extension;
 import org.maml4j.experiments.internal.resolve.Overrides;
 import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.experiments.internal.run.BatchMethod;
 import org.maml4j.experiments.internal.run.MethodRequest;
 import org.maml4j.experiments.internal.run.ModelRequest;
+import org.maml4j.experiments.internal.run.RunMethod;
 import org.maml4j.experiments.internal.run.Saved;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.Disk;
@@ -53,6 +55,7 @@ public final class Extraction {
     requireFolder(out);
     Saved saved = Saved.read(run, checkpoint, overrides, listener::warn);
     RunSpec spec = saved.spec();
+    RunMethod.prepare(spec);
     Preprocessing pixels = spec.data().pixels();
     if (pixels == null) {
       throw new InputException(
@@ -104,7 +107,8 @@ public final class Extraction {
           saved.checkpoint().weights(),
           kept,
           hardware.precision(),
-          hardware.devices().get(0));
+          hardware.devices().get(0),
+          BatchMethod.engine(spec));
     } catch (InputException e) {
       throw saved.unfit(e);
     }

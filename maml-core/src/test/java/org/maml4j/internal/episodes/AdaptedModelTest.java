@@ -28,7 +28,7 @@ import org.maml4j.internal.torch.Torch;
 import org.maml4j.internal.torch.Weights;
 import org.maml4j.layers.Initializer;
 
-class FineTunedTest {
+class AdaptedModelTest {
   private static final int WAYS = 5;
   private static final int EXAMPLES = 7;
   private static final double RATE = 0.3;
@@ -62,7 +62,7 @@ class FineTunedTest {
       }
     }
     try (Classifier classifier = adapt(start, steps, x, y)) {
-      assertThat(classifier.logits(PlainArray.of(new double[] {0.7}, 1, 1)))
+      assertThat(classifier.logits(PlainArray.of(new double[] {0.7}, 1, 1)).get(0))
           .containsExactly(line(w, b, 0.7, classes), within(1e-12));
     }
   }
@@ -72,11 +72,12 @@ class FineTunedTest {
   }
 
   private static Classifier adapt(Map<String, PlainArray> start, int steps, double[] x, long[] y) {
-    InnerSettings training = new InnerSettings(Adaptation.of(9), 9, false, 0);
+
     InnerSettings testing = new InnerSettings(Adaptation.of(RATE), steps, false, 0.5);
     try (Weights state = new Weights(start, Set.of(), DataType.FLOAT64, Device.cpu());
         NDManager scope = Torch.newManager(Device.cpu())) {
-      return new MamlAlgorithm(LINE, new AutogradLoop(LINE), training, testing)
+      return InnerLoop.autograd(LINE)
+          .under(testing)
           .adapt(state.view(scope), PlainArray.of(x, EXAMPLES, 1), PlainArray.of(y, EXAMPLES));
     }
   }

@@ -1,4 +1,4 @@
-package org.maml4j.internal.tape;
+package org.maml4j.internal.fused;
 
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
@@ -11,14 +11,11 @@ import org.maml4j.InputException;
 import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.Task;
-import org.maml4j.internal.batches.InnerLoop;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.batches.QueryPass;
 import org.maml4j.internal.batches.Update;
-import org.maml4j.internal.fused.FusedLayers;
-import org.maml4j.internal.fused.TaskGroup;
 import org.maml4j.internal.layers.Convolution;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.layers.SingleValues;
@@ -27,7 +24,7 @@ import org.maml4j.optim.Optimizer;
 import org.maml4j.optim.Sgd;
 
 /** The tuned inner loop, for built-in layers and plain gradient steps. */
-public final class FusedLoop implements InnerLoop {
+public final class FusedLoop {
   private final Sequence network;
   private final SingleValues singleValues = SingleValues.warning();
 
@@ -55,7 +52,7 @@ public final class FusedLoop implements InnerLoop {
         .map(layer -> "the network has layers that it has no rules for, such as " + layer.name());
   }
 
-  @Override
+  /** Returns the gradient of the query losses' sum with respect to the starting parameters. */
   public Update metaGradient(Parameters start, MicroBatch batch, InnerSettings settings) {
     requireNoObstacle(settings);
     batch.tasks().forEach(task -> settings.checkNorms(singleValues, network, task));
@@ -81,7 +78,7 @@ public final class FusedLoop implements InnerLoop {
     return new Update(Parameters.of(names, all), QueryPass.fetch(passes));
   }
 
-  @Override
+  /** Returns each task's final outcome, preceded on request by those before each step. */
   public List<List<Outcome>> evaluate(
       Parameters start, MicroBatch batch, InnerSettings settings, boolean everyStep) {
     requireNoObstacle(settings);

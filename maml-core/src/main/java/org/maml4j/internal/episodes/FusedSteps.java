@@ -3,33 +3,30 @@ package org.maml4j.internal.episodes;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
-import org.maml4j.internal.batches.InnerLoop;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.batches.Update;
+import org.maml4j.internal.fused.FusedLoop;
 
 /**
- * MAML (Finn, Abbeel and Levine, 2017), and its first-order form when the settings say so: the
- * state is the network's initial weights, and the meta-loss is the query loss after adaptation.
+ * An algorithm of plain steps, whose micro-batches libtorch's fused loop takes many tasks at a
+ * time.
  */
-public record MamlAlgorithm(
-    Network network, InnerLoop loop, InnerSettings training, InnerSettings testing)
+public record FusedSteps(
+    BatchAlgorithm algorithm, FusedLoop loop, InnerSettings training, InnerSettings testing)
     implements BatchAlgorithm {
+
   @Override
   public Map<String, PlainArray> init(long seed) {
-    Map<String, PlainArray> weights = network.init(seed);
-    // A mistyped pattern is reported here, before any training.
-    training.adaptation().adapted(network, weights.keySet());
-    return weights;
+    return algorithm.init(seed);
   }
 
   @Override
   public Set<String> frozen() {
-    return network.frozen();
+    return algorithm.frozen();
   }
 
   @Override
@@ -44,6 +41,6 @@ public record MamlAlgorithm(
 
   @Override
   public Classifier adapt(Parameters state, PlainArray supportX, PlainArray labels) {
-    return FineTuned.of(network, state, testing, supportX, labels);
+    return algorithm.adapt(state, supportX, labels);
   }
 }

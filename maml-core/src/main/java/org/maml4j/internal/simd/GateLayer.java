@@ -1,0 +1,58 @@
+package org.maml4j.internal.simd;
+
+import org.jspecify.annotations.Nullable;
+import org.maml4j.internal.layers.Dropout;
+import org.maml4j.kernels.internal.Workspace.Scope;
+
+/**
+ * A ReLU, a leaky one or dropout: each value times one of two factors. With neither a slope nor
+ * dropout it only copies.
+ *
+ * @param slope the factor of values that are not positive, without dropout
+ */
+record GateLayer(MapLayout layout, float slope, @Nullable Dropout dropout) implements SimdLayer {
+
+  @Override
+  public Pass forward(Call call, float[] x) {
+    Scope scope = call.scope();
+    int length = Math.multiplyExact(call.examples(), floats());
+    byte[] kept =
+        dropout == null ? null : call.context().kept(dropout, call.examples() * layout.values());
+    float[] y = scope.copy(x, length);
+    float[] open = kept == null ? y : mask(scope, kept, call.examples());
+    float positive = kept == null || dropout == null ? 1 : 1 / (float) (1 - dropout.rate());
+    float otherwise = kept == null ? slope : 0;
+    LinearPass pass =
+        new LinearPass(scope, y) {
+          @Override
+          float[] along(Scope owner, float[] values) {
+            owner.kernels().scale(values, open, length, positive, otherwise);
+            return values;
+          }
+
+          @Override
+          float[] against(Scope owner, float[] values) {
+            return along(owner, values);
+          }
+        };
+    pass.along(scope, y);
+    return pass;
+  }
+
+  private float[] mask(Scope scope, byte[] kept, int examples) {
+    float[] mask = scope.take(examples, layout.grid());
+    float[] one = scope.take(layout.values());
+    for (int e = 0; e < examples; e++) {
+      for (int i = 0; i < layout.values(); i++) {
+        one[i] = kept[e * layout.values() + i] & 1;
+      }
+      layout.write(one, 0, mask, e);
+    }
+    return mask;
+  }
+
+  @Override
+  public int floats() {
+    return layout.grid().size();
+  }
+}
