@@ -66,10 +66,18 @@ def check_small_heap(scratch: Path) -> None:
     assert result["kernels"] == "libtorch" and "Start a new run with -Xmx" in log, log
 
 
+def check_the_tape(scratch: Path) -> None:
+    program = Path(__file__).with_name("EveryAlgorithm.java")
+    command = ["java", "--add-modules=jdk.incubator.vector", "-cp", JAR, str(program), str(scratch / "tape")]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
         os.environ["MAML_CACHE_DIR"] = str(Path(folder) / "cache")
-        jobs = [pool.submit(check, Path(folder)) for check in (check_without_the_module, check_small_heap)]
+        checks = (check_the_tape, check_without_the_module, check_small_heap)
+        jobs = [pool.submit(check, Path(folder)) for check in checks]
         jobs += [pool.submit(check_bits, Path(folder), algorithm) for algorithm in CASES]
         for job in jobs:
             job.result()

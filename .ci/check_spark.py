@@ -102,7 +102,11 @@ class Checks:
         result = self.cluster.submit([*TINY, "--runs-dir", "simd"], flags).result()
         assert result["kernels"] == "simd", result
         self.same(result, self.cluster.local([*TINY, "--runs-dir", "simd-threads"], flags=()).result(), STEPS)
-        print("Our own kernels give the bits of threads.")
+        taped = [*TINY, "--algorithm", "maml++", "--model", "omniglot-cnn", "--width", "8", "--adaptation-steps", "2"]
+        result = self.cluster.submit([*taped, "--runs-dir", "tape"], flags).result()
+        assert result["inner_loop"] == "tape", result
+        self.same(result, self.cluster.local([*taped, "--runs-dir", "tape-threads"], flags=()).result(), STEPS)
+        print("Our own kernels give the bits of threads, in the fused loop and on the tape.")
 
     def killed_executor(self, expected: dict) -> None:
         self.set_trap(7)

@@ -124,7 +124,7 @@ class ClosedFormTest {
     try (Classifier classifier =
         bench.with(bench.algorithm().init(0), s -> bench.algorithm().adapt(s, support, labels))) {
       for (int repeat = 0; repeat < 2; repeat++) {
-        double[] logits = classifier.logits(PlainArray.of(new double[] {0, 2}, 1, 2));
+        double[] logits = classifier.logits(PlainArray.of(new double[] {0, 2}, 1, 2)).get(0);
         assertThat(logits[0] - logits[1]).isCloseTo(-4 - -16, within(1e-12));
       }
     }

@@ -35,7 +35,10 @@ import org.maml4j.internal.batches.Update;
 import org.maml4j.internal.episodes.InnerLoop;
 import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.internal.episodes.TaskByTask;
+import org.maml4j.internal.simd.KernelEngine;
+import org.maml4j.internal.tape.AutogradEngine;
 import org.maml4j.internal.torch.Torch;
+import org.maml4j.kernels.internal.ScalarKernels;
 
 /** Holds every way to a meta-gradient equal to learn2learn's, in float64. */
 class GoldenTest {
@@ -90,6 +93,34 @@ class GoldenTest {
   @MethodSource("cases")
   void theFusedLoopMatchesLearn2learn(Golden golden, String name) {
     assertMatches(golden, name, InnerLoop.fused(golden.network));
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void theTapeMatchesLearn2learn(Golden golden, String name) {
+    assertMatches(golden, name, InnerLoop.tape(golden.network, new AutogradEngine()));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theTapeOnOurKernelsMatchesLearn2learnInSinglePrecision(Golden golden) {
+    InnerLoop tape = InnerLoop.tape(golden.network, new KernelEngine(new ScalarKernels()));
+    Result result =
+        Result.of(
+            tape, golden.under("init/"), golden.tasks(), CASES.get("maml-3"), DataType.FLOAT32);
+
+    Map<String, PlainArray> expected = golden.under("maml-3/grad/");
+    double largest =
+        expected.values().stream()
+            .flatMapToDouble(part -> Arrays.stream(part.toDoubles()))
+            .map(Math::abs)
+            .max()
+            .orElseThrow();
+    expected.forEach(
+        (key, value) ->
+            assertThat(result.gradient().get(key))
+                .as(key)
+                .containsExactly(value.toDoubles(), within(1e-4 * largest)));
   }
 
   @ParameterizedTest

@@ -1,6 +1,8 @@
 package org.maml4j.kernels.internal;
 
+import java.util.Arrays;
 import java.util.List;
+import org.maml4j.kernels.internal.Filter.Term;
 import org.maml4j.kernels.internal.Workspace.Scope;
 
 /**
@@ -19,6 +21,10 @@ record DirectFilter(FeatureMap in, FeatureMap out, int size, int stride, int exa
 
   @Override
   public void forward(Scope scope, List<Term> terms, float[] z) {
+    if (isLarge()) {
+      byTaps(scope, terms, z, false);
+      return;
+    }
     for (int t = 0; t < terms.size(); t++) {
       for (int y = 0; y < out.height(); y++) {
         for (int x = 0; x < out.width(); x++) {
@@ -46,6 +52,10 @@ record DirectFilter(FeatureMap in, FeatureMap out, int size, int stride, int exa
 
   @Override
   public void inputGradient(Scope scope, List<Term> terms, float[] dx) {
+    if (isLarge()) {
+      byTaps(scope, terms, dx, true);
+      return;
+    }
     for (int y = 0; y < in.height(); y++) {
       for (int x = 0; x < in.width(); x++) {
         int row = firstOutput(y + pad() - size + 1);
@@ -63,6 +73,45 @@ record DirectFilter(FeatureMap in, FeatureMap out, int size, int stride, int exa
               .right(term.weights(), term.at() + first * tap(), in.channels())
               .runs(rows, out.row(), size * tap())
               .into(dx, y * in.row() + x * in.channels(), in.size(), t > 0);
+        }
+      }
+    }
+  }
+
+  /** Tells whether the weights would leave the cache between two positions. */
+  private boolean isLarge() {
+    return out.positions() > 1 && (long) size * size * tap() > 4 * MatrixProduct.CACHED;
+  }
+
+  /**
+   * Reads the weights once, a block at a time for all positions: forward, or turned and backward.
+   */
+  private void byTaps(Scope scope, List<Term> terms, float[] result, boolean backward) {
+    FeatureMap from = backward ? out : in;
+    FeatureMap to = backward ? in : out;
+    int block = MatrixProduct.rowsInCache(to.channels());
+    Arrays.fill(result, 0, examples * to.size(), 0);
+    for (Term term : terms) {
+      for (int i = 0; i < size * size; i++) {
+        int place =
+            backward ? place(i / size, size, stride) * size + place(i % size, size, stride) : i;
+        for (int k = 0; k < from.channels(); k += block) {
+          for (int output = 0; output < out.positions(); output++) {
+            int y = output / out.width() * stride + i / size - pad();
+            int x = output % out.width() * stride + i % size - pad();
+            int input = y * in.width() + x;
+            if (y >= 0 && y < in.height() && x >= 0 && x < in.width()) {
+              scope
+                  .product(examples, Math.min(block, from.channels() - k), to.channels())
+                  .left(
+                      term.examples(),
+                      (backward ? output : input) * from.channels() + k,
+                      from.size())
+                  .right(
+                      term.weights(), term.at() + place * tap() + k * to.channels(), to.channels())
+                  .into(result, (backward ? input : output) * to.channels(), to.size(), true);
+            }
+          }
         }
       }
     }

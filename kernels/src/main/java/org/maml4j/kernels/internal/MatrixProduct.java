@@ -13,6 +13,11 @@ public final class MatrixProduct {
   /** The base of a product that has none. It is as long as the widest tile. */
   static final float[] ZERO = new float[2 * Kernels.PANEL];
 
+  /** The floats of a right factor that stay in the second cache beside the other operands. */
+  static final int CACHED = 32 * 1024;
+
+  private static final int WIDEST = 1024;
+
   private final Kernels kernels;
 
   int rows;
@@ -36,6 +41,13 @@ public final class MatrixProduct {
     int at;
     int stride;
     int step;
+
+    private Operand copy() {
+      Operand copy = new Operand();
+      copy.set(values, at, stride);
+      copy.step = step;
+      return copy;
+    }
 
     private void set(float[] array, int first, int rowStride) {
       values = array;
@@ -109,7 +121,44 @@ public final class MatrixProduct {
   /** Computes the result. */
   public void into(float[] values, int at, int stride) {
     result.set(values, at, stride);
-    kernels.multiply(this);
+    if (sparse || rows <= 5 || (long) runs * depth * columns <= 2 * CACHED) {
+      kernels.multiply(this);
+    } else {
+      inBlocks();
+    }
+  }
+
+  /** Cuts up a large right factor, so that each block stays in the cache for all rows. */
+  private void inBlocks() {
+    int allRuns = runs;
+    int allDepth = depth;
+    int allColumns = columns;
+    Operand a = left.copy();
+    Operand b = right.copy();
+    Operand c = result.copy();
+    Operand start = base.copy();
+    int width = Math.min(allColumns, WIDEST);
+    int height = rowsInCache(width);
+    runs = 1;
+    for (int run = 0; run < allRuns; run++) {
+      for (int k = 0; k < allDepth; k += height) {
+        Operand sum = run == 0 && k == 0 ? start : c;
+        depth = Math.min(height, allDepth - k);
+        left.at = a.at + run * a.step + k * (transposed ? a.stride : 1);
+        for (int column = 0; column < allColumns; column += width) {
+          columns = Math.min(width, allColumns - column);
+          right.at = b.at + run * b.step + k * b.stride + column;
+          base.set(sum.values, sum.at + column, sum.stride);
+          result.at = c.at + column;
+          kernels.multiply(this);
+        }
+      }
+    }
+  }
+
+  /** Returns how many rows of a right factor to take at a time. */
+  static int rowsInCache(int columns) {
+    return Math.max(64, CACHED / columns / 32 * 32);
   }
 
   /** Computes the result, which is added to what is there or else replaces it. */

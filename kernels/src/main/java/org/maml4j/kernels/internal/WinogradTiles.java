@@ -25,13 +25,14 @@ final class WinogradTiles {
   private final Walk writeColumns;
   private final Walk writeRows;
 
-  WinogradTiles(FeatureMap grid, int examples) {
+  /** Takes chunks of about 40 tiles, or a multiple of that. */
+  WinogradTiles(FeatureMap grid, int examples, int multiple) {
     int channels = grid.channels();
     this.grid = grid;
     this.across = (grid.width() + 3) / 4;
     this.down = (grid.height() + 3) / 4;
     this.bands = examples * down;
-    this.bandsOfChunk = 5 * Math.max(1, 8 / across);
+    this.bandsOfChunk = Math.min(bands, multiple * 5 * Math.max(1, 8 / across));
     this.plane = bandsOfChunk * across * channels;
     this.padded = (4 * across + 2) * channels;
     this.readRows = new Walk(1, grid.row(), grid.row(), 0, padded, 0);

@@ -45,6 +45,25 @@ class FilterTest {
         1e-5);
   }
 
+  @Property(tries = 6, seed = "3", shrinking = ShrinkingMode.OFF)
+  void weightsThatAreTakenInBlocksGiveTheSame(@ForAll long seed) {
+    Random random = new Random(seed);
+    FeatureMap in = new FeatureMap(3, 2 + random.nextInt(4), 224 + 32 * random.nextInt(3));
+    int stride = 1 + random.nextInt(2);
+    DirectFilter direct = new DirectFilter(in, in.convolved(stride, 320), 3, stride, 1);
+    check(direct, direct, random, 4e-6);
+    check(
+        new WinogradFilter(in, 320, 1),
+        new DirectFilter(in, in.convolved(1, 320), 3, 1, 1),
+        random,
+        2e-5);
+
+    FeatureMap row = new FeatureMap(1, 1, 96 + 32 * random.nextInt(3));
+    DirectFilter dense =
+        new DirectFilter(row, row.convolved(1, 1088), 1, 1, 7 + random.nextInt(70));
+    check(dense, dense, random, 4e-6);
+  }
+
   private static FeatureMap draw(Random random, int most) {
     return new FeatureMap(
         1 + random.nextInt(most), 1 + random.nextInt(most), 32 * (1 + random.nextInt(2)));

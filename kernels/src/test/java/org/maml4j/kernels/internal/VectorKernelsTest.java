@@ -108,6 +108,7 @@ class VectorKernelsTest {
           kernels.sums(a, b, sizes.nextInt(9), rows, n, d);
           kernels.combine(c, a, b, sizes.nextInt(9), rows, n, d, sizes.nextBoolean());
           kernels.gate(a, b, sizes.nextInt(9), rows * n);
+          kernels.scale(c, a, rows * n, sizes.nextFloat(), sizes.nextFloat());
           kernels.add(b, sizes.nextInt(9), sizes.nextFloat(), c, sizes.nextInt(9), rows * n);
         });
   }

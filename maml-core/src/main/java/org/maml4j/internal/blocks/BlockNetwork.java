@@ -64,7 +64,9 @@ public final class BlockNetwork implements Network {
             trial);
     this.body = translator.chain(source.body(), new NDList(sample));
     NDList features = single(this.body.forward(trial, new NDList(sample)));
-    this.head = translator.chain(source.head(), features);
+    Stage last = translator.chain(source.head(), features);
+    // As a built-in network's, the head is too small for the tape.
+    this.head = last instanceof LayeredStage layered ? layered.blocks() : last;
     single(this.head.forward(trial, features));
     this.norms = translator.norms();
     this.boundToBatch = translator.boundToBatch();

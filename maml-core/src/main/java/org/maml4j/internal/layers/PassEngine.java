@@ -2,13 +2,12 @@ package org.maml4j.internal.layers;
 
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
-import java.util.List;
 
 /** Runs built-in layers forward, backward and along a tangent, without a graph. */
 public interface PassEngine {
 
-  /** Tells whether it runs these layers on a batch like this one. */
-  boolean takes(List<Operation> layers, NDArray x, boolean inputGradient);
+  /** Tells whether it runs this call. */
+  boolean takes(LayerCall call);
 
   /** Runs the layers, and tells the norms' observers. The pass keeps what it needs of the call. */
   Forward forward(LayerCall call);

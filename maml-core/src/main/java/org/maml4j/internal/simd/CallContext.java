@@ -46,11 +46,6 @@ final class CallContext implements PassContext {
     return !given.isEmpty() ? 0 : rows == 0 ? examples : (int) rows;
   }
 
-  /** Tells whether each example's outputs follow from that example alone, wherever it lies. */
-  boolean isByExample() {
-    return given.size() == call.norms().size() && !observes() && !call.context().isTraining();
-  }
-
   @Override
   public float @Nullable [] given(String norm) {
     return given.get(norm);

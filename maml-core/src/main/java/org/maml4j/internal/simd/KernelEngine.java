@@ -8,86 +8,78 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.maml4j.internal.layers.Convolution;
-import org.maml4j.internal.layers.Dense;
 import org.maml4j.internal.layers.LayerCall;
 import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.PassEngine;
 import org.maml4j.kernels.internal.Kernels;
-import org.maml4j.kernels.internal.VectorSupport;
 import org.maml4j.kernels.internal.Workspace;
 
 /** Passes on our own kernels, for float32 tensors on the CPU. Many threads may use it at once. */
 public final class KernelEngine implements PassEngine {
-  /**
-   * Below this many multiplications for one example, crossing over to the kernels costs more than
-   * it saves.
-   */
-  static final long SMALLEST = Long.getLong("smallest", 0);
-
   private final Function<List<Operation>, Kernels> kernels;
-  private final long smallest;
+  private final boolean selective;
 
   /** A thread's arrays, which the garbage collector may take when it is short of room. */
   private final ThreadLocal<SoftReference<Workspace>> workspaces =
       ThreadLocal.withInitial(() -> new SoftReference<>(null));
 
-  /** Takes the vector kernels, which must have no obstacle, for all networks on which they pay. */
-  public KernelEngine() {
-    this.kernels = layers -> VectorSupport.kernels(SimdNetwork.usesAllKernels(layers));
-    this.smallest = SMALLEST;
+  private KernelEngine(Function<List<Operation>, Kernels> kernels, boolean selective) {
+    this.kernels = kernels;
+    this.selective = selective;
   }
 
-  /** Takes other kernels, for networks of any size. */
+  /** Takes other kernels, for all layers that have rules. */
   public KernelEngine(Kernels kernels) {
-    this.kernels = layers -> kernels;
-    this.smallest = 0;
+    this(layers -> kernels, false);
   }
 
-  /** Says why the vector kernels would not run these layers, on examples of some shape. */
+  /** Takes the vector kernels for all layers that have rules, as a run's plan needs. */
+  public static KernelEngine always() {
+    return new KernelEngine(SimdNetwork::vectorKernels, false);
+  }
+
+  /** Takes them only for passes that gain, and that need at most a quarter of the heap. */
+  public static KernelEngine whereItPays() {
+    return new KernelEngine(SimdNetwork::vectorKernels, true);
+  }
+
+  /** Says why the kernels cannot run these layers, on examples of some shape. */
   public static Optional<String> obstacle(List<Operation> layers, Shape example) {
-    return obstacle(new SimdNetwork(layers, example, false), layers, example, SMALLEST);
+    return Operation.parameters(layers).isEmpty()
+        ? Optional.of("the network's body has no weights")
+        : new SimdNetwork(layers, example, false).obstacle();
   }
 
-  private static Optional<String> obstacle(
-      SimdNetwork network, List<Operation> layers, Shape example, long smallest) {
-    long[] products = {0};
-    Operation.visit(
-        layers,
-        example,
-        (layer, input) -> {
-          if (layer instanceof Dense || layer instanceof Convolution) {
-            products[0] +=
-                layer.parameters().get(0).shape().size() * layer.output(input).slice(1).size();
-          }
-        });
-    return network
-        .obstacle()
-        .or(
-            () ->
-                Optional.of("the network is too small to gain from the kernels")
-                    .filter(
-                        reason ->
-                            products[0] < smallest || Operation.parameters(layers).isEmpty()));
-  }
-
-  private static boolean isFloats(NDArray x) {
-    return x.getDataType() == DataType.FLOAT32 && !x.getDevice().isGpu();
+  /**
+   * Tells whether layers gain. A dense layer does too little with each weight to pay for copying
+   * it.
+   */
+  public static boolean pays(List<Operation> layers) {
+    return layers.stream().flatMap(Operation::parts).anyMatch(Convolution.class::isInstance);
   }
 
   @Override
-  public boolean takes(List<Operation> layers, NDArray x, boolean inputGradient) {
-    Shape example = x.getShape().slice(1);
-    return isFloats(x)
-        && obstacle(new SimdNetwork(layers, example, inputGradient), layers, example, smallest)
-            .isEmpty();
+  public boolean takes(LayerCall call) {
+    NDArray x = call.x();
+    if (x.getDataType() != DataType.FLOAT32
+        || x.getDevice().isGpu()
+        || (selective && !pays(call.layers()))) {
+      return false;
+    }
+    SimdNetwork network = network(call);
+    double floats = SimdSize.of(network).example() * KernelPass.examplesAtOnce(call);
+    return network.obstacle().isEmpty()
+        && !(selective && floats * Float.BYTES > Runtime.getRuntime().maxMemory() / 4.0);
+  }
+
+  private static SimdNetwork network(LayerCall call) {
+    return new SimdNetwork(call.layers(), call.x().getShape().slice(1), call.inputGradient());
   }
 
   @Override
   public Forward forward(LayerCall call) {
-    SimdNetwork network =
-        new SimdNetwork(call.layers(), call.x().getShape().slice(1), call.inputGradient());
     Kernels ready = kernels.apply(call.layers());
-    return new KernelPass(network, call, () -> workspace(ready).scope());
+    return new KernelPass(network(call), call, () -> workspace(ready).scope());
   }
 
   private Workspace workspace(Kernels ready) {

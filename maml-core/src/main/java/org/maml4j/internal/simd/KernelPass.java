@@ -61,13 +61,30 @@ final class KernelPass implements PassEngine.Forward {
     Vectors.read(
         List.of(call.x()),
         bytes -> {
-          if (call.constant() && context.isByExample()) {
+          if (isCutUp(call)) {
             inChunks(context, bytes, scopes);
           } else {
             chain = run(scope, context, bytes, 0, examples);
           }
           return result;
         });
+  }
+
+  /** Returns the most examples whose activations a call holds at a time. */
+  static long examplesAtOnce(LayerCall call) {
+    long examples = call.x().getShape().head();
+    return isCutUp(call) ? Math.min(examples, (long) CHUNK * Torch.threads()) : examples;
+  }
+
+  /**
+   * Tells whether each example's outputs follow from that example alone, and nothing else is
+   * needed.
+   */
+  private static boolean isCutUp(LayerCall call) {
+    return call.constant()
+        && !call.context().isTraining()
+        && call.norms().values().stream()
+            .allMatch(source -> source.given() != null && source.observer() == null);
   }
 
   /** All chunks have one size, and so one rounding. The last may overlap the one before. */

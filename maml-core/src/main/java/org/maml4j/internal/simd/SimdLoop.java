@@ -21,7 +21,6 @@ import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.layers.SingleValues;
 import org.maml4j.kernels.internal.Kernels;
-import org.maml4j.kernels.internal.VectorSupport;
 import org.maml4j.kernels.internal.Workspace;
 import org.maml4j.kernels.internal.Workspace.Scope;
 import org.maml4j.optim.Optimizer;
@@ -45,7 +44,7 @@ public final class SimdLoop {
    * Creates the loop for a network that has no {@link #obstacle}, once its kernels are compiled.
    */
   public SimdLoop(Sequence source) {
-    this(source, VectorSupport.kernels(SimdNetwork.usesAllKernels(source.stages())));
+    this(source, SimdNetwork.vectorKernels(source.stages()));
   }
 
   /** Creates it on other kernels. */

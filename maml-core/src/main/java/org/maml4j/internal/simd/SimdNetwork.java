@@ -18,6 +18,7 @@ import org.maml4j.internal.layers.Residual;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.kernels.internal.FeatureMap;
 import org.maml4j.kernels.internal.Kernels;
+import org.maml4j.kernels.internal.VectorSupport;
 import org.maml4j.kernels.internal.Workspace.Scope;
 
 /** Layers as {@link SimdLayer}s. One table both says whether there are any, and picks them. */
@@ -232,16 +233,17 @@ final class SimdNetwork {
                     + layer.name());
   }
 
-  /** Tells whether it uses more than the kernels that every network does. */
-  static boolean usesAllKernels(List<Operation> layers) {
-    return layers.stream()
-        .anyMatch(
-            layer ->
-                layer == Fixed.MAX_POOL
-                    || layer instanceof Residual
-                    || layer instanceof LeakyRelu
-                    || layer instanceof Dropout
-                    || (layer instanceof Convolution conv && conv.stride() == 1));
+  /** Returns the vector kernels, once those that these layers use are compiled. */
+  static Kernels vectorKernels(List<Operation> layers) {
+    return VectorSupport.kernels(
+        layers.stream()
+            .anyMatch(
+                layer ->
+                    layer == Fixed.MAX_POOL
+                        || layer instanceof Residual
+                        || layer instanceof LeakyRelu
+                        || layer instanceof Dropout
+                        || (layer instanceof Convolution conv && conv.stride() == 1)));
   }
 
   /** Returns how the first layer reads an example, unless that is by {@link #patches}. */

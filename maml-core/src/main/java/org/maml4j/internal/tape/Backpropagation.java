@@ -82,7 +82,9 @@ final class Backpropagation {
 
   private boolean leads(int node) {
     Boolean known = leading.get(node);
-    if (known == null) {
+    if (known == null && Autograd.meet(owner, nodes.get(node).inputs(), targets)) {
+      return true;
+    } else if (known == null) {
       List<NDArray> tracked = Autograd.tracked(owner, nodes.get(node).inputs());
       List<NDArray> ends =
           Stream.concat(leaves.subList(0, node).stream(), targets.stream()).toList();

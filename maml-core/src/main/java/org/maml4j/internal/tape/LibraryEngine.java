@@ -1,12 +1,9 @@
 package org.maml4j.internal.tape;
 
-import ai.djl.ndarray.NDArray;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.internal.Printable;
 import org.maml4j.internal.layers.LayerCall;
-import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.PassEngine;
 import org.maml4j.internal.simd.KernelEngine;
 import org.maml4j.internal.torch.ReferenceCount;
@@ -14,7 +11,7 @@ import org.maml4j.kernels.internal.VectorSupport;
 
 /** The engine of learners outside a run: our own kernels, if this JVM can run them. */
 public final class LibraryEngine implements PassEngine {
-  private final KernelEngine kernels = new KernelEngine();
+  private final KernelEngine kernels = KernelEngine.whereItPays();
   private volatile @Nullable Boolean available;
 
   LibraryEngine() {}
@@ -30,10 +27,8 @@ public final class LibraryEngine implements PassEngine {
   }
 
   @Override
-  public boolean takes(List<Operation> layers, NDArray x, boolean inputGradient) {
-    return !Boolean.FALSE.equals(available)
-        && kernels.takes(layers, x, inputGradient)
-        && isAvailable();
+  public boolean takes(LayerCall call) {
+    return !Boolean.FALSE.equals(available) && kernels.takes(call) && isAvailable();
   }
 
   private synchronized boolean isAvailable() {

@@ -60,10 +60,7 @@ public final class Recorder {
         return Optional.empty();
       }
       boolean inputGradient = Autograd.isTracked(List.of(x));
-      if (!engine.takes(layers, x, inputGradient)) {
-        return Optional.empty();
-      }
-      Tape.tidy();
+
       Parameters weights =
           parameters.select(declared.stream().map(Operation.Declaration::name).toList());
       boolean constant = !inputGradient && !Autograd.isTracked(weights.tensors());
@@ -76,6 +73,10 @@ public final class Recorder {
               norms(layers, x.getShape(), context.step()),
               inputGradient,
               constant);
+      if (!engine.takes(call)) {
+        return Optional.empty();
+      }
+      Tape.tidy();
       if (constant) {
         try (PassEngine.Forward pass = engine.forward(call)) {
           return Optional.of(pass.output(x.getManager()));

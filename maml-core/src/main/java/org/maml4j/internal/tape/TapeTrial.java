@@ -6,6 +6,7 @@ import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,16 +24,20 @@ import org.maml4j.internal.simd.KernelEngine;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
 
-/** Finds out whether the tape would run any of a network on our own kernels. */
-public final class TapeTrial {
-  private TapeTrial() {}
+/**
+ * What the tape would make of a network on our own kernels.
+ *
+ * @param obstacle why it can run none of it
+ * @param pays whether that is faster than autograd
+ */
+public record TapeTrial(Optional<String> obstacle, boolean pays) {
 
-  /** Says why it would not. A network that is no list of layers is run on two blank examples. */
-  public static Optional<String> obstacle(Network network, Shape input) {
+  /** Finds out. A network that is no list of layers is run on two blank examples. */
+  public static TapeTrial of(Network network, Shape input) {
     if (network instanceof Wrapper wrapper) {
-      return obstacle(wrapper.network(), input);
+      return of(wrapper.network(), input);
     } else if (network instanceof Sequence sequence) {
-      return KernelEngine.obstacle(sequence.stages(), sequence.input());
+      return of(sequence.stages(), sequence.input());
     }
     Offers offers = new Offers();
     Map<String, PlainArray> values = network.init(0);
@@ -44,18 +49,26 @@ public final class TapeTrial {
       NDArray x = scope.zeros(new Shape(2).addAll(input));
       network.body(Parameters.of(values.keySet(), weights), x, Context.testing().with(offers));
     } catch (RuntimeException e) {
-      return Optional.of("the network does not run on blank examples, which would show its layers");
+      // Its first real pass reports the fault, if it is one.
+      return refused("the network does not run on blank examples, which would show its layers");
     }
-    return offers.obstacles.contains(Optional.<String>empty())
-        ? Optional.empty()
-        : offers.obstacles.stream()
-            .findFirst()
-            .orElse(Optional.of("the network is not made of built-in layers"));
+    return offers.trials.stream()
+        .max(Comparator.comparing(TapeTrial::pays).thenComparing(trial -> trial.obstacle.isEmpty()))
+        .orElse(refused("the network is not made of built-in layers"));
+  }
+
+  private static TapeTrial of(List<Operation> layers, Shape example) {
+    Optional<String> obstacle = KernelEngine.obstacle(layers, example);
+    return new TapeTrial(obstacle, obstacle.isEmpty() && KernelEngine.pays(layers));
+  }
+
+  private static TapeTrial refused(String reason) {
+    return new TapeTrial(Optional.of(reason), false);
   }
 
   /** Notes what it is offered, and runs nothing. */
   private static final class Offers implements NormRule, LayerRunner {
-    private final List<Optional<String>> obstacles = new ArrayList<>();
+    private final List<TapeTrial> trials = new ArrayList<>();
 
     @Override
     public NormSource source(String layer, int step, Shape values) {
@@ -66,7 +79,7 @@ public final class TapeTrial {
     public Optional<NDArray> run(
         List<Operation> layers, Parameters parameters, NDArray x, Context context) {
       if (!Operation.parameters(layers).isEmpty()) {
-        obstacles.add(KernelEngine.obstacle(layers, x.getShape().slice(1)));
+        trials.add(of(layers, x.getShape().slice(1)));
       }
       return Optional.empty();
     }

@@ -80,6 +80,19 @@ public final class Autograd {
             out.append(torch.tensor(used, dtype=4))
             return out
 
+          def any_tracked(xs: List[Tensor]) -> List[Tensor]:
+            for x in xs:
+              if x.requires_grad:
+                return [x]
+            return annotate(List[Tensor], [])
+
+          def any_among(xs: List[Tensor], ys: List[Tensor]) -> List[Tensor]:
+            for x in xs:
+              for y in ys:
+                if x is y:
+                  return [x]
+            return annotate(List[Tensor], [])
+
           def tracked(xs: List[Tensor], beside: List[Tensor]) -> List[Tensor]:
             out = annotate(List[Tensor], [])
             for x in xs:
@@ -189,9 +202,14 @@ public final class Autograd {
 
   /** Tells whether gradients flow to any of these tensors. */
   public static boolean isTracked(List<NDArray> tensors) {
-    try (NDList tracked = tracked(tensors.get(0).getManager(), tensors)) {
-      return !tracked.isEmpty();
+    try (NDList found = SCRIPT.call(tensors.get(0).getManager(), "any_tracked", tensors)) {
+      return !found.isEmpty();
     }
+  }
+
+  /** Tells whether two lists have handles on one and the same tensor. */
+  public static boolean meet(NDManager owner, List<NDArray> some, List<NDArray> others) {
+    return !SCRIPT.call(owner, "any_among", some, others).isEmpty();
   }
 
   /** Returns those tensors to which gradients flow. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import ai.djl.Device;
+import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
@@ -14,10 +15,12 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.maml4j.Adaptation;
+import org.maml4j.Algorithm;
 import org.maml4j.Network;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.batches.InnerSettings;
@@ -64,6 +67,40 @@ class AdaptedModelTest {
     try (Classifier classifier = adapt(start, steps, x, y)) {
       assertThat(classifier.logits(PlainArray.of(new double[] {0.7}, 1, 1)).get(0))
           .containsExactly(line(w, b, 0.7, classes), within(1e-12));
+    }
+  }
+
+  @Example
+  void examplesGoInBatchesUnlessTheAlgorithmLooksAtOtherQueries() {
+    Algorithm centring =
+        episode ->
+            queries -> {
+              NDArray x = episode.tensor(queries);
+              return x.sub(x.mean());
+            };
+    Algorithm doubling = episode -> queries -> episode.tensor(queries).mul(2);
+    PlainArray queries = PlainArray.of(IntStream.range(0, 40).asDoubleStream().toArray(), 40, 1);
+
+    try (Classifier alone = adapt(centring);
+        Classifier together = adapt(doubling)) {
+      assertThat(alone.logits(queries))
+          .hasSize(40)
+          .allSatisfy(each -> assertThat(each).containsExactly(0));
+      assertThat(together.batch()).isGreaterThan(1);
+      assertThat(together.logits(queries).stream().mapToDouble(each -> each[0]).toArray())
+          .containsExactly(IntStream.range(0, 40).mapToDouble(i -> 2 * i).toArray());
+    }
+  }
+
+  private static Classifier adapt(Algorithm algorithm) {
+    InnerSettings none = new InnerSettings(Adaptation.of(0), 0, false, 0);
+    try (Weights state = new Weights(LINE.init(0), Set.of(), DataType.FLOAT64, Device.cpu());
+        NDManager scope = Torch.newManager(Device.cpu())) {
+      return new TaskByTask(algorithm, LINE, none, none, RunningStatistics.NONE, false)
+          .adapt(
+              state.view(scope),
+              PlainArray.of(new double[] {1, 2, 4}, 3, 1),
+              PlainArray.of(new long[] {0, 1, 0}, 3));
     }
   }
 

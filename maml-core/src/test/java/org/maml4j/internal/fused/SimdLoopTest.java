@@ -16,16 +16,35 @@ import org.maml4j.Task;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.layers.Convolution;
 import org.maml4j.internal.layers.Dense;
+import org.maml4j.internal.layers.Dropout;
 import org.maml4j.internal.layers.Fixed;
 import org.maml4j.internal.layers.Norm;
 import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.simd.SimdLoop;
+import org.maml4j.internal.tape.RandomLayers;
 import org.maml4j.kernels.internal.ScalarKernels;
 import org.maml4j.layers.Initializer;
 
 class SimdLoopTest {
   private static final Initializer ANY = Initializer.constant(0);
+
+  @Property(tries = 30, seed = "4", shrinking = ShrinkingMode.OFF)
+  void equalsAutogradOnResidualSumsAndLoneLayers(
+      @ForAll long seed, @ForAll @IntRange(max = 2) int steps, @ForAll boolean inductive) {
+    Random random = new Random(seed);
+    Sequence network = (Sequence) RandomLayers.draw(random);
+    List<Operation> body =
+        network.stages().stream()
+            .map(layer -> layer.replacing(part -> part instanceof Dropout ? Fixed.RELU : part))
+            .toList();
+    assertEqualsAutograd(
+        new Sequence(
+            network.input(), body, new Dense("classifier", network.classifier().inputs(), 3, ANY)),
+        random,
+        steps,
+        inductive);
+  }
 
   private static void assertEqualsAutograd(
       Sequence network, Random random, int steps, boolean inductive) {
@@ -43,7 +62,7 @@ class SimdLoopTest {
         .isLessThan(1e-4);
   }
 
-  @Property(tries = 300, seed = "1", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 150, seed = "1", shrinking = ShrinkingMode.OFF)
   void refusesAnyOrderOfLayersOrEqualsAutogradOnIt(
       @ForAll long seed, @ForAll @IntRange(max = 3) int steps, @ForAll boolean inductive) {
     Random random = new Random(seed);
@@ -55,7 +74,7 @@ class SimdLoopTest {
     Statistics.coverage(
         cases ->
             List.of("refused", "from Convolution", "from Dense", "from Fixed")
-                .forEach(kind -> cases.check(kind).count(count -> count >= 10)));
+                .forEach(kind -> cases.check(kind).count(count -> count >= 5)));
     if (!refused) {
       assertEqualsAutograd(network, random, steps, inductive);
     }

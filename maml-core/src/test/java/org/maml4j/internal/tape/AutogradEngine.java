@@ -10,7 +10,6 @@ import ai.djl.ndarray.NDScope;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.maml4j.internal.layers.LayerCall;
-import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.PassEngine;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Autograd.Graph;
@@ -26,7 +25,7 @@ public final class AutogradEngine implements PassEngine {
   final AtomicInteger open = new AtomicInteger();
 
   @Override
-  public boolean takes(List<Operation> layers, NDArray x, boolean inputGradient) {
+  public boolean takes(LayerCall call) {
     return true;
   }
 

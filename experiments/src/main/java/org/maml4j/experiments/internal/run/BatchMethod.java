@@ -36,7 +36,7 @@ public final class BatchMethod {
             || run.method().innerLoop().equals(InnerPath.AUTOGRAD)
             || LibraryEngine.obstacle().isPresent()
         ? null
-        : new KernelEngine();
+        : KernelEngine.whereItPays();
   }
 
   static BatchAlgorithm of(MethodRequest request, Algorithm algorithm, InnerPath path) {
@@ -44,7 +44,7 @@ public final class BatchMethod {
         request,
         algorithm,
         path.loop().equals(InnerPath.FUSED),
-        path.simd() ? new KernelEngine() : null);
+        path.simd() ? KernelEngine.always() : null);
   }
 
   private static BatchAlgorithm of(

@@ -1,25 +1,26 @@
 package org.maml4j.experiments.internal.run;
-import org.maml4j.internal.tape.TapeTrial;
+
 import ai.djl.ndarray.types.DataType;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.Algorithm;
-import java.util.function.Function;
-import org.maml4j.kernels.internal.VectorSupport;
-import org.maml4j.internal.simd.SimdLoop;
-import org.maml4j.spec.Trait;
-import org.maml4j.internal.outer.Hardware;
-import org.maml4j.experiments.internal.resolve.ComputeOptions;
 import org.maml4j.InputException;
-import java.util.Optional;
-import org.maml4j.internal.tape.LibraryEngine;
+import org.maml4j.experiments.internal.resolve.ComputeOptions;
+import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.fused.FusedLoop;
-import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.internal.outer.Hardware;
+import org.maml4j.internal.simd.SimdLoop;
+import org.maml4j.internal.tape.LibraryEngine;
+import org.maml4j.internal.tape.TapeTrial;
+import org.maml4j.kernels.internal.VectorSupport;
+import org.maml4j.spec.Trait;
 
 /**
- * The inner loop and the kernels that a run takes, by a fixed rule: the first of these that is allowed
- * and can run. They are the fused loop on our kernels, the tape, the fused loop on libtorch's, and
- * autograd.
+ * The inner loop and the kernels that a run takes, by a fixed rule: the first of these that is
+ * allowed and can run. They are the fused loop on our kernels, the tape, the fused loop on
+ * libtorch's, and autograd.
  *
  * @param reason why it is not an earlier one
  * @param advice how to get our kernels, if the JVM alone is in the way
@@ -35,16 +36,24 @@ public record InnerPath(String loop, boolean simd, String reason, Optional<Strin
     RunSpec run = request.run();
     String kernels = run.compute().kernels();
     String loop = run.method().innerLoop();
-    Ours ours = kernels.equals(ComputeOptions.LIBTORCH) ? Ours.none("it has --kernels libtorch") : onOurKernels(request, algorithm);
+    Ours ours =
+        kernels.equals(ComputeOptions.LIBTORCH)
+            ? Ours.none("it has --kernels libtorch")
+            : onOurKernels(request, algorithm);
     Optional<String> obstacle = ours.obstacle();
-    boolean insists = kernels.equals(ComputeOptions.SIMD) || loop.equals(TAPE);
+    boolean insists = insists(run);
     if (insists && obstacle.isPresent()) {
       throw new InputException(
           loop.equals(TAPE)
-              ? "--inner-loop tape cannot run, as %s. Use auto or autograd.".formatted(obstacle.get())
-              : "--kernels simd cannot run, as %s. --kernels auto takes libtorch instead.".formatted(obstacle.get()));
+              ? "--inner-loop tape cannot run, as %s. Use auto or autograd."
+                  .formatted(obstacle.get())
+              : "--kernels simd cannot run, as %s. --kernels auto takes libtorch instead."
+                  .formatted(obstacle.get()));
     }
-    Optional<String> remedy = insists || ours.loop() == null ? Optional.empty() : obstacle.isEmpty() ? MemoryEstimate.largerHeap(request) : VectorSupport.remedy();
+    Optional<String> remedy =
+        insists || ours.loop() == null
+            ? Optional.empty()
+            : obstacle.isEmpty() ? MemoryEstimate.largerHeap(request) : VectorSupport.remedy();
     if (ours.loop() != null && obstacle.isEmpty() && remedy.isEmpty()) {
       return new InnerPath(ours.loop(), true, ours.reason(), Optional.empty());
     }
@@ -52,7 +61,10 @@ public record InnerPath(String loop, boolean simd, String reason, Optional<Strin
         onLibtorch(request, algorithm),
         false,
         obstacle.orElse("Java's heap is too small for our own kernels"),
-        remedy.map("This run takes libtorch's kernels. Start a new run with %s for our own, which are faster."::formatted));
+        remedy.map(
+            flag ->
+                "This run takes libtorch's kernels. Start a new run with %s for our own, which are faster."
+                    .formatted(flag)));
   }
 
   /** Says why our kernels cannot run this here. */
@@ -67,7 +79,9 @@ public record InnerPath(String loop, boolean simd, String reason, Optional<Strin
     }
 
     Optional<String> obstacle() {
-      return loop == null ? Optional.of(reason) : loop.equals(TAPE) ? LibraryEngine.obstacle() : VectorSupport.obstacle();
+      return loop == null
+          ? Optional.of(reason)
+          : loop.equals(TAPE) ? LibraryEngine.obstacle() : VectorSupport.obstacle();
     }
   }
 
@@ -82,29 +96,51 @@ public record InnerPath(String loop, boolean simd, String reason, Optional<Strin
     } else if (asked.equals(AUTOGRAD)) {
       return Ours.none("--inner-loop autograd needs libtorch");
     }
-    Optional<String> unfused = asked.equals(TAPE) ? Optional.of("it has --inner-loop tape") : unfused(run.method(), algorithm, plain -> SimdLoop.obstacle(request.network(), plain));
+    Optional<String> unfused =
+        asked.equals(TAPE)
+            ? Optional.of("it has --inner-loop tape")
+            : unfused(
+                run.method(), algorithm, plain -> SimdLoop.obstacle(request.network(), plain));
     if (unfused.isEmpty()) {
       return new Ours(FUSED, "it takes plain steps on built-in layers");
     } else if (asked.equals(FUSED)) {
       return Ours.none(unfused.get());
     }
-    return TapeTrial.obstacle(request.network(), request.input()).map(Ours::none).orElse(new Ours(TAPE, unfused.get()));
+    TapeTrial trial = TapeTrial.of(request.network(), request.input());
+    if (trial.obstacle().isPresent()) {
+      return Ours.none(trial.obstacle().get());
+    }
+    return trial.pays() || insists(run)
+        ? new Ours(TAPE, unfused.get())
+        : Ours.none(unfused.get() + ", and the tape is slower on a network without convolutions");
+  }
+
+  private static boolean insists(RunSpec run) {
+    return run.compute().kernels().equals(ComputeOptions.SIMD)
+        || run.method().innerLoop().equals(TAPE);
   }
 
   private static String onLibtorch(MethodRequest request, Algorithm algorithm) {
     RunSpec.Method method = request.run().method();
-    Optional<String> obstacle = unfused(method, algorithm, settings -> FusedLoop.obstacle(request.network(), settings));
+    Optional<String> obstacle =
+        unfused(method, algorithm, settings -> FusedLoop.obstacle(request.network(), settings));
     if (method.innerLoop().equals(FUSED) && obstacle.isPresent()) {
-      throw new InputException("--inner-loop fused cannot run this: " + obstacle.get() + ". Use auto or autograd.");
+      throw new InputException(
+          "--inner-loop fused cannot run this: " + obstacle.get() + ". Use auto or autograd.");
     }
     // The fused loop runs the body again at each step. Against an algorithm's own way, that pays
     // only for dense layers.
-    boolean pays = method.spec().has(Trait.PLAIN_STEPS) || request.run().model().spec().has(Trait.DENSE);
-    return method.innerLoop().equals(FUSED) || (method.innerLoop().equals(AUTO) && pays && obstacle.isEmpty()) ? FUSED : AUTOGRAD;
+    boolean pays =
+        method.spec().has(Trait.PLAIN_STEPS) || request.run().model().spec().has(Trait.DENSE);
+    return method.innerLoop().equals(FUSED)
+            || (method.innerLoop().equals(AUTO) && pays && obstacle.isEmpty())
+        ? FUSED
+        : AUTOGRAD;
   }
 
   /** Says why a fused loop cannot run an algorithm, given what the loop says of its plain steps. */
-  private static Optional<String> unfused(RunSpec.Method method, Algorithm algorithm, Function<InnerSettings, Optional<String>> loop) {
+  private static Optional<String> unfused(
+      RunSpec.Method method, Algorithm algorithm, Function<InnerSettings, Optional<String>> loop) {
     return BatchMethod.plain(algorithm, method.training())
         .filter(unused -> !method.spec().has(Trait.STATISTICS))
         .map(loop)

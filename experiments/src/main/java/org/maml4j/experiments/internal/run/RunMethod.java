@@ -12,6 +12,7 @@ import org.maml4j.internal.outer.SimdComputation;
 import org.maml4j.internal.outer.TorchComputation;
 import org.maml4j.internal.simd.SimdLoop;
 import org.maml4j.kernels.internal.VectorSupport;
+import org.maml4j.spec.Trait;
 
 /** What computes a run, on the path that was chosen for it. */
 public record RunMethod(Computation computation, InnerPath path, List<String> warnings) {
@@ -44,6 +45,7 @@ public record RunMethod(Computation computation, InnerPath path, List<String> wa
   public static void prepare(RunSpec run) {
     if (!run.compute().kernels().equals(ComputeOptions.LIBTORCH)
         && !run.method().innerLoop().equals(InnerPath.AUTOGRAD)
+        && (run.method().spec().has(Trait.PLAIN_STEPS) || !run.model().spec().has(Trait.DENSE))
         && VectorSupport.obstacle().isEmpty()) {
       VectorSupport.warmUp();
     }
