@@ -51,6 +51,7 @@ public final class EveryAlgorithm {
                     0,
                     "dropout",
                     0.1))
+            .with("image-size", 16)
             .with("schedule", "cosine")
             .with("schedule-horizon", 4);
     Path scratch = Path.of(arguments[0]);
@@ -92,7 +93,7 @@ public final class EveryAlgorithm {
     double error =
         distance(tensors(train(taped, scratch.resolve("tape"), 1)), expected)
             / distance(before, expected);
-    System.out.printf("%.0e ", error);
+
     require(error < 0.02, "takes another step than autograd, by " + error, taped);
   }
 

@@ -60,7 +60,7 @@
 
   <build>
     <plugins>
-      <!-- The algorithms' tests use the same small networks. -->
+      <!-- Other modules' tests use the same small networks and loops. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -72,6 +72,8 @@
               <includes>
                 <include>org/maml4j/Examples*</include>
                 <include>org/maml4j/PyTorchValues*</include>
+                <include>org/maml4j/internal/episodes/InnerLoop*</include>
+                <include>org/maml4j/internal/tape/AutogradEngine*</include>
               </includes>
             </configuration>
           </execution>
