@@ -188,6 +188,11 @@ public final class Learner implements AutoCloseable {
     return Tensors.share(manager, network.forward(weights, input(x), recorded(nextPass())));
   }
 
+  /** Runs only the network's body, normalising with the batch's own statistics. */
+  public NDArray features(PlainArray x) {
+    return Tensors.share(manager, network.body(weights, input(x), recorded(nextPass())));
+  }
+
   /** Runs only the network's head, on features that its body has made. */
   public NDArray head(NDArray features) {
     return Tensors.share(manager, network.head(weights, input(features), recorded(nextPass())));

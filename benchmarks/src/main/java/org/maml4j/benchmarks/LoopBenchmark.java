@@ -28,7 +28,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @Fork(value = 1, jvmArgsAppend = "--add-modules=jdk.incubator.vector")
-@Warmup(iterations = 1, time = 10)
+@Warmup(iterations = 1, time = 15)
 @Measurement(iterations = 1, time = 5)
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up first.
 public class LoopBenchmark {

@@ -25,7 +25,6 @@ import org.maml4j.Losses;
 import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
-import org.maml4j.internal.episodes.Body;
 import org.maml4j.internal.layers.BatchNorm;
 import org.maml4j.internal.layers.NormRule;
 import org.maml4j.internal.layers.NormSource;
@@ -208,10 +207,8 @@ final class RandomProgram {
           scope.suppressNotUsedWarning();
           return outputs;
         }
-      case 3: // Features, at first without the head.
-        Learner body =
-            of.with(new Body(network, List.of(), 0), Parameters.of(Map.of()), adaptation);
-        return of.head(body.forward(x).mul(0.5));
+      case 3:
+        return of.head(of.features(x).mul(0.5));
       default:
         return of.forward(x);
     }

@@ -10,7 +10,6 @@ import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
 import ai.djl.training.GradientCollector;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -23,9 +22,7 @@ import org.maml4j.Learner;
 import org.maml4j.Losses;
 import org.maml4j.Maml;
 import org.maml4j.Network;
-import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
-import org.maml4j.internal.episodes.Body;
 import org.maml4j.internal.simd.KernelEngine;
 import org.maml4j.internal.torch.ReferenceCount;
 import org.maml4j.internal.torch.Tensors;
@@ -184,17 +181,13 @@ class TapeTest {
   void outputsAndGradientsCanBeChangedInPlace() {
     Function<Learner, double[]> work =
         learner -> {
-          Learner body =
-              learner.with(new Body(NETWORK, List.of(), 32), Parameters.of(Map.of()), PLAIN);
-          NDArray loss = Losses.crossEntropy(learner.head(body.forward(X).muli(0.5)), Y);
+          NDArray loss = Losses.crossEntropy(learner.head(learner.features(X).muli(0.5)), Y);
           learner.adapt(loss, (name, weight, gradient) -> weight.sub(gradient.muli(0.1)));
           return maml(learner, 1);
         };
     Function<Learner, double[]> copying =
         learner -> {
-          Learner body =
-              learner.with(new Body(NETWORK, List.of(), 32), Parameters.of(Map.of()), PLAIN);
-          learner.adapt(Losses.crossEntropy(learner.head(body.forward(X).mul(0.5)), Y));
+          learner.adapt(Losses.crossEntropy(learner.head(learner.features(X).mul(0.5)), Y));
           return maml(learner, 1);
         };
 
