@@ -7,7 +7,6 @@ import ai.djl.ndarray.types.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,6 +35,11 @@ import org.maml4j.optim.Sgd;
  *
  * <p>A learner owns every tensor that it returns, and all that is computed from those. Closing it
  * frees them. Its thread records gradients until then. Use one learner on one thread at a time.
+ *
+ * <p>Where it can, it runs the network on maml4j's own kernels, which DJL's {@code
+ * GradientCollector} cannot see. Open a collector before the pass, or use {@link
+ * Adaptation#autograd}. Otherwise its {@code backward} fails with "derivative for
+ * aten::floor_divide is not implemented".
  */
 public final class Learner implements AutoCloseable {
   private static final int LONGEST_CHAIN = 16;
@@ -55,8 +59,12 @@ public final class Learner implements AutoCloseable {
   private NDManager scratch;
 
   private Parameters weights;
-  private final Map<String, NDList> slots = new HashMap<>();
-  private final Recorder recorder = new Recorder();
+  private InnerState state = new InnerState();
+
+  /** These two know only of the current step. */
+  private Recorder recorder = new Recorder();
+
+  private ThirdDerivatives thirds = new ThirdDerivatives();
 
   /** When each weight that adapts was made. No earlier pass on the tape can depend on it. */
   private final Map<String, Long> made = new HashMap<>();
@@ -132,7 +140,7 @@ public final class Learner implements AutoCloseable {
   public Learner clone() {
     enter();
     Learner copy = new Learner(null, network, frozen, adaptation, context, origin, weights);
-    slots.forEach((name, state) -> copy.slots.put(name, Tensors.share(copy.scratch, state)));
+    copy.state = state.sharedWith(copy.scratch);
     copy.steps = steps;
     copy.passes = passes;
     copy.earlierSteps = earlierSteps;
@@ -229,7 +237,6 @@ public final class Learner implements AutoCloseable {
   }
 
   private Context nextPass() {
-
     return context.forPass(passes++, steps);
   }
 
@@ -259,12 +266,17 @@ public final class Learner implements AutoCloseable {
    */
   public Parameters gradient(NDArray loss) {
 
-    return gradient(manager, loss, Graph.KEEP);
+    Parameters gradient = gradient(manager, loss, Graph.KEEP);
+    if (!recorder.hasRecorded() && !network.norms().isEmpty()) {
+      thirds.note(scratch, gradient);
+    }
+    return gradient;
   }
 
   private Parameters gradient(NDManager owner, NDArray loss, Graph ifFirstOrder) {
     enter();
     Graph graph = adaptation.isSecondOrder() ? Graph.EXTEND : ifFirstOrder;
+    thirds.check(scratch, loss);
     return new LossGradient(origin, weights, adapted)
         .inner(
             owner,
@@ -305,15 +317,7 @@ public final class Learner implements AutoCloseable {
   }
 
   private Parameters optimized(Parameters gradient) {
-    Optimizer optimizer = adaptation.optimizer();
-    return gradient.map(
-        (name, g) -> {
-          NDArray weight = weights.get(name);
-          NDList state = slots.computeIfAbsent(name, n -> optimizer.init(weight));
-          NDList result = optimizer.update(weight, g, state, steps - earlierSteps + 1L);
-          slots.put(name, result.subNDList(1));
-          return result.head();
-        });
+    return state.step(adaptation.optimizer(), weights, gradient, steps - earlierSteps + 1L);
   }
 
   /**
@@ -336,32 +340,18 @@ public final class Learner implements AutoCloseable {
   /** Replaces some weights, and frees all of the last step that the graph does not need. */
   private void advance(Parameters moved) {
     // The first step has no earlier ones for the tape to keep apart from.
-    boolean cuts = recorder.takeRecorded() && adaptation.isSecondOrder() && steps > 0;
-    Parameters next = weights.with(cuts ? cut(moved) : moved);
+    boolean cuts = recorder.hasRecorded() && adaptation.isSecondOrder() && steps > 0;
+    Parameters next = weights.with(cuts ? state.cut(scratch, moved) : moved);
     moved.names().forEach(name -> made.put(name, Tape.now()));
     NDManager kept = manager.newSubManager();
     weights = Parameters.of(next.names(), Tensors.share(kept, next.tensors()));
-    slots.replaceAll((name, state) -> state.isEmpty() ? state : Tensors.share(kept, state));
+    state = state.sharedWith(kept);
     scratch.close();
     scratch = kept;
+    recorder = new Recorder();
+    thirds = new ThirdDerivatives();
     steps++;
     passes = 0;
-  }
-
-  /** Hands the history of these weights, and of their optimizer's state, to the tape. */
-  private Parameters cut(Parameters moved) {
-    List<NDArray> all = moved.tensors();
-    moved.names().forEach(name -> all.addAll(slots.getOrDefault(name, new NDList())));
-    if (all.isEmpty()) {
-      return moved;
-    }
-    Iterator<NDArray> parts = Tape.cut(scratch, all).iterator();
-    Parameters next = moved.map((name, weight) -> parts.next());
-    for (String name : moved.names()) {
-      slots.computeIfPresent(
-          name, (same, state) -> new NDList(state.stream().map(old -> parts.next()).toList()));
-    }
-    return next;
   }
 
   /** Returns how many inner steps led to the current weights. */

@@ -23,8 +23,7 @@ record LossGradient(Parameters origin, Parameters weights, List<String> adapted)
     if (adapted.isEmpty()) {
       throw new InputException("Every parameter is frozen or excluded, so none can adapt.");
     }
-    Gradients gradients =
-        Tape.gradients(owner, loss, weights.select(adapted).tensors(), graph, since);
+    Gradients gradients = Tape.inner(owner, loss, weights.select(adapted).tensors(), graph, since);
     List<String> unused = gradients.unused().stream().map(adapted::get).toList();
     if (unused.size() == adapted.size() && isOfOtherWeights(owner, loss)) {
       throw new InputException(
@@ -47,16 +46,16 @@ record LossGradient(Parameters origin, Parameters weights, List<String> adapted)
         || !reaches(owner, loss, weights.select(resting).tensors());
   }
 
-  private static boolean reaches(NDManager parent, NDArray loss, List<NDArray> inputs) {
+  static boolean reaches(NDManager parent, NDArray loss, List<NDArray> inputs) {
     try (NDManager scope = parent.newSubManager()) {
       return !inputs.isEmpty()
-          && Tape.gradients(scope, loss, inputs, Graph.KEEP, 0).unused().size() < inputs.size();
+          && Tape.inner(scope, loss, inputs, Graph.KEEP, 0).unused().size() < inputs.size();
     }
   }
 
   /** Returns the gradient by the meta-parameters. */
   Parameters outer(NDManager owner, NDArray loss) {
-    Gradients gradients = Tape.gradients(owner, loss, origin.tensors(), Graph.KEEP);
+    Gradients gradients = Tape.outer(owner, loss, origin.tensors());
     if (gradients.unused().size() == origin.names().size()) {
       throw new InputException(
           "This loss does not depend on this learner's parameters. Ask the learner whose forward()"

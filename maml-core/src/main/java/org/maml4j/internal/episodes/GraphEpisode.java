@@ -18,7 +18,6 @@ import org.maml4j.internal.batches.QueryPass;
 import org.maml4j.internal.layers.NormRule;
 import org.maml4j.internal.tape.Tape;
 import org.maml4j.internal.torch.Autograd;
-import org.maml4j.internal.torch.Autograd.Graph;
 import org.maml4j.internal.torch.Tensors;
 
 /** An episode whose graph starts at the state, and which notes the statistics of its passes. */
@@ -116,8 +115,7 @@ final class GraphEpisode extends BaseEpisode implements TrainingEpisode {
 
   @Override
   public Parameters metaGradient(NDArray loss) {
-    return Parameters.of(
-        learned.names(), Tape.gradients(manager, loss, learned.tensors(), Graph.KEEP).values());
+    return Parameters.of(learned.names(), Tape.outer(manager, loss, learned.tensors()).values());
   }
 
   /** Hands over the last pass whose loss was asked for. */

@@ -37,7 +37,15 @@ public record LayerCall(
 
   /** Runs the layers by autograd, on other tensors in place of the {@link #inputs}. */
   public NDArray byAutograd(NDManager owner, List<NDArray> inputs) {
-    NormRule chosen = (layer, step, values) -> Objects.requireNonNull(norms.get(layer));
+    // libtorch's own batch norm has a wrong third derivative, and the one by leading rows has not.
+    NormRule chosen =
+        (layer, step, values) -> {
+          NormSource source = Objects.requireNonNull(norms.get(layer));
+          return new NormSource(
+              source.rows() == 0 ? values.head() : source.rows(),
+              source.given(),
+              source.observer());
+        };
     int count = weights.names().size();
     return Operation.chain(
         layers,

@@ -18,6 +18,9 @@ public interface PassEngine {
    * over the call's inputs, in PyTorch's order. No result has a history.
    */
   interface Forward extends AutoCloseable {
+    /** Returns about how much of Java's heap it holds. */
+    long bytes();
+
     /** Returns the outputs. */
     NDArray output(NDManager owner);
 

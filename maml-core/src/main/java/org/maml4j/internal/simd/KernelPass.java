@@ -120,6 +120,12 @@ final class KernelPass implements PassEngine.Forward {
   }
 
   @Override
+  public long bytes() {
+    SimdSize size = SimdSize.of(network);
+    return (long) (Float.BYTES * (examples * size.example() + 2 * size.weights()));
+  }
+
+  @Override
   public NDArray output(NDManager owner) {
     return Vectors.of(owner, result, outputs);
   }

@@ -7,8 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
+import org.maml4j.InputException;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Autograd.Graph;
 import org.maml4j.internal.torch.Tensors;
@@ -30,7 +29,6 @@ final class Backpropagation {
   private final List<NDArray> seeds = new ArrayList<>();
   private final Map<Integer, NDArray> cotangents = new HashMap<>();
   private final Map<TapeNode, List<ForwardNode.Turn>> turns = new HashMap<>();
-  private final Map<Integer, Boolean> leading = new HashMap<>();
 
   /** The seeds that have been carried to the leaves. */
   private int carried;
@@ -49,18 +47,16 @@ final class Backpropagation {
     this.graph = graph;
   }
 
-  /**
-   * Returns the gradient by those targets that the loss depends on, by position.
-   *
-   * @param prunes whether to ask of each node if it leads to a target, before its passes are run
-   */
-  Map<Integer, NDArray> of(NDArray loss, boolean prunes) {
+  /** Returns the gradient by those targets that the loss depends on, by position. */
+  Map<Integer, NDArray> of(NDArray loss) {
     seeded.add(loss);
     seeds.add(Tensors.share(owner, loss).onesLike());
     for (int i = nodes.size() - 1; i >= 0; i--) {
       carry(i + 1);
       NDArray cotangent = cotangents.remove(i);
-      if ((cotangent != null || turns.containsKey(nodes.get(i))) && (!prunes || leads(i))) {
+      if (cotangent != null || turns.containsKey(nodes.get(i))) {
+        KeptPasses.makeRoom();
+        nodes.get(i).requireUnchanged();
         nodes.get(i).pull(this, cotangent);
       }
     }
@@ -80,24 +76,28 @@ final class Backpropagation {
     }
   }
 
-  private boolean leads(int node) {
-    Boolean known = leading.get(node);
-    if (known == null && Autograd.meet(owner, nodes.get(node).inputs(), targets)) {
-      return true;
-    } else if (known == null) {
-      List<NDArray> tracked = Autograd.tracked(owner, nodes.get(node).inputs());
-      List<NDArray> ends =
-          Stream.concat(leaves.subList(0, node).stream(), targets.stream()).toList();
-      Set<Integer> reached =
-          tracked.isEmpty()
-              ? Set.of()
-              : Autograd.pull(owner, tracked, Tensors.zerosLike(owner, tracked), ends, Graph.KEEP)
-                  .keySet();
-      known =
-          reached.stream().anyMatch(end -> end >= node) || reached.stream().anyMatch(this::leads);
-      leading.put(node, known);
+  /**
+   * Drops the nodes from which no path leads to a target, so that neither they nor the way to them
+   * are run.
+   */
+  static void prune(NDManager owner, Map<TapeNode, NDArray> leaves, List<NDArray> targets) {
+    List<NDArray> ends = new ArrayList<>(targets);
+    leaves
+        .entrySet()
+        .removeIf(
+            node ->
+                !(leads(owner, node.getKey().history(owner), ends) && ends.add(node.getValue())));
+  }
+
+  private static boolean leads(NDManager owner, List<NDArray> from, List<NDArray> ends) {
+    try {
+      return !from.isEmpty()
+          && (Autograd.meet(owner, from, ends)
+              || !Autograd.pull(owner, from, Tensors.zerosLike(owner, from), ends, Graph.KEEP)
+                  .isEmpty());
+    } catch (InputException e) {
+      return true; // There is a path, though a freed one. That matters only if the loss takes it.
     }
-    return known;
   }
 
   /** Gives tensors their cotangents, where gradients flow to them. */

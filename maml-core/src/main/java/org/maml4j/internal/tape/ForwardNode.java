@@ -1,6 +1,7 @@
 package org.maml4j.internal.tape;
 
 import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.NDManager;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +25,9 @@ final class ForwardNode extends TapeNode {
   private final NDManager held = manager.newSubManager();
   private final LayerCall call;
   private PassEngine.@Nullable Forward pass;
+
+  /** Stands for the inputs once a first-order gradient has freed them. */
+  private @Nullable NDArray anchor;
 
   /** The very tensors that the pass was last given: its d, and its v. */
   private @Nullable NDArray backwardOf;
@@ -64,10 +68,12 @@ final class ForwardNode extends TapeNode {
 
   /** Runs layers, and records that. */
   static NDArray of(NDManager owner, PassEngine engine, LayerCall call) {
+    KeptPasses.makeRoom();
     PassEngine.Forward first = engine.forward(call);
     ForwardNode node = new ForwardNode(engine, call);
-    node.pass = first;
-    return node.publish(owner, first.output(owner));
+    NDArray outputs = first.output(owner);
+    node.keep(first);
+    return node.publish(owner, outputs);
   }
 
   LayerCall call() {
@@ -80,6 +86,11 @@ final class ForwardNode extends TapeNode {
   @Override
   List<NDArray> inputs() {
     return call().inputs();
+  }
+
+  @Override
+  synchronized NDList history(NDManager owner) {
+    return anchor == null ? super.history(owner) : Tensors.share(owner, List.of(anchor));
   }
 
   @Override
@@ -106,6 +117,9 @@ final class ForwardNode extends TapeNode {
     }
     if (walk.graph() == Graph.FREE) {
       release();
+      try (NDArray zero = Autograd.anchor(walk.owner(), inputs)) {
+        anchor = hold(manager, List.of(zero)).head();
+      }
       held.close();
     }
   }
@@ -135,13 +149,21 @@ final class ForwardNode extends TapeNode {
   private PassEngine.Forward fresh() {
     if (pass == null || backwardOf != null) {
       release();
-      pass = engine.forward(call());
+      return keep(engine.forward(call()));
     }
     return pass;
   }
 
-  private void release() {
+  private synchronized PassEngine.Forward keep(PassEngine.Forward made) {
+    pass = made;
+    KeptPasses.add(this, made.bytes());
+    return made;
+  }
+
+  /** Frees the activations, which a later gradient computes again to the same bits. */
+  synchronized void release() {
     if (pass != null) {
+      KeptPasses.remove(this);
       pass.close();
     }
     pass = null;

@@ -26,12 +26,22 @@ final class GradientNode extends TapeNode {
   /** Computes the gradient, and records that. */
   static NDArray of(NDManager owner, ForwardNode forward, NDArray d) {
     GradientNode node = new GradientNode(forward, d);
-    return node.publish(owner, forward.backward(owner, node.d));
+    try {
+      return node.publish(owner, forward.backward(owner, node.d));
+    } catch (RuntimeException | Error e) {
+      node.close();
+      throw e;
+    }
   }
 
   @Override
   List<NDArray> inputs() {
     return Stream.concat(forward.inputs().stream(), Stream.of(d)).toList();
+  }
+
+  @Override
+  NDList history(NDManager owner) {
+    return forward.history(owner).addAll(Autograd.tracked(owner, List.of(d)));
   }
 
   @Override

@@ -30,11 +30,9 @@ public final class Recorder {
         : context;
   }
 
-  /** Tells whether a pass has been recorded since the last call. */
-  public boolean takeRecorded() {
-    boolean any = recorded;
-    recorded = false;
-    return any;
+  /** Tells whether it has recorded a pass. */
+  public boolean hasRecorded() {
+    return recorded;
   }
 
   private final class Recording implements NormRule, LayerRunner {

@@ -7,12 +7,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.InputException;
 import org.maml4j.internal.layers.PassEngine;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Autograd.Gradients;
@@ -29,21 +31,23 @@ import org.maml4j.internal.torch.Tensors;
  * others'.
  */
 public final class Tape {
-  private static final Tape SHARED = new Tape(new LibraryEngine());
+  private static final Tape SHARED = new Tape(new LibraryEngine(), null);
   private static final Set<Tape> OWN = ConcurrentHashMap.newKeySet();
   private static final ThreadLocal<Tape> CURRENT = ThreadLocal.withInitial(() -> SHARED);
 
   private final @Nullable PassEngine engine;
+  private final @Nullable Tape outer;
   private final List<TapeNode> nodes = new ArrayList<>();
 
-  private Tape(@Nullable PassEngine engine) {
+  private Tape(@Nullable PassEngine engine, @Nullable Tape outer) {
+    this.outer = outer;
     this.engine = engine;
   }
 
   /** Does some work, in which this thread's learners use an engine or, with none, only autograd. */
   public static <T> T using(@Nullable PassEngine engine, Supplier<T> work) {
     Tape outer = CURRENT.get();
-    Tape own = new Tape(engine);
+    Tape own = new Tape(engine, outer);
     OWN.add(own);
     CURRENT.set(own);
     try {
@@ -109,26 +113,43 @@ public final class Tape {
     return CutNode.of(owner, tensors);
   }
 
-  /** Differentiates a loss with respect to meta-parameters, as {@link Autograd#of} does. */
-  public static Gradients gradients(
-      NDManager owner, NDArray loss, List<NDArray> targets, Graph graph) {
-    return gradients(owner, loss, targets, graph, -1);
+  /** Differentiates a loss by meta-parameters, as {@link Autograd#of} does, and keeps its graph. */
+  public static Gradients outer(NDManager owner, NDArray loss, List<NDArray> targets) {
+    try {
+      // Nearly every node leads to them, so asking each would be waste.
+      return gradients(owner, loss, targets, Graph.KEEP, OptionalLong.empty());
+    } catch (InputException e) {
+      if (!Autograd.isFreed(e)) {
+        throw e;
+      }
+      return inner(owner, loss, targets, Graph.KEEP, 0);
+    }
   }
 
   /**
-   * Does so for targets that were all made after some time, and that many nodes may not lead to.
+   * Differentiates a loss by weights to which many nodes may not lead.
+   *
+   * @param since a time from {@link #now} at which none of them had been made
    */
-  public static Gradients gradients(
+  public static Gradients inner(
       NDManager owner, NDArray loss, List<NDArray> targets, Graph graph, long since) {
+    return gradients(owner, loss, targets, graph, OptionalLong.of(since));
+  }
+
+  private static Gradients gradients(
+      NDManager owner, NDArray loss, List<NDArray> targets, Graph graph, OptionalLong prunedSince) {
     try (NDManager scope = owner.newSubManager()) {
       Map<TapeNode, NDArray> found = new TreeMap<>(Comparator.comparingLong(node -> node.number));
-      Tape current = CURRENT.get();
-      if (current.equals(SHARED)) {
+      long since = prunedSince.orElse(0);
+      if (CURRENT.get().equals(SHARED)) {
         OWN.forEach(tape -> tape.find(scope, since, found));
-      } else {
-        current.find(scope, since, found);
       }
-      SHARED.find(scope, since, found);
+      for (Tape tape = CURRENT.get(); tape != null; tape = tape.outer) {
+        tape.find(scope, since, found);
+      }
+      if (prunedSince.isPresent()) {
+        Backpropagation.prune(scope, found, targets);
+      }
       if (found.isEmpty()) {
         return Autograd.of(owner, loss, targets, graph);
       }
@@ -137,7 +158,7 @@ public final class Tape {
       Map<Integer, NDArray> reached =
           new Backpropagation(
                   scope, List.copyOf(found.keySet()), List.copyOf(found.values()), targets, graph)
-              .of(loss, since >= 0);
+              .of(loss);
       List<Integer> all = IntStream.range(0, targets.size()).boxed().toList();
       List<NDArray> values =
           all.stream()

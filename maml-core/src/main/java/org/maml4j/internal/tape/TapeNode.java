@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.InputException;
+import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.ReferenceCount;
 import org.maml4j.internal.torch.Script;
 import org.maml4j.internal.torch.Tensors;
@@ -40,6 +42,7 @@ abstract class TapeNode {
 
   private @Nullable NDArray leaf;
   private @Nullable ReferenceCount users;
+  private long versions;
 
   /** Returns the number of the next node. */
   static long now() {
@@ -48,6 +51,23 @@ abstract class TapeNode {
 
   /** Returns the tensors that the result is a function of. */
   abstract List<NDArray> inputs();
+
+  /**
+   * Returns handles on tensors that have the inputs' history, even if the node can no longer be
+   * pulled.
+   */
+  NDList history(NDManager owner) {
+    return Autograd.tracked(owner, inputs());
+  }
+
+  /** Refuses to go on from other values than the result was made of, as autograd does. */
+  final void requireUnchanged() {
+    if (Autograd.versions(inputs()) != versions) {
+      throw new InputException(
+          "A weight was changed in place after a pass had used it, so that pass has no gradient any"
+              + " more. Use mul and sub, not muli and subi, on weights.");
+    }
+  }
 
   /** Seeds the inputs, given the result's cotangent, or none if only later nodes have left work. */
   abstract void pull(Backpropagation walk, @Nullable NDArray cotangent);
@@ -58,6 +78,7 @@ abstract class TapeNode {
         NDList both = SCRIPT.call(owner, "stand_in", values)) {
       leaf = hold(manager, List.of(both.get(0))).head();
       users = new ReferenceCount(leaf);
+      versions = Autograd.versions(inputs());
       Tape.add(this);
       return Tensors.share(owner, both.get(1));
     }

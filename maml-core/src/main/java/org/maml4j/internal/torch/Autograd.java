@@ -86,6 +86,12 @@ public final class Autograd {
                 return [x]
             return annotate(List[Tensor], [])
 
+          def versions(xs: List[Tensor]) -> Tensor:
+            return torch.tensor([sum([torch._version(x) for x in xs])], dtype=4)
+
+          def anchor(xs: List[Tensor]) -> Tensor:
+            return torch.cat([x.reshape([-1])[:0] for x in xs]).sum()
+
           def any_among(xs: List[Tensor], ys: List[Tensor]) -> List[Tensor]:
             for x in xs:
               for y in ys:
@@ -207,6 +213,18 @@ public final class Autograd {
     }
   }
 
+  /** Returns a count that rises whenever one of the tensors is changed in place. */
+  public static long versions(List<NDArray> tensors) {
+    try (NDArray count = SCRIPT.call(tensors.get(0).getManager(), "versions", tensors).head()) {
+      return count.toLongArray()[0];
+    }
+  }
+
+  /** Returns a zero with the history of all the tensors, which keeps none of their memory. */
+  public static NDArray anchor(NDManager owner, List<NDArray> tensors) {
+    return SCRIPT.call(owner, "anchor", tensors).head();
+  }
+
   /** Tells whether two lists have handles on one and the same tensor. */
   public static boolean meet(NDManager owner, List<NDArray> some, List<NDArray> others) {
     return !SCRIPT.call(owner, "any_among", some, others).isEmpty();
@@ -242,6 +260,11 @@ public final class Autograd {
       }
       return reached;
     }
+  }
+
+  /** Tells whether an error is that of a freed graph. */
+  public static boolean isFreed(InputException error) {
+    return FREED.equals(error.getMessage());
   }
 
   /** Returns the error of a loss whose graph has been freed. */

@@ -15,9 +15,10 @@ public final class Vectors {
       Script.of(
           """
           def join(xs: List[Tensor]) -> Tensor:
-            if len(xs) == 1:
+            # Autograd's known zeros have no memory to read.
+            if len(xs) == 1 and not torch._is_zerotensor(xs[0]):
               return torch.detach(xs[0]).contiguous().view([-1])
-            return torch.cat([torch.detach(x).reshape([-1]) for x in xs])
+            return torch.cat([torch.detach(x).reshape([-1]) for x in xs] + [xs[0].new_empty([0])])
 
           def split(whole: Tensor, likes: List[Tensor]) -> List[Tensor]:
             # The parts of a plain split could not be changed in place.

@@ -24,6 +24,9 @@ public final class AutogradEngine implements PassEngine {
   final AtomicInteger tangents = new AtomicInteger();
   final AtomicInteger open = new AtomicInteger();
 
+  /** What each pass claims to hold. */
+  long bytes;
+
   @Override
   public boolean takes(LayerCall call) {
     return true;
@@ -41,6 +44,11 @@ public final class AutogradEngine implements PassEngine {
       NDList g;
       NDList v;
       boolean done;
+
+      @Override
+      public long bytes() {
+        return bytes;
+      }
 
       @Override
       public NDArray output(NDManager owner) {

@@ -39,6 +39,7 @@ import org.maml4j.optim.Sgd;
 
 /** What a researcher might write on {@link Learner}. The seed alone decides it. */
 final class RandomProgram {
+  private final boolean taped;
   private final Random random;
   private final Network network;
   private final Shape input;
@@ -53,7 +54,8 @@ final class RandomProgram {
   private NDArray outer;
   private NDArray earlier;
 
-  private RandomProgram(long seed) {
+  private RandomProgram(long seed, boolean taped) {
+    this.taped = taped;
     random = new Random(seed);
     Network drawn = RandomLayers.draw(random);
     input = ((Sequence) drawn).input();
@@ -81,7 +83,7 @@ final class RandomProgram {
     return Tape.using(
         engine,
         () -> {
-          RandomProgram program = new RandomProgram(seed);
+          RandomProgram program = new RandomProgram(seed, engine != null);
           try {
             program.run(type);
           } finally {
@@ -139,7 +141,9 @@ final class RandomProgram {
         switch (kind) {
           case 0 -> BatchNorm.byGiven((layer, step) -> given.get(layer));
           case 1 -> (layer, step, values) -> new NormSource(3, null, null);
-          default -> BatchNorm.BY_BATCH;
+          // As the reference, a norm that is written out, since libtorch's has a wrong third
+          // derivative.
+          default -> (layer, step, values) -> new NormSource(taped ? 0 : values.head(), null, null);
         };
     return random.nextBoolean()
         ? rule

@@ -9,9 +9,12 @@ import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.DataType;
 import ai.djl.ndarray.types.Shape;
 import ai.djl.training.GradientCollector;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -22,8 +25,10 @@ import org.maml4j.Learner;
 import org.maml4j.Losses;
 import org.maml4j.Maml;
 import org.maml4j.Network;
+import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.simd.KernelEngine;
+import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.ReferenceCount;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.kernels.internal.ScalarKernels;
@@ -237,6 +242,112 @@ class TapeTest {
                 .hasMessageContaining("is not implemented");
           }
         });
+  }
+
+  private static double[] onKernelsAndOff(Function<Learner, double[]> work, Adaptation adaptation) {
+    List<double[]> both = new ArrayList<>();
+    for (Adaptation each : List.of(adaptation, adaptation.autograd())) {
+      both.add(
+          Tape.using(
+              new KernelEngine(new ScalarKernels()),
+              () -> {
+                try (Maml maml = Maml.builder(NETWORK, each).build();
+                    Learner learner = maml.clone()) {
+                  return work.apply(learner);
+                }
+              }));
+    }
+    assertThat(both.get(0)).containsExactly(both.get(1), within(1e-5));
+    return both.get(0);
+  }
+
+  @Test
+  void aLossWithoutCurvatureIsServed() {
+    double[] gradient =
+        onKernelsAndOff(
+            learner -> {
+              learner.adapt(learner.features(X).abs().mean());
+              return PlainArray.of(
+                      learner.metaGradient(learner.features(X).abs().mean()).get("norm.weight"))
+                  .toDoubles();
+            },
+            PLAIN.allowUnused());
+
+    assertThat(gradient).doesNotContain(0);
+  }
+
+  @Test
+  void firstOrderClonesLearnFromEachOthersUsedOutputs() {
+    double[] weights =
+        onKernelsAndOff(
+            parent -> {
+              try (Learner a = parent.clone();
+                  Learner b = parent.clone()) {
+                NDArray za = a.forward(X);
+                NDArray zb = b.forward(X.rows(3, 2, 1, 0));
+                a.adapt(Losses.crossEntropy(za, Y).add(za.sub(zb).square().mean()));
+                b.adapt(Losses.crossEntropy(zb, Y).add(za.sub(zb).square().mean()));
+                return PlainArray.of(b.parameters().get("conv.weight")).toDoubles();
+              }
+            },
+            PLAIN.firstOrder());
+
+    assertThat(weights).isNotEqualTo(NETWORK.init(42).get("conv.weight").toDoubles());
+  }
+
+  @Test
+  void aWeightThatWasChangedInPlaceIsRefused() {
+    taped(
+        PLAIN.except("head.*"),
+        learner -> {
+          learner.adapt(loss(learner));
+          learner.adapt(loss(learner), (name, weight, gradient) -> weight.muli(0.5).sub(gradient));
+          return assertThatThrownBy(() -> maml(learner, 2))
+              .hasMessageContaining("changed in place");
+        });
+  }
+
+  @Test
+  void passesThatWouldFillTheHeapAreRunAgainToTheSameBits() {
+    double[] kept = taped(PLAIN, learner -> maml(learner, 6));
+    engine.bytes = Runtime.getRuntime().maxMemory() / 8;
+
+    double[] again =
+        taped(
+            PLAIN,
+            learner -> {
+              double[] gradient = maml(learner, 6);
+              assertThat(engine.open).hasValueLessThanOrEqualTo(3);
+              return gradient;
+            });
+
+    assertThat(again).isEqualTo(kept);
+  }
+
+  @Test
+  void aGradientPenaltyInTheInnerLossHasTheMetaGradientOfFiniteDifferences() {
+    DoubleFunction<double[]> lossAndSlope =
+        shift ->
+            taped(
+                PLAIN,
+                root -> {
+                  NDArray scale = root.parameters().get("conv.weight");
+                  Learner learner =
+                      root.with(
+                          NETWORK, Parameters.of(Map.of("conv.weight", scale.add(shift))), PLAIN);
+                  NDArray inner = loss(learner);
+                  List<NDArray> gradient = learner.gradient(inner).tensors();
+                  learner.adapt(inner.add(Autograd.dot(gradient, gradient).mul(0.1)));
+                  NDArray outer = loss(learner);
+                  return new double[] {
+                    Tensors.scalar(outer),
+                    Tensors.scalar(learner.metaGradient(outer).get("conv.weight").sum())
+                  };
+                });
+
+    double difference = (lossAndSlope.apply(1e-6)[0] - lossAndSlope.apply(-1e-6)[0]) / 2e-6;
+
+    assertThat(lossAndSlope.apply(0)[1]).isCloseTo(difference, within(1e-7));
   }
 
   @Test

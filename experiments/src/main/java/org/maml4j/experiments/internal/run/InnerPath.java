@@ -38,7 +38,7 @@ public record InnerPath(String loop, boolean simd, String reason, Optional<Strin
     String loop = run.method().innerLoop();
     Ours ours =
         kernels.equals(ComputeOptions.LIBTORCH)
-            ? Ours.none("it has --kernels libtorch")
+            ? Ours.none("its plan has --kernels libtorch, given now or kept from the run's start")
             : onOurKernels(request, algorithm);
     Optional<String> obstacle = ours.obstacle();
     boolean insists = insists(run);
