@@ -10,6 +10,11 @@
     <property name="checks" value="MissingJavadoc"/>
     <property name="files" value="[\\/]src[\\/]test[\\/]"/>
   </module>
+  <!-- A list of one-line entry points, whose public builder cannot move to another file. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="FileLength"/>
+    <property name="files" value="[\\/]Tasksets\.java"/>
+  </module>
   <module name="SuppressWarningsFilter"/>
   <module name="TreeWalker">
     <module name="SuppressWarningsHolder"/>

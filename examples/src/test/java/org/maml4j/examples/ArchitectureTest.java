@@ -51,10 +51,14 @@ class ArchitectureTest {
               under(
                   "tasksets.internal",
                   "splits",
+                  "examples",
                   "images",
+                  "text",
+                  "tables",
                   "vectors",
                   "packed",
                   "sampling",
+                  "rows",
                   "datasets"),
               under(
                   "experiments.internal",

@@ -35,6 +35,8 @@ public enum Trait {
   /** A network needs the rates that it prefers: see {@link When#USUAL_RATES}. */
   OWN_RATES("network"),
 
+  /** A data set's tasks are of classes, and not of real targets. */
+  CLASSES("data set"),
   /** A data set is classes of images. */
   IMAGES("data set"),
   /** A data set's images are pen strokes, which a network gets light on dark. */

@@ -2,6 +2,7 @@ package org.maml4j.tasksets;
 
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.Spec;
@@ -25,6 +26,8 @@ public final class DataSpec extends Spec<DataSpec> {
     Optional<Path> dataDir();
   }
 
+  private BiFunction<DataSpec, Hyperparameter.Values, DataSpec> refinement = (spec, run) -> spec;
+
   private DataSpec(String name, Function<Request, Tasksets.Builder> opener) {
     super(name);
     this.opener = opener;
@@ -37,7 +40,21 @@ public final class DataSpec extends Spec<DataSpec> {
 
   /** Says that it is classes of images, with these channels and this size by default. */
   public DataSpec images(int channels, int size) {
-    return with(Trait.IMAGES).prefer("channels", channels).prefer("image-size", size);
+    return with(Trait.IMAGES, Trait.CLASSES)
+        .prefer("channels", channels)
+        .prefer("image-size", size);
+  }
+
+  /** Lets its own options add traits and defaults, as where one says whether it has classes. */
+  public DataSpec refinedBy(BiFunction<DataSpec, Hyperparameter.Values, DataSpec> refinement) {
+    DataSpec copy = named(name());
+    copy.refinement = refinement;
+    return copy;
+  }
+
+  /** Returns the declaration that holds under some values of its own options. */
+  public DataSpec under(Hyperparameter.Values options) {
+    return refinement.apply(this, options);
   }
 
   /** Starts on the data. */

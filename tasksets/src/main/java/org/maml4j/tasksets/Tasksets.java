@@ -16,13 +16,19 @@ import org.maml4j.internal.Offline;
 import org.maml4j.internal.Require;
 import org.maml4j.tasksets.internal.datasets.ArrayImages;
 import org.maml4j.tasksets.internal.datasets.CifarFs;
+import org.maml4j.tasksets.internal.datasets.Cub;
 import org.maml4j.tasksets.internal.datasets.DjlImages;
 import org.maml4j.tasksets.internal.datasets.Environment;
+import org.maml4j.tasksets.internal.datasets.Fc100;
 import org.maml4j.tasksets.internal.datasets.Glyphs;
+import org.maml4j.tasksets.internal.datasets.MetaAlbum;
 import org.maml4j.tasksets.internal.datasets.MiniImageNet;
 import org.maml4j.tasksets.internal.datasets.Omniglot;
 import org.maml4j.tasksets.internal.datasets.OwnFolder;
+import org.maml4j.tasksets.internal.datasets.OwnTable;
+import org.maml4j.tasksets.internal.datasets.OwnVectors;
 import org.maml4j.tasksets.internal.datasets.Sinusoid;
+import org.maml4j.tasksets.internal.datasets.TieredImageNet;
 import org.maml4j.tasksets.internal.datasets.VinyalsSplit;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.Loading;
@@ -86,6 +92,36 @@ public final class Tasksets implements AutoCloseable {
   /** Starts on CIFAR-FS in {@code $MAML_DATA_DIR}, or else in the user's cache folder. */
   public static Builder cifarFs() {
     return cifarFs(Environment.current().dataDir());
+  }
+
+  /** Starts on FC100 (Oreshkin et al., 2018), given {@code fc100/} or its parent. */
+  public static Builder fc100(Path dataDir) {
+    return new Builder(new Fc100(dataDir));
+  }
+
+  /** Starts on the birds of CUB-200-2011 (Wah et al., 2011), given {@code cub/} or its parent. */
+  public static Builder cub(Path dataDir) {
+    return new Builder(new Cub(dataDir));
+  }
+
+  /** Starts on tiered-ImageNet (Ren et al., 2018), given {@code tiered-imagenet/} or its parent. */
+  public static Builder tieredImageNet(Path dataDir) {
+    return new Builder(new TieredImageNet(dataDir));
+  }
+
+  /** Starts on one data set of Meta-Album (Ullah et al., 2022), given its folder or zip. */
+  public static Builder metaAlbum(Path folderOrZip) {
+    return new Builder(new MetaAlbum(folderOrZip));
+  }
+
+  /** Starts on a CSV, TSV or JSON Lines file, or on a folder with one for each split. */
+  public static Builder table(Path fileOrFolder, TableColumns columns) {
+    return new Builder(new OwnTable(fileOrFolder, columns));
+  }
+
+  /** Starts on embeddings and their labels, in {@code .npy}, {@code .npz} or safetensors files. */
+  public static Builder vectors(Path fileOrFolder) {
+    return new Builder(new OwnVectors(fileOrFolder));
   }
 
   /**
@@ -188,6 +224,15 @@ public final class Tasksets implements AutoCloseable {
     return description.classNames();
   }
 
+  /**
+   * Returns all that a run records of the data.
+   *
+   * @hidden serves runs, and may change
+   */
+  public DataSet.Description description() {
+    return description;
+  }
+
   /** Lets go of the data. Its memory is freed once no {@link Taskset} of it is in use either. */
   @Override
   public void close() {
@@ -208,7 +253,9 @@ public final class Tasksets implements AutoCloseable {
     private long splitSeed;
     private long numTasks;
     private @Nullable Integer imageSize;
+    private @Nullable Integer imageWidth;
     private @Nullable Integer channels;
+    private Uneven uneven = Uneven.NONE;
     private boolean offline = Offline.isSetIn(System.getenv());
     private @Nullable URI mirror;
     private Path cacheDir = Environment.current().cacheDir();
@@ -264,6 +311,12 @@ public final class Tasksets implements AutoCloseable {
       return this;
     }
 
+    /** Lets tasks differ in their ways, shots and queries: in nothing by default. */
+    public Builder uneven(Uneven uneven) {
+      this.uneven = uneven;
+      return this;
+    }
+
     /** Sets the seed of the training tasks: 42 by default. */
     public Builder seed(long seed) {
       this.seed = seed;
@@ -291,6 +344,14 @@ public final class Tasksets implements AutoCloseable {
     /** Sets the height and width of images, in pixels: the data set's own by default. */
     public Builder imageSize(int imageSize) {
       this.imageSize = Require.upTo(ImageFormat.LARGEST_SIZE, "--image-size", imageSize);
+      this.imageWidth = null;
+      return this;
+    }
+
+    /** Sets a height and a width that may differ. */
+    public Builder imageSize(int height, int width) {
+      imageSize(height);
+      this.imageWidth = Require.upTo(ImageFormat.LARGEST_SIZE, "--image-size", width);
       return this;
     }
 
@@ -369,7 +430,8 @@ public final class Tasksets implements AutoCloseable {
       Examples testing = training.unless(testShots, testQueries);
       int trained = Objects.requireNonNullElse(trainWays, ways);
       Sampling sampling =
-          new Sampling(ways, trained, training, testing, seed, splitSeed, numTasks, upright);
+          new Sampling(
+              ways, trained, training, testing, seed, splitSeed, numTasks, upright, uneven);
       return new Tasksets(opener.open(loading(), sampling));
     }
 
@@ -386,6 +448,7 @@ public final class Tasksets implements AutoCloseable {
 
       return new Loading(
           imageSize,
+          imageWidth,
           channels,
           offline,
           mirror,

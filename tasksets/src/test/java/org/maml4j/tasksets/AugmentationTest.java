@@ -19,13 +19,14 @@ import org.maml4j.Task;
 import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.internal.Seeds;
 import org.maml4j.tasksets.internal.images.Augmenter;
+import org.maml4j.tasksets.internal.images.ImageExamples;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.ImageIndex;
 import org.maml4j.tasksets.internal.images.ImageIndex.ImageClass;
 import org.maml4j.tasksets.internal.images.ImageSource;
 import org.maml4j.tasksets.internal.images.ImageStore;
 import org.maml4j.tasksets.internal.images.Treatment;
-import org.maml4j.tasksets.internal.sampling.ImageSampler;
+import org.maml4j.tasksets.internal.sampling.ClassSampler;
 import org.maml4j.tasksets.internal.sampling.Sampling;
 
 class AugmentationTest {
@@ -48,7 +49,12 @@ class AugmentationTest {
 
   private Task task(long seed, Split split, Treatment treatment) {
     List<Integer> classes = List.of(0, 1, 2, 3, 4, 5);
-    return new ImageSampler(store, classes, 3, new Sampling.Examples(2, 3), treatment, split)
+    Sampling.Examples counts = new Sampling.Examples(2, 3);
+    return new ClassSampler(
+            new ImageExamples(store, treatment),
+            classes,
+            new Sampling(3, 3, counts, counts, 0, 0, 0, false, Uneven.NONE),
+            split)
         .draw(Seeds.generator(seed, "test"));
   }
 

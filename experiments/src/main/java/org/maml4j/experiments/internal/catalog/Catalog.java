@@ -19,11 +19,17 @@ import org.maml4j.models.internal.OmniglotFc;
 import org.maml4j.models.internal.ResNet12;
 import org.maml4j.spec.Spec;
 import org.maml4j.tasksets.internal.datasets.CifarFs;
+import org.maml4j.tasksets.internal.datasets.Cub;
+import org.maml4j.tasksets.internal.datasets.Fc100;
 import org.maml4j.tasksets.internal.datasets.Glyphs;
+import org.maml4j.tasksets.internal.datasets.MetaAlbum;
 import org.maml4j.tasksets.internal.datasets.MiniImageNet;
 import org.maml4j.tasksets.internal.datasets.Omniglot;
 import org.maml4j.tasksets.internal.datasets.OwnFolder;
+import org.maml4j.tasksets.internal.datasets.OwnTable;
+import org.maml4j.tasksets.internal.datasets.OwnVectors;
 import org.maml4j.tasksets.internal.datasets.Sinusoid;
+import org.maml4j.tasksets.internal.datasets.TieredImageNet;
 
 /** The built-in methods, data sets and networks, in the order in which the help lists them. */
 public final class Catalog {
@@ -43,7 +49,13 @@ public final class Catalog {
           Omniglot.SPEC,
           MiniImageNet.SPEC,
           CifarFs.SPEC,
+          Fc100.SPEC,
+          Cub.SPEC,
+          TieredImageNet.SPEC,
+          MetaAlbum.SPEC,
           OwnFolder.SPEC,
+          OwnTable.SPEC,
+          OwnVectors.SPEC,
           Glyphs.SPEC,
           Sinusoid.SPEC,
           LinearProbe.DATA,

@@ -15,7 +15,7 @@ import org.maml4j.tasksets.DataSpec;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
 import org.maml4j.tasksets.internal.images.Gallery;
-import org.maml4j.tasksets.internal.sampling.ImageTaskset;
+import org.maml4j.tasksets.internal.sampling.SourcedTaskset;
 
 /** Refuses data on which a score would be wrong, and warns of data on which it may mislead. */
 public final class DataChecks {
@@ -32,7 +32,7 @@ public final class DataChecks {
       TrainedClasses inherited, Tasksets data, RunSpec run, Consumer<String> warn) {
     Periods periods = run.periods();
     periods.judgedSplits().forEach(data::split);
-    Gallery gallery = ImageTaskset.galleryOf(data.train()).orElse(null);
+    Gallery gallery = SourcedTaskset.galleryOf(data.train()).orElse(null);
     if (gallery == null || periods.judgedSplits().isEmpty()) {
       return;
     }
@@ -54,7 +54,7 @@ public final class DataChecks {
       int tasks,
       RunSpec run,
       Consumer<String> warn) {
-    Gallery gallery = ImageTaskset.galleryOf(data.split(split)).orElse(null);
+    Gallery gallery = SourcedTaskset.galleryOf(data.split(split)).orElse(null);
     if (gallery != null) {
       new ClassOverlapCheck(trained, gallery, run, warn).require(split, "were");
       inverted(trained, gallery, split, run).ifPresent(warn);

@@ -11,7 +11,13 @@ import java.util.TreeMap;
 public final class Settings {
   private final Map<Option<?>, Optional<?>> values = new LinkedHashMap<>();
 
-  private Settings() {}
+  private final Map<String, Object> given;
+  private final Map<String, Object> defaults;
+
+  private Settings(Map<String, Object> given, Map<String, Object> defaults) {
+    this.given = given;
+    this.defaults = defaults;
+  }
 
   /** Resolves options in order, from the values that were given by name. */
   public static Settings resolve(List<Option<?>> options, Map<String, Object> given) {
@@ -21,7 +27,7 @@ public final class Settings {
   /** Resolves options, with some defaults replaced. */
   public static Settings resolve(
       List<Option<?>> options, Map<String, Object> given, Map<String, Object> defaults) {
-    Settings settings = new Settings();
+    Settings settings = new Settings(given, defaults);
     List<Option.Defaults> brought = new ArrayList<>();
     brought.add((name, earlier) -> Optional.ofNullable(defaults.get(name)));
     options.forEach(option -> settings.add(option, given, brought));
@@ -47,6 +53,13 @@ public final class Settings {
     return (Optional<T>) value;
   }
 
+  /**
+   * Returns what was given for any option, resolved yet or not, or else what replaced its default.
+   */
+  public Optional<Object> raw(String name) {
+    return Optional.ofNullable(given.getOrDefault(name, defaults.get(name)));
+  }
+
   /** Returns the value of an option that has one. */
   public <T> T get(Option<T> option) {
     return find(option)
@@ -55,7 +68,7 @@ public final class Settings {
 
   /** Returns these settings with one value replaced, and no other resolved again. */
   public <T> Settings with(Option<T> option, T value) {
-    Settings copy = new Settings();
+    Settings copy = new Settings(given, defaults);
     copy.values.putAll(values);
     copy.values.put(option, Optional.of(value));
     return copy;

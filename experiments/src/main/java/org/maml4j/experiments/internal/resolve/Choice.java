@@ -20,6 +20,7 @@ import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.spec.Spec;
 import org.maml4j.spec.Trait;
+import org.maml4j.tasksets.DataSpec;
 
 /** An option that picks a spec by name: a built-in, or else a plugin's. */
 final class Choice<S extends Spec<S>> {
@@ -41,7 +42,9 @@ final class Choice<S extends Spec<S>> {
                 Kind.word(),
                 "%s: %s, or a plugin's.".formatted(help, String.join(", ", names(spec -> true))))
             .orElse(usualText, earlier -> usual.apply(earlier).name())
-            .brings((chosen, earlier) -> PreferredDefaults.of(find(chosen, earlier), option()))
+            .brings(
+                (chosen, earlier) ->
+                    PreferredDefaults.of(refined(find(chosen, earlier), earlier), option()))
             .in(group, Role.SIGNATURE);
   }
 
@@ -50,7 +53,11 @@ final class Choice<S extends Spec<S>> {
   }
 
   S spec(Settings settings) {
-    return find(settings.get(option), settings);
+    return refined(find(settings.get(option), settings), settings);
+  }
+
+  private S refined(S spec, Settings settings) {
+    return spec instanceof DataSpec data ? kind.cast(data.under(OwnOptions.early(settings))) : spec;
   }
 
   boolean has(Settings settings, Trait trait) {

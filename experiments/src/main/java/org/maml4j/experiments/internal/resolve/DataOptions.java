@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.catalog.Catalog;
@@ -24,15 +25,11 @@ import org.maml4j.tasksets.Tasksets;
 import org.maml4j.tasksets.internal.datasets.Glyphs;
 import org.maml4j.tasksets.internal.datasets.Omniglot;
 
-/** The options that say which data is used, and what a task is. */
+/** The options that say which data is used. */
 public final class DataOptions {
 
   static final String IMAGES = "a data set of images";
   private static final String RANDOM = "random";
-
-  private static final Kind<Integer> EXAMPLES = Kind.count(1, 1_000_000);
-  private static final Kind<Integer> CLASSES =
-      EXAMPLES.where("a whole number from 2 to 1000000, or 1 for regression", n -> true);
 
   static final Choice<DataSpec> DATASET =
       new Choice<>(
@@ -47,8 +44,8 @@ public final class DataOptions {
       Option.of(
               "data-dir",
               Kind.path("DIR"),
-              "The folder that holds omniglot/, mini-imagenet/ or cifar-fs/; for --dataset folder,"
-                  + " the folder or zip itself. Only a download writes to it.")
+              "The folder that holds omniglot/, cifar-fs/ and the like; for data of your own, the"
+                  + " file, folder or zip itself. Only a download writes to it.")
           .defaultText("$MAML_DATA_DIR, else the user's cache folder")
           .in(Group.DATA, Role.ENVIRONMENT);
   static final Option<Boolean> OFFLINE =
@@ -61,19 +58,6 @@ public final class DataOptions {
               Kind.text("URL").where("an http:// or https:// address", DataOptions::isAddress),
               "Downloads from this HTTP or HTTPS folder instead.")
           .in(Group.DATA, Role.ENVIRONMENT);
-  static final Option<Integer> IMAGE_SIZE =
-      Option.of("image-size", Kind.count(1, 512), "Height and width, in pixels.")
-          .orElse("", s -> 84)
-          .needs(IMAGES, DataOptions::hasImages)
-          .in(Group.DATA, Role.SIGNATURE);
-  static final Option<Integer> CHANNELS =
-      Option.of(
-              "channels",
-              Kind.count(1).where("1 or 3", n -> n == 1 || n == 3),
-              "1 for grey, 3 for colour.")
-          .orElse("", s -> 3)
-          .needs(IMAGES, DataOptions::hasImages)
-          .in(Group.DATA, Role.SIGNATURE);
   private static final Option<Boolean> SKIP_BAD_IMAGES =
       Option.of(
               "skip-bad-images",
@@ -97,83 +81,19 @@ public final class DataOptions {
       Option.of("split-seed", Kind.seed(), "Deals the classes into training, validation and test.")
           .orElse(0L)
           .needs(
-              "a data set of images without a fixed split",
+              "a data set without a fixed split",
               s ->
                   DATASET.has(s, Trait.SEEDED_SPLITS)
                       && s.find(SPLIT_SCHEME).orElse(RANDOM).equals(RANDOM))
           .in(Group.DATA, Role.SIGNATURE);
 
-  static final Option<Integer> WAYS =
-      Option.of("ways", CLASSES, "Classes in a task, 2 or more.")
-          .orElse(5)
-          .ignoredWithout(IMAGES, DataOptions::hasImages)
-          .in(Group.TASKS, Role.SIGNATURE);
-  static final Option<Integer> SHOTS =
-      Option.of("shots", EXAMPLES, "Examples of each class to adapt on.")
-          .orElse(5)
-          .in(Group.TASKS, Role.SIGNATURE);
-  static final Option<Integer> QUERIES =
-      Option.of("queries", EXAMPLES, "Examples of each class to be judged on.")
-          .orElse(SHOTS)
-          .in(Group.TASKS, Role.SIGNATURE);
-  private static final Option<Integer> TRAIN_WAYS =
-      Option.of("train-ways", Kind.count(2, 1_000_000), "Classes in a training task.")
-          .defaultText("as --ways")
-          .needs(
-              InnerOptions.ALGORITHM.oneOf(spec -> spec.has(Trait.HEADLESS)),
-              s -> InnerOptions.ALGORITHM.has(s, Trait.HEADLESS))
-          .in(Group.TASKS, Role.SIGNATURE, Mark.TRAINING_ONLY);
-  private static final Option<Integer> TRAIN_QUERIES =
-      Option.of("train-queries", EXAMPLES, "Queries of a training task.")
-          .defaultText("as --queries")
-          .in(Group.TASKS, Role.SIGNATURE, Mark.TRAINING_ONLY);
-  private static final Option<Integer> TEST_SHOTS =
-      Option.of("test-shots", EXAMPLES, "Shots of validation and test tasks.")
-          .orElse(SHOTS)
-          .in(Group.TASKS, Role.TESTING);
-  private static final Option<Integer> TEST_QUERIES =
-      Option.of("test-queries", EXAMPLES, "Queries of validation and test tasks.")
-          .orElse(QUERIES)
-          .in(Group.TASKS, Role.TESTING);
-  private static final Option<Integer> NUM_TASKS =
-      Option.of(
-              "num-tasks",
-              Kind.count(0),
-              "Trains on a fixed pool of this many tasks; with 0, each is fresh.")
-          .orElse(0)
-          .neutral(0)
-          .in(Group.TASKS, Role.SIGNATURE);
-
-  /** The seed of the initial weights and the training tasks. */
-  static final Option<Long> SEED =
-      Option.of(
-              "seed",
-              Kind.seed(),
-              "Decides the initial weights and the training tasks, but not the validation and test"
-                  + " tasks.")
-          .orElse(42L)
-          .in(Group.TASKS, Role.SIGNATURE, Mark.EXTRACTION);
-
   static final List<Option<?>> OPTIONS =
-      List.of(
-          DATASET.option(),
-          DATA_DIR,
-          OFFLINE,
-          MIRROR,
-          IMAGE_SIZE,
-          CHANNELS,
-          SKIP_BAD_IMAGES,
-          SPLIT_SCHEME,
-          SPLIT_SEED,
-          WAYS,
-          SHOTS,
-          QUERIES,
-          TRAIN_WAYS,
-          TRAIN_QUERIES,
-          TEST_SHOTS,
-          TEST_QUERIES,
-          NUM_TASKS,
-          SEED);
+      Stream.of(
+              List.<Option<?>>of(DATASET.option(), DATA_DIR, OFFLINE, MIRROR),
+              PixelOptions.SHAPE,
+              List.<Option<?>>of(SKIP_BAD_IMAGES, SPLIT_SCHEME, SPLIT_SEED))
+          .flatMap(List::stream)
+          .toList();
 
   private DataOptions() {}
 
@@ -197,25 +117,15 @@ public final class DataOptions {
     return new RunSpec.Data(
         spec,
         request.dataDir(),
-        settings.find(WAYS).orElse(1),
+        settings.find(TaskOptions.WAYS).orElse(1),
         pixels,
         () -> configure(spec.create(request).trainUpright(upright), settings, pixels));
   }
 
   private static Tasksets.Builder configure(
       Tasksets.Builder builder, Settings settings, @Nullable Preprocessing pixels) {
-    builder
-        .shots(settings.get(SHOTS))
-        .queries(settings.find(TRAIN_QUERIES).orElse(settings.get(QUERIES)))
-        .testShots(settings.get(TEST_SHOTS))
-        .testQueries(settings.get(TEST_QUERIES))
-        .numTasks(settings.get(NUM_TASKS))
-        .seed(settings.get(SEED));
-    settings.find(WAYS).ifPresent(builder::ways);
-    settings.find(TRAIN_WAYS).ifPresent(builder::trainWays);
+    TaskOptions.request(settings, builder);
     settings.find(SPLIT_SEED).ifPresent(builder::splitSeed);
-    settings.find(IMAGE_SIZE).ifPresent(builder::imageSize);
-    settings.find(CHANNELS).ifPresent(builder::channels);
     settings.find(OFFLINE).ifPresent(builder::offline);
     settings.find(MIRROR).map(URI::create).ifPresent(builder::mirror);
     settings.find(SPLIT_SCHEME).ifPresent(builder::splitScheme);
@@ -254,15 +164,8 @@ public final class DataOptions {
         .isPresent();
   }
 
-  /** Returns settings under which the training split's tasks are like those of the others. */
-  static Settings testingOnly(Settings settings) {
-    Settings same =
-        settings.find(TRAIN_WAYS).isPresent() && hasImages(settings)
-            ? settings.with(TRAIN_WAYS, settings.get(WAYS))
-            : settings;
-    return same.find(TRAIN_QUERIES).isPresent()
-        ? same.with(TRAIN_QUERIES, same.get(QUERIES))
-        : same;
+  static boolean hasClasses(Settings settings) {
+    return hasImages(settings) || DATASET.has(settings, Trait.CLASSES);
   }
 
   static boolean hasImages(Settings settings) {

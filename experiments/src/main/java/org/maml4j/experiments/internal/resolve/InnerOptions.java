@@ -100,7 +100,7 @@ final class InnerOptions {
                   + " the support set is never smoothed.")
           .orElse(0.0)
           .neutral(0.0)
-          .needs("a data set with classes", s -> s.find(DataOptions.WAYS).isPresent())
+          .needs("a data set with classes", s -> s.find(TaskOptions.WAYS).isPresent())
           .in(Group.OUTER_LOOP, Role.SIGNATURE, Mark.TRAINING_ONLY);
   static final Option<String> INNER_LOOP =
       Option.of(

@@ -1,5 +1,6 @@
 package org.maml4j.experiments.internal.resolve;
 
+import ai.djl.ndarray.types.Shape;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -90,9 +91,7 @@ final class ModelOptions {
     if (!DataOptions.hasImages(s)) {
       return Mlp.SPEC;
     }
-    return s.get(DataOptions.IMAGE_SIZE) == 28 && s.get(DataOptions.CHANNELS) == 1
-        ? OmniglotFc.SPEC
-        : Cnn4.SPEC;
+    return PixelOptions.read(s).shape().equals(new Shape(1, 28, 28)) ? OmniglotFc.SPEC : Cnn4.SPEC;
   }
 
   private static Optional<String> checked(Optional<String> norm, Settings earlier) {

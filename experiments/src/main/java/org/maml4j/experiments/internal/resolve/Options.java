@@ -20,6 +20,7 @@ public final class Options {
       Stream.of(
               List.<Option<?>>of(OwnOptions.JARS, InnerOptions.ALGORITHM.option()),
               DataOptions.OPTIONS,
+              TaskOptions.OPTIONS,
               PixelOptions.OPTIONS,
               ModelOptions.OPTIONS,
               List.<Option<?>>of(OwnOptions.SET),

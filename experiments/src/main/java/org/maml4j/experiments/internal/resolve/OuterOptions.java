@@ -109,7 +109,7 @@ final class OuterOptions {
         Schedule.of(s, s.get(META_LR)),
         new Clipping(s.get(CLIP_VALUE), s.get(CLIP_NORM)),
         s.get(META_BATCH_SIZE),
-        s.get(DataOptions.SEED));
+        s.get(TaskOptions.SEED));
   }
 
   static boolean isSgd(Settings settings) {

@@ -46,7 +46,7 @@ public final class Overrides {
 
   /** Tells whether overrides ask for other images than a run's. */
   public static boolean changeImages(Config overrides) {
-    return Stream.of(DataOptions.DATASET.option(), DataOptions.IMAGE_SIZE, DataOptions.CHANNELS)
+    return Stream.concat(Stream.of(DataOptions.DATASET.option()), PixelOptions.SHAPE.stream())
         .anyMatch(option -> overrides.toMap().containsKey(option.name()));
   }
 
@@ -84,7 +84,7 @@ public final class Overrides {
       settings =
           Settings.resolve(Options.all(), asked.with(Assignments.OPTION, set).toMap(), defaults);
     }
-    return RunSpec.of(DataOptions.testingOnly(settings));
+    return RunSpec.of(TaskOptions.testingOnly(settings));
   }
 
   /** Drops what belonged to the machine that trained, and counts that turned an evaluation off. */

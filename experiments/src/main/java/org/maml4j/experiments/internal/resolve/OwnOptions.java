@@ -133,6 +133,25 @@ public final class OwnOptions {
     };
   }
 
+  /** Returns those values before they are resolved, for a spec whose traits depend on them. */
+  static Hyperparameter.Values early(Settings settings) {
+    return new Hyperparameter.Values() {
+      @Override
+      public <T> T get(Hyperparameter<T> option) {
+        Optional<?> given =
+            ofBuiltIns().anyMatch(option::equals)
+                ? settings.raw(option.name())
+                : settings
+                    .raw(SET.name())
+                    .map(SET::parse)
+                    .map(all -> Assignments.read(all).get(option.name()));
+        return given
+            .map(value -> Kind.of(option).parse(option.name(), value))
+            .orElse(option.usual());
+      }
+    };
+  }
+
   /** Returns a hash of the code of the plugins that a run uses; empty if it uses none. */
   static String code(Settings settings) {
     return used(settings).map(Found::code).distinct().collect(Collectors.joining("+"));

@@ -24,6 +24,23 @@ public final class PixelOptions {
   private static final Kind<List<String>> WORDS =
       Kind.oneOf(List.of("crop", "flip", "jitter", "none")).list("NAME");
 
+  private static final Option<Integer> IMAGE_SIZE =
+      Option.of("image-size", Kind.count(1, 512), "Height and width, in pixels.")
+          .orElse("", s -> 84)
+          .needs("a data set of images", DataOptions::hasImages)
+          .in(Group.DATA, Role.SIGNATURE);
+  private static final Option<Integer> CHANNELS =
+      Option.of(
+              "channels",
+              Kind.count(1).where("1 or 3", n -> n == 1 || n == 3),
+              "1 for grey, 3 for colour.")
+          .orElse("", s -> 3)
+          .needs("a data set of images", DataOptions::hasImages)
+          .in(Group.DATA, Role.SIGNATURE);
+
+  /** These decide the shape of an image. */
+  static final List<Option<?>> SHAPE = List.of(IMAGE_SIZE, CHANNELS);
+
   private static final Option<List<String>> AUGMENT =
       Option.of(
               "augment",
@@ -78,8 +95,8 @@ public final class PixelOptions {
   static Preprocessing read(Settings settings) {
     boolean normalizes = settings.find(MEAN).isPresent() || settings.find(DEVIATION).isPresent();
     return new Preprocessing(
-        settings.get(DataOptions.CHANNELS),
-        settings.get(DataOptions.IMAGE_SIZE),
+        settings.get(CHANNELS),
+        settings.get(IMAGE_SIZE),
         DataOptions.DATASET.has(settings, Trait.DRAWINGS),
         normalizes ? byChannel(settings, MEAN, 0) : List.of(),
         normalizes ? byChannel(settings, DEVIATION, 1) : List.of());
@@ -87,7 +104,7 @@ public final class PixelOptions {
 
   private static List<Double> byChannel(
       Settings settings, Option<List<Double>> option, double neutral) {
-    int channels = settings.get(DataOptions.CHANNELS);
+    int channels = settings.get(CHANNELS);
     List<Double> given = settings.find(option).orElse(List.of(neutral));
     if (given.size() > channels) {
       throw new InputException(
@@ -107,8 +124,9 @@ public final class PixelOptions {
     return config.without(MEAN.name()).without(DEVIATION.name());
   }
 
-  /** Asks a data set of images for the augmentation and the normalisation. */
+  /** Asks a data set of images for the shape, the augmentation and the normalisation. */
   static void request(Settings settings, Preprocessing preprocessing, Tasksets.Builder builder) {
+    builder.imageSize(settings.get(IMAGE_SIZE)).channels(settings.get(CHANNELS));
     Optional<List<String>> changes = settings.find(AUGMENT).filter(words -> !words.equals(NONE));
     changes.ifPresent(
         words ->

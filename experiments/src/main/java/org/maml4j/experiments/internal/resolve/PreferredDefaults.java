@@ -43,7 +43,7 @@ final class PreferredDefaults {
       case ALWAYS -> OwnOptions.JARS;
       case ON_IMAGES -> DataOptions.DATASET.option();
       case USUAL_RATES -> ModelOptions.MODEL.option();
-      case MORE_WAYS, MORE_QUERIES -> DataOptions.QUERIES;
+      case MORE_WAYS, MORE_QUERIES -> TaskOptions.QUERIES;
       case WITH_SGD -> OuterOptions.OPTIMIZER;
     };
   }
@@ -56,12 +56,12 @@ final class PreferredDefaults {
       case USUAL_RATES -> DataOptions.hasImages(s) && !ModelOptions.MODEL.has(s, Trait.OWN_RATES);
       case MORE_WAYS ->
           DataOptions.DATASET.has(s, Trait.LARGE)
-              && s.get(DataOptions.WAYS) < count
+              && s.get(TaskOptions.WAYS) < count
               && count <= CLASSES;
       case MORE_QUERIES ->
           DataOptions.DATASET.has(s, Trait.LARGE)
-              && s.get(DataOptions.QUERIES) < count
-              && s.get(DataOptions.SHOTS) + count <= IMAGES_OF_A_CLASS;
+              && s.get(TaskOptions.QUERIES) < count
+              && s.get(TaskOptions.SHOTS) + count <= IMAGES_OF_A_CLASS;
       case WITH_SGD -> OuterOptions.isSgd(s);
     };
   }

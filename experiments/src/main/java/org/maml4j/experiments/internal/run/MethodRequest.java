@@ -40,7 +40,7 @@ public record MethodRequest(RunSpec run, Network network, Shape input, List<Inte
               + " --adaptation-steps 0.");
     } else if (!run.method().spec().has(Trait.HEADLESS)) {
       return whole;
-    } else if (!run.data().spec().has(Trait.IMAGES)) {
+    } else if (!run.data().spec().has(Trait.IMAGES) && !run.data().spec().has(Trait.CLASSES)) {
       throw new InputException(
           "%s needs classes, and %s has none. Choose another --algorithm or --dataset."
               .formatted(run.method().spec(), run.data().spec()));

@@ -23,7 +23,7 @@ import org.maml4j.tasksets.DataSpec;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
 import org.maml4j.tasksets.internal.images.Gallery;
-import org.maml4j.tasksets.internal.sampling.ImageTaskset;
+import org.maml4j.tasksets.internal.sampling.SourcedTaskset;
 
 /** The classes that some weights have been trained on, in every run that led to them. */
 public record TrainedClasses(List<Source> sources) {
@@ -103,7 +103,7 @@ public record TrainedClasses(List<Source> sources) {
 
   /** Returns the classes of the training split. */
   public static TrainedClasses of(Tasksets data) {
-    return ImageTaskset.galleryOf(data.train())
+    return SourcedTaskset.galleryOf(data.train())
         .map(gallery -> new TrainedClasses(List.of(source(data.name(), gallery))))
         .orElse(NONE);
   }

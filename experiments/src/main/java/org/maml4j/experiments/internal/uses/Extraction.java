@@ -75,8 +75,7 @@ public final class Extraction {
 
     Map<String, PlainArray> tensors;
     int callers = Torch.useThreads(hardware.workers() * spec.compute().plan().intraOpThreads());
-    try (Encoder encoder =
-        encoder(saved, new Shape(pixels.channels(), pixels.size(), pixels.size()), hardware)) {
+    try (Encoder encoder = encoder(saved, pixels.shape(), hardware)) {
       tensors = images.encode(encoder, listener);
     } finally {
       Torch.useThreads(callers);

@@ -1,5 +1,6 @@
 package org.maml4j.formats.internal.pictures;
 
+import ai.djl.ndarray.types.Shape;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,5 +92,10 @@ public record Preprocessing(
     } catch (IOException e) {
       return Optional.of(file + " cannot be read: " + Causes.of(e) + ". Repair or replace it.");
     }
+  }
+
+  /** Returns the shape of one prepared image. */
+  public Shape shape() {
+    return new Shape(channels, size, size);
   }
 }

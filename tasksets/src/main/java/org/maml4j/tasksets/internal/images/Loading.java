@@ -10,11 +10,13 @@ import org.maml4j.tasksets.Split;
 /**
  * How data is fetched, decoded and split. A null leaves the choice to the data set.
  *
+ * @param imageWidth where it is not the height, {@code imageSize}
  * @param treatment as the user asked for it, so without turns
  * @param only the one split that is used, if the others are not
  */
 public record Loading(
     @Nullable Integer imageSize,
+    @Nullable Integer imageWidth,
     @Nullable Integer channels,
     boolean offline,
     @Nullable URI mirror,
@@ -47,6 +49,7 @@ public record Loading(
     ImageFormat format = formatOr(usual);
     return new Loading(
         format.size(),
+        imageWidth,
         format.channels(),
         offline,
         mirror,

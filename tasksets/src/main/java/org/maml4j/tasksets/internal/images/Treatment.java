@@ -29,11 +29,6 @@ public record Treatment(
     return split == Split.TRAIN ? this : new Treatment(turns, Set.of(), mean, deviation);
   }
 
-  /** Returns the same without quarter turns. */
-  public Treatment unturned() {
-    return new Treatment(false, augment, mean, deviation);
-  }
-
   /** Returns the normalisation, or refuses numbers that do not suit the channels. */
   public Normalization normalization(int channels) {
     return new Normalization(channels, mean, deviation);

@@ -30,9 +30,33 @@ public interface DataSet {
     return new Inventory(data.name(), data.fingerprint(), data.inputShape(), List.of(), List.of());
   }
 
-  /** What a network and a run's record need to know of the data. */
+  /**
+   * What a network and a run's record need to know of the data.
+   *
+   * @param encoding JSON that says how raw examples become inputs, as fitted on the training split;
+   *     empty if nothing was fitted
+   */
   record Description(
-      String name, String fingerprint, Shape inputShape, int outputs, List<String> classNames) {}
+      String name,
+      String fingerprint,
+      Shape inputShape,
+      int outputs,
+      List<String> classNames,
+      Units units,
+      String encoding) {
+
+    /** Describes data whose inputs and targets are as they were given. */
+    public Description(
+        String name, String fingerprint, Shape inputShape, int outputs, List<String> classNames) {
+      this(name, fingerprint, inputShape, outputs, classNames, Units.PLAIN, "");
+    }
+  }
+
+  /** A task's real target t stands for {@code offset + scale × t} in the data's own units. */
+  record Units(double offset, double scale) {
+    /** Of targets that are not scaled. */
+    public static final Units PLAIN = new Units(0, 1);
+  }
 
   /** Turns random numbers into tasks of one split. It holds no state. */
   interface Sampler {

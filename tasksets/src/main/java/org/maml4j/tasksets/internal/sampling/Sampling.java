@@ -4,6 +4,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.tasksets.Split;
+import org.maml4j.tasksets.Uneven;
 
 /**
  * How tasks are drawn.
@@ -20,7 +21,8 @@ public record Sampling(
     long seed,
     long splitSeed,
     long poolSize,
-    boolean upright) {
+    boolean upright,
+    Uneven uneven) {
 
   /** The examples that a task takes from each of its classes. */
   public record Examples(int shots, int queries) {
@@ -39,7 +41,7 @@ public record Sampling(
   /** Deals the classes into splits, and asks for no examples. */
   public static Sampling none(long splitSeed) {
     Examples none = new Examples(0, 0);
-    return new Sampling(2, 2, none, none, 0, splitSeed, 0, false);
+    return new Sampling(2, 2, none, none, 0, splitSeed, 0, false, Uneven.NONE);
   }
 
   int ways(Split split) {

@@ -6,11 +6,17 @@ import org.maml4j.Task;
 import org.maml4j.tasksets.Taskset;
 import org.maml4j.tasksets.internal.images.Gallery;
 
-/** A split's tasks, with all images of the data set that they are drawn from. */
-public record ImageTaskset(Taskset tasks, Gallery gallery) implements Taskset {
+/** A split's tasks, with the data set that they are drawn from. */
+public record SourcedTaskset(Taskset tasks, DataSet data) implements Taskset {
+
+  /** Returns the data set behind some tasks, if they say. */
+  public static Optional<DataSet> dataOf(Taskset tasks) {
+    return tasks instanceof SourcedTaskset sourced ? Optional.of(sourced.data) : Optional.empty();
+  }
+
   /** Returns the images of the data set behind some tasks, if it has any. */
   public static Optional<Gallery> galleryOf(Taskset tasks) {
-    return tasks instanceof ImageTaskset images ? Optional.of(images.gallery) : Optional.empty();
+    return dataOf(tasks).filter(ImageDataSet.class::isInstance).map(DataSet::gallery);
   }
 
   @Override
