@@ -45,9 +45,9 @@ class Narrator implements Listener {
 
   /** Says what is trained, on what, and how. */
   void introduce() {
-    String ways = options.containsKey("ways") ? "{ways}-way " : "";
+
     String norm = options.containsKey("norm") ? ", {norm}" : "";
-    say("Data   {dataset}, " + ways + "{shots}-shot, queries {queries}");
+    say("Data   {dataset}, " + tasks());
     String width = options.containsKey("width") ? ", width {width}" : "";
     String steps =
         options.containsKey("fast-lr") ? ", steps {adaptation-steps}, rate {fast-lr}" : "";
@@ -59,6 +59,21 @@ class Narrator implements Listener {
     say(
         "Outer  {optimizer}, rate {meta-lr}, meta-batch {meta-batch-size}, iterations"
             + " {iterations}");
+  }
+
+  private String tasks() {
+    String counts =
+        options.containsKey("shots")
+            ? "{shots}-shot, queries {queries}"
+            : "with the shots and queries of {sampler}";
+    return (options.containsKey("ways") ? "{ways}-way " : "")
+        + counts
+        + (options.get("dirichlet-queries") instanceof Double concentration && concentration > 0
+            ? " on average (Dirichlet {dirichlet-queries})"
+            : "")
+        + (options.get("within-parent") instanceof Boolean within && within
+            ? ", within one parent class"
+            : "");
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.maml4j.internal.episodes;
 
 import java.util.List;
 import org.maml4j.Network;
+import org.maml4j.Task;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.layers.SingleValues;
 
@@ -23,6 +24,21 @@ record EpisodeSetup(
 
   EpisodeSetup forTesting(Network other, InnerSettings settings, boolean byRunning) {
     return new EpisodeSetup(other, weights, settings, statistics, byRunning, singleValues, plain);
+  }
+
+  /** Returns this with only the outputs that a task has ways for. */
+  EpisodeSetup forTask(Task task) {
+    int used = inner.outputsFor(task, Integer.MAX_VALUE);
+    return used == Integer.MAX_VALUE
+        ? this
+        : new EpisodeSetup(
+            new FirstOutputs(network, used),
+            weights,
+            inner,
+            statistics,
+            running,
+            singleValues,
+            plain);
   }
 
   EpisodeSetup ofPlainSteps() {

@@ -145,7 +145,8 @@ public final class TaskByTask implements BatchAlgorithm {
     for (Task task : batch.tasks()) {
       long seed = batch.key(passes.size());
       try (GraphEpisode episode =
-              new GraphEpisode(training, state, learned, task, batch.iteration(), seed);
+              new GraphEpisode(
+                  training.forTask(task), state, learned, task, batch.iteration(), seed);
           NDList earlier = sum) {
         NDList terms =
             episode.terms(
@@ -174,7 +175,7 @@ public final class TaskByTask implements BatchAlgorithm {
           (episode, model) -> passes.add(judge(owner, episode.answer(model, task.queryX()), task));
       try (TestEpisode episode =
           new TestEpisode(
-              testing,
+              testing.forTask(task),
               state,
               task.supportX(),
               task.supportY(),

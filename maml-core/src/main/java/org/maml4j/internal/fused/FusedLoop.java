@@ -101,7 +101,7 @@ public final class FusedLoop {
     }
   }
 
-  /** Cuts the tasks into runs of one shape. */
+  /** Cuts the tasks into runs of one shape and one number of ways. */
   private List<List<Task>> groups(List<Task> tasks) {
     List<List<Task>> groups = new ArrayList<>();
     int first = 0;
@@ -125,7 +125,7 @@ public final class FusedLoop {
 
   private static List<Object> form(Task task) {
     return Stream.of(task.supportX(), task.supportY(), task.queryX(), task.queryY())
-        .flatMap(array -> Stream.<Object>of(array.type(), array.shape()))
+        .flatMap(array -> Stream.<Object>of(array.type(), array.shape(), task.classes().size()))
         .toList();
   }
 }

@@ -12,9 +12,12 @@ final class FusedLoss {
       Script.of(
           """
           # Returns the gradient, what the tangent needs, the losses, and the outputs by task.
-          def forward(outputs: Tensor, targets: Tensor, smoothing: float, skip: int) -> List[Tensor]:
+          def forward(outputs: Tensor, targets: Tensor, smoothing: float, skip: int, ways: int) -> List[Tensor]:
             n = targets.size(0)
             z = outputs[skip:].view([n, targets.size(1), -1])
+            surplus = z.size(2) - ways
+            if surplus > 0:
+              z = z.narrow(2, 0, ways).contiguous()
             if targets.is_floating_point():
               p = z - targets.view_as(z)
               losses = (p * p).mean([0, 2])
@@ -27,6 +30,8 @@ final class FusedLoss {
               losses = (logs * wanted).sum([0, 2]).div_(-n)
               p = logs.exp_()
               dz = (p - wanted).div_(n)
+            if surplus > 0:
+              dz = torch.constant_pad_nd(dz, [0, surplus])
             dz = dz.view([n, -1])
             return [dz if skip == 0 else torch.constant_pad_nd(dz, [0, 0, skip, 0]), p, losses, z.transpose(0, 1)]
 
@@ -34,8 +39,11 @@ final class FusedLoss {
             n = p.size(0)
             if not labels:
               return outputs * (2.0 / (n * p.size(2)))
-            t = outputs.view_as(p) * p
-            return t.addcmul_(p, t.sum([2], True), value=-1).div_(n).view([n, -1])
+            whole = outputs.view([n, p.size(1), -1])
+            surplus = whole.size(2) - p.size(2)
+            t = whole.narrow(2, 0, p.size(2)) * p
+            t = t.addcmul_(p, t.sum([2], True), value=-1).div_(n)
+            return (t if surplus == 0 else torch.constant_pad_nd(t, [0, surplus])).view([n, -1])
           """);
 
   private final NDManager owner;
@@ -46,11 +54,13 @@ final class FusedLoss {
    * Judges outputs {@code [example, task × output]} against targets {@code [example, task, …]}.
    *
    * @param skip how many leading examples have no target
+   * @param ways how many of a task's first outputs count
    */
-  FusedLoss(NDManager owner, NDArray outputs, NDArray targets, double smoothing, long skip) {
+  FusedLoss(
+      NDManager owner, NDArray outputs, NDArray targets, double smoothing, long skip, long ways) {
     this.owner = owner;
     this.labels = targets.getDataType() == DataType.INT64;
-    this.values = RULES.run(owner, "forward", outputs, targets, smoothing, skip);
+    this.values = RULES.run(owner, "forward", outputs, targets, smoothing, skip, ways);
   }
 
   /** Returns the gradient with respect to the outputs. */

@@ -22,11 +22,13 @@ final class NetworkPass implements AutoCloseable {
       passes.add(pass);
       x = pass.output();
     }
-    loss = new FusedLoss(manager, x, examples.y(), smoothing, phase.supportRows());
+    loss = new FusedLoss(manager, x, examples.y(), smoothing, phase.supportRows(), examples.ways());
   }
 
-  /** A part of the {@link Inputs}, and its targets {@code [example, task, …]}. */
-  record Examples(NDArray x, NDArray y) {}
+  /**
+   * A part of the {@link Inputs}, and its targets {@code [example, task, …]} for so many outputs.
+   */
+  record Examples(NDArray x, NDArray y, int ways) {}
 
   FusedLoss loss() {
     return loss;

@@ -59,11 +59,13 @@ public final class TaskGroup {
             Tensors.interleave(owner, sets, type),
             first.supportX().shape().head(),
             network.stages().get(0));
-    this.support = new Examples(inputs.support(), targets(network, each(Task::supportY), type));
+    int ways = settings.outputsFor(first, network.classifier().outputs());
+    this.support = new Examples(inputs.support(), targets(ways, each(Task::supportY), type), ways);
     this.query =
         new Examples(
             settings.inductive() ? inputs.all() : inputs.queries(),
-            targets(network, each(Task::queryY), type));
+            targets(ways, each(Task::queryY), type),
+            ways);
     this.fused = FusedLayers.of(network, setup, inputs, settings.steps());
   }
 
@@ -71,8 +73,8 @@ public final class TaskGroup {
     return tasks.stream().map(part).toList();
   }
 
-  private NDArray targets(Sequence network, List<PlainArray> ys, DataType type) {
-    Shape outputs = new Shape(ys.get(0).shape().head(), network.classifier().outputs());
+  private NDArray targets(int ways, List<PlainArray> ys, DataType type) {
+    Shape outputs = new Shape(ys.get(0).shape().head(), ways);
     boolean labels = Targets.areLabels(ys.get(0));
     for (PlainArray y : ys) {
       if (labels) {

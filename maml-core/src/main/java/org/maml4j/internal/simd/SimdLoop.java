@@ -118,8 +118,9 @@ public final class SimdLoop {
             .map(packing()::part)
             .toList();
     for (Task task : tasks) {
-      check(task.supportX(), task.supportY());
-      check(task.queryX(), task.queryY());
+      int outputs = settings.outputsFor(task, source.classifier().outputs());
+      check(task.supportX(), task.supportY(), outputs);
+      check(task.queryX(), task.queryY(), outputs);
       settings.checkNorms(singleValues, source, task);
     }
     // A first dense layer's weights, and then its gradient, stay in the cache for a whole group.
@@ -147,9 +148,9 @@ public final class SimdLoop {
     return results;
   }
 
-  private void check(PlainArray x, PlainArray y) {
+  private void check(PlainArray x, PlainArray y, int used) {
     source.checkInput(x.shape(), x.type() == DataType.UINT8 ? DataType.FLOAT32 : x.type());
-    Shape outputs = new Shape(x.shape().head(), source.classifier().outputs());
+    Shape outputs = new Shape(x.shape().head(), used);
     if (Targets.areLabels(y)) {
       Targets.checkLabels(outputs, y);
     } else {

@@ -1,6 +1,7 @@
 package org.maml4j.internal.simd;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.Targets;
 import org.maml4j.internal.batches.Outcome;
@@ -19,13 +20,19 @@ final class SimdLoss {
   private final float[] gradient;
   private double total;
 
-  /** Judges the last rows of the outputs, one for each target. */
+  /** Judges the last rows of the outputs, one for each target, by their first few columns. */
   SimdLoss(
-      Scope scope, float[] outputs, int examples, int ways, PlainArray targets, double smoothing) {
+      Scope scope,
+      float[] outputs,
+      int examples,
+      int columns,
+      int ways,
+      PlainArray targets,
+      double smoothing) {
     this.outputs = outputs;
     this.targets = targets;
     this.ways = ways;
-    this.stride = Kernels.pad(ways);
+    this.stride = Kernels.pad(columns);
     this.rows = (int) targets.shape().head();
     this.skip = examples - rows;
     this.chances = scope.take((long) examples * stride);
@@ -82,6 +89,7 @@ final class SimdLoss {
       for (int i = at; i < at + ways; i++) {
         t[i] = (labels ? chances[i] * (t[i] - mean) : 2 * t[i] / ways) / rows;
       }
+      Arrays.fill(t, at + ways, at + stride, 0);
     }
     return t;
   }

@@ -107,6 +107,7 @@ final class SimdTask {
   private Step forward(Call call, int step, boolean ofQueries, double smoothing) {
     PassChain chain = new PassChain(layers, call, front.output(call.scope(), ofQueries, step));
     PlainArray targets = ofQueries ? task.queryY() : task.supportY();
+    int outputs = setting.network.output().channels();
     return new Step(
         call.scope(),
         chain,
@@ -114,7 +115,8 @@ final class SimdTask {
             call.scope(),
             chain.output(),
             call.examples(),
-            setting.network.output().channels(),
+            outputs,
+            inner.outputsFor(task, outputs),
             targets,
             smoothing));
   }

@@ -73,10 +73,11 @@ record Problem(Sequence network, Map<String, PlainArray> weights, List<Task> tas
   void assertLoopsAgree(InnerSettings settings) {
     InnerSettings plain =
         new InnerSettings(
-            settings.adaptation(),
-            settings.steps(),
-            settings.inductive(),
-            settings.labelSmoothing());
+                settings.adaptation(),
+                settings.steps(),
+                settings.inductive(),
+                settings.labelSmoothing())
+            .forWays(settings.ways());
     Map<String, double[]> expected = results(InnerLoop.autograd(network), plain);
     assertClose(results(InnerLoop.fused(network), settings), expected);
     if (settings.recompute()) {
@@ -138,7 +139,7 @@ record Problem(Sequence network, Map<String, PlainArray> weights, List<Task> tas
     return results;
   }
 
-  private static void assertClose(Map<String, double[]> actual, Map<String, double[]> expected) {
+  static void assertClose(Map<String, double[]> actual, Map<String, double[]> expected) {
     assertThat(actual.keySet()).isEqualTo(expected.keySet());
     double largest = 1;
     for (double[] values : expected.values()) {
@@ -160,7 +161,7 @@ record Problem(Sequence network, Map<String, PlainArray> weights, List<Task> tas
     }
   }
 
-  private Map<String, double[]> results(InnerLoop loop, InnerSettings settings) {
+  Map<String, double[]> results(InnerLoop loop, InnerSettings settings) {
     Map<String, double[]> results = new LinkedHashMap<>();
     MicroBatch batch = new MicroBatch(0, 0, 0, tasks);
     try (Weights state = new Weights(weights, network.frozen(), DataType.FLOAT64, Device.cpu());

@@ -117,7 +117,8 @@ public final class DataOptions {
     return new RunSpec.Data(
         spec,
         request.dataDir(),
-        settings.find(TaskOptions.WAYS).orElse(1),
+        TaskOptions.outputs(settings),
+        TaskOptions.largest(settings),
         pixels,
         () -> configure(spec.create(request).trainUpright(upright), settings, pixels));
   }

@@ -16,6 +16,7 @@ import org.maml4j.experiments.internal.options.Assignments;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Mark;
 import org.maml4j.experiments.internal.options.Option;
+import org.maml4j.experiments.internal.options.Range;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.spec.Hyperparameter;
@@ -68,6 +69,12 @@ public final class Overrides {
     Map<String, Object> stored = portable(options, overrides);
     if (!jars.isEmpty()) {
       stored.put(OwnOptions.JARS.name(), jars);
+    }
+    Object ways = stored.get(TaskOptions.WAYS.name());
+    if (ways != null) {
+      // The head stays as it was trained, whatever ways are asked for now.
+      stored.putIfAbsent(
+          TaskOptions.HEAD_WAYS.name(), Range.of(TaskOptions.WAYS.parse(ways)).most());
     }
     Object assigned = stored.remove(Assignments.OPTION);
     Map<String, Object> defaults = Config.of(stored).toMap();

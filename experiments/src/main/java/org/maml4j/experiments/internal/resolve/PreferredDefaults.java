@@ -56,12 +56,14 @@ final class PreferredDefaults {
       case USUAL_RATES -> DataOptions.hasImages(s) && !ModelOptions.MODEL.has(s, Trait.OWN_RATES);
       case MORE_WAYS ->
           DataOptions.DATASET.has(s, Trait.LARGE)
-              && s.get(TaskOptions.WAYS) < count
+              && TaskOptions.isUsual(s)
+              && TaskOptions.range(s, TaskOptions.WAYS).most() < count
               && count <= CLASSES;
       case MORE_QUERIES ->
           DataOptions.DATASET.has(s, Trait.LARGE)
+              && TaskOptions.isUsual(s)
               && s.get(TaskOptions.QUERIES) < count
-              && s.get(TaskOptions.SHOTS) + count <= IMAGES_OF_A_CLASS;
+              && TaskOptions.range(s, TaskOptions.SHOTS).most() + count <= IMAGES_OF_A_CLASS;
       case WITH_SGD -> OuterOptions.isSgd(s);
     };
   }

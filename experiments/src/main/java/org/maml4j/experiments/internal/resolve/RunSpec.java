@@ -67,7 +67,7 @@ public record RunSpec(
   /**
    * The data.
    *
-   * @param ways of a test task; 1 without classes
+   * @param ways that the head has outputs for: the most of a test task, or more; 1 without classes
    * @param pixels how an image is prepared; null without images
    * @param source gives a builder on which all is set but who hears of its progress
    */
@@ -75,8 +75,18 @@ public record RunSpec(
       DataSpec spec,
       Optional<Path> dir,
       int ways,
+      Largest largest,
       @Nullable Preprocessing pixels,
       Supplier<Tasksets.Builder> source) {}
+
+  /**
+   * The most examples in a task's sets.
+   *
+   * @param support of a training task, as are the queries
+   * @param tested in either set of a validation or test task
+   * @param headWays the head's outputs if no task uses them all, and otherwise 0
+   */
+  public record Largest(long support, long queries, long tested, int headWays) {}
 
   /** The outer step. */
   public record Outer(
@@ -132,6 +142,19 @@ public record RunSpec(
     return config
         .with(InnerOptions.INNER_LOOP.name(), innerLoop)
         .with(ComputeOptions.KERNELS.name(), kernels);
+  }
+
+  /** Returns this run with a head for so many ways, of which a task may have fewer. */
+  public RunSpec withHead(int ways) {
+    Method headed =
+        new Method(
+            method.spec(),
+            method.training().forWays(ways),
+            method.testing().forWays(ways),
+            method.running(),
+            method.innerLoop());
+    return new RunSpec(
+        config, signed, headed, model, data, own, outer, periods, compute, places, code);
   }
 
   /** Returns a config that names this data, such that it is found from any working directory. */

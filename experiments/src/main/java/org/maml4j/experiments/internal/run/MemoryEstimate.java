@@ -6,7 +6,6 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -117,16 +116,13 @@ record MemoryEstimate(double heap, double tensors, boolean certain, String remed
         example
             + (network instanceof Sequence known ? activations(known.layers(), known.input()) : 0);
 
-    Map<String, Object> options = run.config().toMap();
     int batch = run.outer().batchSize();
     int microBatch = Math.min(batch, run.compute().plan().microBatch());
     int workers = Math.min(hardware.workers(), run.compute().plan().microBatches(batch));
-    double ways = count(options, "train-ways", run.data().ways());
-    double support = ways * count(options, "shots", 1);
-    double queries = ways * count(options, "train-queries", count(options, "queries", 1));
-    double tested =
-        run.data().ways()
-            * Math.max(count(options, "test-shots", 1), count(options, "test-queries", 1));
+    RunSpec.Largest largest = run.data().largest();
+    double support = (double) largest.support();
+    double queries = (double) largest.queries();
+    double tested = (double) largest.tested();
     boolean trains = run.periods().iterations() > 0;
     boolean tests = !run.periods().judgedSplits().isEmpty();
 
@@ -224,10 +220,6 @@ record MemoryEstimate(double heap, double tensors, boolean certain, String remed
     return sum;
   }
 
-  private static double count(Map<String, Object> options, String name, double otherwise) {
-    return options.get(name) instanceof Number number ? number.doubleValue() : otherwise;
-  }
-
   private static String remedies(RunSpec run, int workers, int together, int steps) {
     List<String> same = new ArrayList<>();
     if (steps > 1
@@ -242,7 +234,12 @@ record MemoryEstimate(double heap, double tensors, boolean certain, String remed
       same.add("a --micro-batch below " + together);
     }
     String smaller =
-        Stream.of("shots", "queries", "image-size", "width", steps > 1 ? "adaptation-steps" : "")
+        Stream.of(
+                run.config().toMap().containsKey("shots") ? "shots" : "ways",
+                "queries",
+                "image-size",
+                "width",
+                steps > 1 ? "adaptation-steps" : "")
             .filter(run.config().toMap()::containsKey)
             .map(name -> "--" + name)
             .collect(Collectors.joining(", ", "Lowering any of ", " makes the run smaller."));

@@ -32,8 +32,9 @@ public record MethodRequest(RunSpec run, Network network, Shape input, List<Inte
 
   /** Builds the network, as the method gets it. */
   public static MethodRequest of(RunSpec run, Shape input, int outputs, List<Integer> classes) {
+    ModelRequest model = new ModelRequest(run, input, outputs);
     MethodRequest whole =
-        new MethodRequest(run, new ModelRequest(run, input, outputs).network(), input, classes);
+        new MethodRequest(run.withHead(model.outputs()), model.network(), input, classes);
     if (whole.adapted().isEmpty()) {
       throw new InputException(
           "--adapt and --no-adapt leave no parameter to adapt. Change the patterns, or use"

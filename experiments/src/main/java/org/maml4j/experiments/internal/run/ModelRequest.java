@@ -12,6 +12,11 @@ import org.maml4j.spec.Trait;
 
 /** What a run builds its network for. */
 public record ModelRequest(RunSpec run, Shape input, int outputs) implements ModelSpec.Request {
+  /** Takes the outputs that the data needs, unless the run's head has more. */
+  public ModelRequest {
+    outputs = Math.max(outputs, run.data().largest().headWays());
+  }
+
   @Override
   public int width() {
     return run.model()

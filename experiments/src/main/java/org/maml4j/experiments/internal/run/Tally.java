@@ -75,15 +75,25 @@ final class Tally {
     add("loss", outcome.loss());
     if (outcome.hasLabels()) {
       add("accuracy", outcome.accuracy(1));
-      long ways = outcome.outputs().shape().tail();
-      if (ways > 3) {
-        add("top3", outcome.accuracy(3));
-      }
-      if (ways > 5) {
-        add("top5", outcome.accuracy(5));
-      }
+      addTop("top3", 3, outcome);
+      addTop("top5", 5, outcome);
     }
     metrics.forEach((name, metric) -> add(name, metric.of(outcome.outputs(), outcome.targets())));
+  }
+
+  /**
+   * The figure exists once a task has had more than k ways, and is then a mean over all tasks, as
+   * the accuracy is. In the others, every label is among the k highest.
+   */
+  private void addTop(String name, int k, Outcome outcome) {
+    if (sums.containsKey(name)) {
+      add(name, outcome.accuracy(k));
+    } else if (outcome.outputs().shape().tail() > k) {
+      for (long earlier = tasks() - 1; earlier > 0; earlier--) {
+        add(name, 1);
+      }
+      add(name, outcome.accuracy(k));
+    }
   }
 
   void add(String name, double value) {

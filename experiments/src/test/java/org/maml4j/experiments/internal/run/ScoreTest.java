@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.batches.Outcome;
@@ -49,5 +50,17 @@ class ScoreTest {
     assertThat(score(new double[] {9}, 1).beats(score(new double[] {1}, 0))).isTrue();
     assertThat(score(new double[] {1}).beats(score(new double[] {9}))).isTrue();
     assertThat(score(new double[] {1}).beats(score(new double[] {1}))).isFalse();
+  }
+
+  @Test
+  void topThreeIsAMeanOverAllTasksWhereWaysVary() {
+    Tally tally = new Tally(Map.of());
+    for (int ways : new int[] {2, 3, 4, 2, 5}) {
+      // The label's logit is the lowest.
+      double[] logits = IntStream.range(0, ways).asDoubleStream().toArray();
+      tally.add(new Outcome(1, PlainArray.of(logits, 1, ways), PlainArray.of(new long[] {0}, 1)));
+    }
+    assertThat(tally.score().figure("top3")).isCloseTo(0.6, within(1e-15));
+    assertThat(tally.score().score().figures()).doesNotContainKey("top5");
   }
 }

@@ -28,31 +28,29 @@ public record ClassDataSet(
                   ? "\n" + more + " more classes are too small. The data command lists them all."
                   : ""));
     }
+    Stream.of(Split.values())
+        .filter(needed)
+        .forEach(split -> new ClassPools(this, split).leftOut().ifPresent(sampling.warn()));
     return this;
   }
 
   /** Returns a sentence for each class of a split that is too small for a task. */
   private Stream<String> shortages(Split split) {
-    Sampling.Examples counts = sampling.examples(split);
-    String prefix = split == Split.TRAIN ? "--" : "--test-";
+    Allotment allotment = sampling.allotment(split);
+    int ways = sampling.ways(split);
     return classes.of(split).stream()
         .map(examples.classes()::get)
-        .filter(each -> each.size() < counts.total())
+        .filter(each -> each.size() < allotment.classSize(ways))
         .map(
             each ->
                 String.format(
                     Locale.ROOT,
-                    "Class \"%s\" of %s has %d %s, but %d shots and %d queries need %d. Lower"
-                        + " %sshots or %squeries%s.",
+                    "Class \"%s\" of %s has %d %s, but %s%s.",
                     each.name(),
                     name,
                     each.size(),
                     examples.noun(),
-                    counts.shots(),
-                    counts.queries(),
-                    counts.total(),
-                    prefix,
-                    prefix,
+                    allotment.need(ways, split == Split.TRAIN ? "--" : "--test-"),
                     examples.canGrow() ? ", or add " + examples.noun() : ""));
   }
 
@@ -81,34 +79,18 @@ public record ClassDataSet(
 
   @Override
   public Taskset tasks(Split split) {
-    List<Integer> members = classes.of(split);
-    int ways = sampling.ways(split);
-    if (members.size() < ways) {
-      throw new InputException(
-          String.format(
-              Locale.ROOT,
-              "The %s split of %s has %d classes, but %d ways need %d. Lower --%sways%s.",
-              ClassSplit.word(split),
-              name,
-              members.size(),
-              ways,
-              ways,
-              ways == sampling.ways() ? "" : "train-",
-              switch (split) {
-                case TRAIN -> "";
-                case VALIDATION -> ", or turn validation off with --valid-every 0";
-                case TEST -> ", or turn testing off with --test-tasks 0";
-              }));
-    }
-    Sampling.Examples counts = sampling.examples(split);
-    long bytes = (long) ways * counts.total() * examples.bytes();
+    List<List<Integer>> pools = new ClassPools(this, split).usable();
+    int ways =
+        Math.min(sampling.ways(split), pools.stream().mapToInt(List::size).max().orElseThrow());
+    Allotment allotment = sampling.allotment(split);
+    long bytes = (allotment.mostShots(ways) + allotment.mostQueries(ways)) * examples.bytes();
     if (bytes > Integer.MAX_VALUE) {
       throw new InputException(
           "One task would take "
               + (bytes >> 20)
               + " MB, and the limit is 2048. Lower --ways, --shots or --image-size.");
     }
-    Sampler sampler = new ClassSampler(examples, members, sampling, split);
+    Sampler sampler = new ClassSampler(examples, classes.of(split), pools, sampling, split);
     return new SourcedTaskset(new SeededTaskset(sampler, split, sampling), this);
   }
 }

@@ -1,6 +1,7 @@
 package org.maml4j.tasksets.internal.sampling;
 
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.tasksets.Split;
@@ -9,9 +10,11 @@ import org.maml4j.tasksets.Uneven;
 /**
  * How tasks are drawn.
  *
+ * @param ways the most, where they vary; so are the other counts
  * @param testing holds for validation too
  * @param upright whether training tasks go without quarter turns
  * @param poolSize how many different training tasks there are; 0 for no limit
+ * @param warn hears of classes that no task can have
  */
 public record Sampling(
     int ways,
@@ -22,7 +25,53 @@ public record Sampling(
     long splitSeed,
     long poolSize,
     boolean upright,
-    Uneven uneven) {
+    Uneven uneven,
+    Consumer<String> warn) {
+  /** Refuses a range that ends before it starts. */
+  public Sampling {
+    Variation variation = uneven.variation();
+    requireRange("--ways", variation.ways().below(ways, false), ways);
+    requireRange("--train-ways", variation.ways().below(trainWays, true), trainWays);
+    requireRange("--shots", variation.shots().below(training.shots(), false), training.shots());
+    requireRange("--test-shots", variation.shots().below(testing.shots(), true), testing.shots());
+    if (variation.metaDataset() && Math.max(ways, trainWays) > Allotment.MetaDataset.SUPPORT) {
+      throw new InputException(
+          "Meta-Dataset's support sets hold at most %s examples, too few for %s ways. Lower the ways."
+              .formatted(Allotment.MetaDataset.SUPPORT, Math.max(ways, trainWays)));
+    }
+  }
+
+  /** Warns nobody. */
+  public Sampling(
+      int ways,
+      int trainWays,
+      Examples training,
+      Examples testing,
+      long seed,
+      long splitSeed,
+      long poolSize,
+      boolean upright,
+      Uneven uneven) {
+    this(
+        ways,
+        trainWays,
+        training,
+        testing,
+        seed,
+        splitSeed,
+        poolSize,
+        upright,
+        uneven,
+        unheard -> {});
+  }
+
+  private static void requireRange(String option, int fewest, int most) {
+    if (fewest > most) {
+      throw new InputException(
+          "%s would range from %s up to %s. Give the builder the most, and Uneven the fewest."
+              .formatted(option, fewest, most));
+    }
+  }
 
   /** The examples that a task takes from each of its classes. */
   public record Examples(int shots, int queries) {
@@ -31,10 +80,6 @@ public record Sampling(
       return new Examples(
           Objects.requireNonNullElse(otherShots, shots),
           Objects.requireNonNullElse(otherQueries, queries));
-    }
-
-    int total() {
-      return shots + queries;
     }
   }
 
@@ -46,6 +91,32 @@ public record Sampling(
 
   int ways(Split split) {
     return split == Split.TRAIN ? trainWays : ways;
+  }
+
+  int fewestWays(Split split) {
+    return uneven.variation().ways().below(ways(split), split == Split.TRAIN);
+  }
+
+  Allotment allotment(Split split) {
+    Variation variation = uneven.variation();
+    Examples counts = examples(split);
+    return variation.metaDataset()
+        ? new Allotment.MetaDataset()
+        : new Allotment.Asked(
+            variation.shots().below(counts.shots(), split != Split.TRAIN),
+            counts.shots(),
+            counts.queries(),
+            variation.dirichlet());
+  }
+
+  /** Refuses uneven tasks of data that is not drawn from class by class. */
+  public void requireEven() {
+    if (!uneven.equals(Uneven.NONE)) {
+      throw new InputException(
+          "Uneven tasks are drawn from classes of examples, and this data has none to draw from."
+              + " Give one number for --ways and for --shots, and leave out --sampler,"
+              + " --dirichlet-queries and --within-parent.");
+    }
   }
 
   /** Returns the shots and queries of a split's tasks. */

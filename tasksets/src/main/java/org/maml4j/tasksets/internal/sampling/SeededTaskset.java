@@ -13,6 +13,13 @@ public record SeededTaskset(DataSet.Sampler sampler, Split split, Sampling sampl
   /** Runs with different seeds are judged on the same tasks, so their scores can be paired. */
   private static final long EVALUATION_SEED = 0;
 
+  /** Refuses uneven tasks that the sampler would not heed. */
+  public SeededTaskset {
+    if (!(sampler instanceof ClassSampler)) {
+      sampling.requireEven();
+    }
+  }
+
   @Override
   public Task task(long number) {
     requireNumber(number);
