@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.maml4j.Algorithm;
 import org.maml4j.Episode;
+import org.maml4j.InputException;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
@@ -19,6 +20,7 @@ import org.maml4j.layers.Initializer;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
 import org.maml4j.spec.When;
+import org.openjdk.jmh.annotations.Setup;
 
 /**
  * The transfer baseline (Chen et al., 2019; Tian et al., 2020): an ordinary classifier of all
@@ -61,6 +63,12 @@ public record Pretrain(List<Integer> classes, long features) implements Algorith
   @Override
   public Parameters metaGradient(TrainingEpisode episode) {
     Task task = episode.task();
+    if (task.classes().isEmpty() || classes.isEmpty()) {
+      throw new InputException(
+          SPEC
+              + " must know which class each label stands for. Give it in Task.withClasses and"
+              + " Taskset.classes, or choose another --algorithm.");
+    }
     NDArray batch = episode.features(task.supportX().concat(task.queryX()));
     NDArray logits = Linear.linear(batch, episode.state(WEIGHT), episode.state(BIAS)).head();
     long[] labels =

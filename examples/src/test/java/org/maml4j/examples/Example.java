@@ -38,7 +38,7 @@ record Example(Path page, long line, String code) {
       import org.maml4j.tasksets.*;
       """;
 
-  /** Finds all but whole files with their own imports, which {@code PluginTest} packs and runs. */
+  /** Finds all but whole files with their own imports, which other tests pack and run. */
   static List<Example> in(Path project) throws IOException {
     List<Path> pages = new ArrayList<>(List.of(project.resolve("README.md")));
     try (Stream<Path> docs = Files.list(project.resolve("docs"))) {
@@ -48,7 +48,7 @@ record Example(Path page, long line, String code) {
     for (Path page : pages) {
       String text = Files.readString(page);
       for (Matcher block = BLOCK.matcher(text); block.find(); ) {
-        if (!block.group(1).contains("public class UnitSteps")) {
+        if (!block.group(1).startsWith("import ")) {
           long line = text.substring(0, block.start(1)).lines().count() + 1;
           examples.add(new Example(page, line, block.group(1)));
         }

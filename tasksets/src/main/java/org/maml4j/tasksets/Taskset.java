@@ -6,6 +6,7 @@ import org.maml4j.InputException;
 import org.maml4j.Task;
 
 /** The endless, numbered tasks of one split. Any thread may ask for any task at any time. */
+@FunctionalInterface
 public interface Taskset {
   /** Returns a task that depends only on the seed, the split and this number. */
   Task task(long number);
@@ -25,5 +26,7 @@ public interface Taskset {
   }
 
   /** Returns the split's classes as rising indices into the whole data set; none for regression. */
-  List<Integer> classes();
+  default List<Integer> classes() {
+    return List.of();
+  }
 }

@@ -26,6 +26,7 @@ import org.maml4j.tasksets.internal.datasets.MiniImageNet;
 import org.maml4j.tasksets.internal.datasets.Omniglot;
 import org.maml4j.tasksets.internal.datasets.OwnFolder;
 import org.maml4j.tasksets.internal.datasets.OwnTable;
+import org.maml4j.tasksets.internal.datasets.OwnTasks;
 import org.maml4j.tasksets.internal.datasets.OwnVectors;
 import org.maml4j.tasksets.internal.datasets.Sinusoid;
 import org.maml4j.tasksets.internal.datasets.TieredImageNet;
@@ -153,6 +154,16 @@ public final class Tasksets implements AutoCloseable {
   }
 
   /**
+   * Starts on tasks of your own making, for classification or regression.
+   *
+   * @param content any text that changes whenever the data does, such as its file's. Its hash is
+   *     the fingerprint
+   */
+  public static Builder of(String content, TaskSource source) {
+    return new Builder((loading, sampling) -> new OwnTasks(content, source, loading, sampling));
+  }
+
+  /**
    * Starts on single examples, in epochs of batches.
    *
    * @hidden serves {@code probe}, and may change
@@ -192,11 +203,20 @@ public final class Tasksets implements AutoCloseable {
    * @throws InputException if the split has fewer classes than a task has ways
    */
   public Taskset split(Split split) {
+    return data().tasks(split);
+  }
+
+  /**
+   * Returns the open data.
+   *
+   * @hidden serves runs, and may change
+   */
+  public DataSet data() {
     DataSet open = data;
     if (open == null) {
       throw new IllegalStateException("These " + name() + " tasksets are closed.");
     }
-    return open.tasks(split);
+    return open;
   }
 
   /** Returns the data set's name, such as {@code omniglot}. */

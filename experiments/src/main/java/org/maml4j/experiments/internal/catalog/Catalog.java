@@ -13,10 +13,12 @@ import org.maml4j.algorithms.Pretrain;
 import org.maml4j.algorithms.ProtoNet;
 import org.maml4j.algorithms.Reptile;
 import org.maml4j.models.internal.Cnn4;
+import org.maml4j.models.internal.CosineMlp;
 import org.maml4j.models.internal.Mlp;
 import org.maml4j.models.internal.OmniglotCnn;
 import org.maml4j.models.internal.OmniglotFc;
 import org.maml4j.models.internal.ResNet12;
+import org.maml4j.models.internal.Weighted;
 import org.maml4j.spec.Spec;
 import org.maml4j.tasksets.internal.datasets.CifarFs;
 import org.maml4j.tasksets.internal.datasets.Cub;
@@ -64,6 +66,8 @@ public final class Catalog {
           Cnn4.SPEC,
           ResNet12.SPEC,
           Mlp.SPEC,
+          CosineMlp.SPEC,
+          Weighted.SPEC,
           LinearProbe.MODEL);
 
   private Catalog() {}
@@ -76,10 +80,5 @@ public final class Catalog {
   /** Returns the one of this kind and name, unless it would have to come from a plugin. */
   public static <S extends Spec<S>> Optional<S> find(Class<S> kind, String name) {
     return all(kind).stream().filter(spec -> spec.name().equals(name)).findFirst();
-  }
-
-  /** Tells whether a built-in of a spec's kind has its name. */
-  static boolean has(Spec<?> spec) {
-    return all(spec.getClass()).stream().anyMatch(builtIn -> builtIn.name().equals(spec.name()));
   }
 }

@@ -48,7 +48,7 @@ public final class PluginLoader {
     }
     for (Found found : found(plugin, code)) {
       Found earlier = REGISTERED.get(found.key());
-      if (Catalog.has(found.spec())) {
+      if (ReservedNames.ofSpec(found.spec().getClass(), found.spec().name())) {
         throw new InputException(
             "A plugin is named %s, as a built-in is. Rename it.".formatted(found.spec()));
       } else if (holdsSpec(plugin)

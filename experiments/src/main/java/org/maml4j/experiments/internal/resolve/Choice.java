@@ -13,6 +13,7 @@ import org.maml4j.experiments.internal.catalog.Catalog;
 import org.maml4j.experiments.internal.catalog.PluginLoader;
 import org.maml4j.experiments.internal.catalog.PluginLoader.Found;
 import org.maml4j.experiments.internal.catalog.PluginTrust;
+import org.maml4j.experiments.internal.catalog.ReservedNames;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
@@ -79,8 +80,16 @@ final class Choice<S extends Spec<S>> {
   }
 
   private S find(String name, Settings settings) {
-    return Catalog.find(kind, name)
-        .or(() -> plugin(name, settings).map(found -> kind.cast(found.spec())))
+    Optional<S> builtIn = Catalog.find(kind, name);
+    if (ReservedNames.ofSpec(kind, name)) {
+      return builtIn.orElseThrow();
+    }
+    // A jar that is withheld may hold the thing of this name.
+    boolean allLoaded =
+        PluginTrust.advice(settings.find(OwnOptions.JARS).orElse(List.of())).isEmpty();
+    return plugin(name, settings)
+        .map(found -> kind.cast(found.spec()))
+        .or(() -> builtIn.filter(spec -> allLoaded))
         .orElseThrow(() -> new InputException(unknown(name, settings)));
   }
 
@@ -103,7 +112,7 @@ final class Choice<S extends Spec<S>> {
   /** Returns the plugin that was picked, unless a built-in was. */
   Optional<Found> plugin(Settings settings) {
     String name = settings.get(option);
-    if (Catalog.find(kind, name).isEmpty()) {
+    if (!ReservedNames.ofSpec(kind, name)) {
       return plugin(name, settings);
     } else if (settings.find(OwnOptions.JARS).isPresent() && plugin(name, settings).isPresent()) {
       throw new InputException(

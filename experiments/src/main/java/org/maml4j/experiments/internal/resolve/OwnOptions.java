@@ -13,6 +13,7 @@ import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.catalog.PluginLoader.Found;
 import org.maml4j.experiments.internal.catalog.PluginTrust;
+import org.maml4j.experiments.internal.catalog.ReservedNames;
 import org.maml4j.experiments.internal.options.Assignments;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
@@ -91,7 +92,7 @@ public final class OwnOptions {
       for (Hyperparameter<?> own : found.spec().options()) {
         String name = own.name();
         if (!name.matches("[a-z0-9-]+")
-            || (Options.has(name) && !isFlag(name))
+            || (ReservedNames.ofOption(name) && !isFlag(name))
             || (ofBuiltIns().noneMatch(own::equals) && declared.put(name, own) != null)) {
           throw new InputException(
               "The plugin %s declares the option \"%s\". Choose a name of lower-case letters, digits and dashes that no other option has."

@@ -1,15 +1,19 @@
 package org.maml4j.experiments.internal.run;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.resolve.DataOptions;
 import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.formats.internal.pictures.Preprocessing;
 import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.DataNotFoundException;
+import org.maml4j.tasksets.DataSpec;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
+import org.maml4j.tasksets.internal.datasets.OwnTasks;
 import org.maml4j.tasksets.internal.images.OneSplit;
 
 /**
@@ -34,13 +38,14 @@ public record OpenData(Tasksets tasksets, RunSpec spec, @Nullable OneSplit only)
     try {
       Tasksets.Builder source = spec.data().source().get().progress(progress);
       Tasksets tasksets = (only == null ? source : source.only(only)).open();
-      if (tasksets.inputShape().dimension() == 3 && !spec.data().spec().has(Trait.IMAGES)) {
+      OpenData data = new OpenData(tasksets, spec, only);
+      Optional<String> misfit = data.misfit();
+      if (misfit.isPresent()) {
         tasksets.close();
         throw new InputException(
-            "The data set %s has images, but its spec does not say so. Add .images(channels, size)."
-                .formatted(spec.data().spec()));
+            "The data set %s has %s.".formatted(spec.data().spec(), misfit.get()));
       }
-      return new OpenData(tasksets, spec, only);
+      return data;
     } catch (DataNotFoundException e) {
       Config other = DataOptions.standIn(config).orElseThrow(() -> e);
       progress.warn(
@@ -49,6 +54,30 @@ public record OpenData(Tasksets tasksets, RunSpec spec, @Nullable OneSplit only)
               + e.getMessage());
       return of(other, only, progress);
     }
+  }
+
+  /** Says what the data has that its spec denies. */
+  private Optional<String> misfit() {
+    DataSpec declared = spec.data().spec();
+    boolean classes = declared.has(Trait.CLASSES) || declared.has(Trait.IMAGES);
+    Preprocessing pixels = spec.data().pixels();
+    if (!(tasksets.data() instanceof OwnTasks own)) {
+      return Optional.of("images, but its spec does not say so. Add .images(channels, size)")
+          .filter(text -> tasksets.inputShape().dimension() == 3 && pixels == null);
+    } else if (own.hasLabels() != classes) {
+      return Optional.of(
+          classes
+              ? "real targets, but its spec says that it has classes. Give int64 labels, or leave"
+                    + " out Trait.CLASSES and .images"
+              : "labels, but its spec does not say so. Add Trait.CLASSES");
+    }
+    return Optional.ofNullable(pixels)
+        .map(Preprocessing::shape)
+        .filter(shape -> !shape.equals(tasksets.inputShape()))
+        .map(
+            shape ->
+                "its own examples of the shape %s, but the run asks for images of %s. Change --image-size or --channels"
+                    .formatted(tasksets.inputShape(), shape));
   }
 
   /** Returns the tasks that a trainer is built on: those of training, unless it only tests. */

@@ -1,6 +1,7 @@
 package org.maml4j.experiments.internal.run;
 
 import ai.djl.ndarray.types.Shape;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -13,6 +14,7 @@ import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.internal.outer.OuterLoop;
 import org.maml4j.tasksets.Progress;
+import org.maml4j.tasksets.internal.sampling.DataSet;
 
 /** A network, an algorithm and an outer loop, ready to take meta-steps. It touches no file. */
 public final class Trainer implements AutoCloseable {
@@ -26,10 +28,12 @@ public final class Trainer implements AutoCloseable {
   private final LongFunction<Task> tasks;
   private final OuterLoop loop;
   private final InnerPath path;
+  private final DataSet.Units units;
   private final Network network;
   private final List<String> warnings;
 
-  private Trainer(LongFunction<Task> tasks, MethodRequest request) {
+  private Trainer(LongFunction<Task> tasks, MethodRequest request, DataSet.Units units) {
+    this.units = units;
     RunMethod method = RunMethod.of(request);
     this.spec = request.run();
     this.config = spec.configOn(method.path().loop(), method.path().kernels());
@@ -42,7 +46,9 @@ public final class Trainer implements AutoCloseable {
 
   /** Trains on open data, which may have been opened under other options. */
   static Trainer on(OpenData data, RunSpec spec) {
-    Trainer trainer = new Trainer(data.tasks(), MethodRequest.of(spec, data));
+    Trainer trainer =
+        new Trainer(
+            data.tasks(), MethodRequest.of(spec, data), data.tasksets().description().units());
     try {
       if (spec.compute().onSpark()) {
         ReplicaSpec replica = ReplicaSpec.of(trainer.config.toMap(), data);
@@ -76,7 +82,8 @@ public final class Trainer implements AutoCloseable {
             input.dimension() == 3
                 ? config.with("channels", input.head()).with("image-size", input.tail())
                 : config);
-    return new Trainer(tasks, MethodRequest.of(spec, input, spec.data().ways(), List.of()));
+    return new Trainer(
+        tasks, MethodRequest.of(spec, input, spec.data().ways(), List.of()), DataSet.Units.PLAIN);
   }
 
   /** Returns what it was built from. */
@@ -119,8 +126,35 @@ public final class Trainer implements AutoCloseable {
    */
   public OuterLoop.Step step(long iteration) {
     RunSpec.Outer outer = spec.outer();
-    return loop.step(
-        iteration, tasks, outer.batchSize(), outer.schedule().rate(iteration), outer.clipping());
+    OuterLoop.Step step =
+        loop.step(
+            iteration,
+            tasks,
+            outer.batchSize(),
+            outer.schedule().rate(iteration),
+            outer.clipping());
+    return new OuterLoop.Step(
+        inOwnUnits(step.outcomes()), step.gradientNorm(), step.samplingNanos());
+  }
+
+  /** Undoes the scaling of real targets, in the outputs and the squared error too. */
+  private List<Outcome> inOwnUnits(List<Outcome> outcomes) {
+    return units.equals(DataSet.Units.PLAIN)
+        ? outcomes
+        : outcomes.stream()
+            .map(
+                each ->
+                    new Outcome(
+                        each.loss() * units.scale() * units.scale(),
+                        inOwnUnits(each.outputs()),
+                        inOwnUnits(each.targets())))
+            .toList();
+  }
+
+  private PlainArray inOwnUnits(PlainArray scaled) {
+    double[] values =
+        Arrays.stream(scaled.toDoubles()).map(t -> units.offset() + units.scale() * t).toArray();
+    return PlainArray.of(values, scaled.shape().getShape());
   }
 
   /**
@@ -136,7 +170,8 @@ public final class Trainer implements AutoCloseable {
     long done = 0;
     while (done < count) {
       long start = System.nanoTime();
-      loop.evaluate(unseen, done, (int) Math.min(round, count - done), everyStep).forEach(sink);
+      loop.evaluate(unseen, done, (int) Math.min(round, count - done), everyStep)
+          .forEach(steps -> sink.accept(inOwnUnits(steps)));
       done += round;
       // The sink may stop the evaluation, so slow tasks keep the rounds short.
       if (System.nanoTime() - start < QUICK_NANOS) {
