@@ -5,13 +5,19 @@ import java.io.InputStream;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
+import org.maml4j.formats.internal.files.Text;
 
 /**
  * Reads one array in NumPy's format: a magic word, a version, a header's length, the header as a
@@ -21,6 +27,8 @@ final class Npy {
   private static final String MAGIC = "\u0093NUMPY";
   private static final int LARGEST_HEADER = 1 << 20;
   private static final long LARGEST_ARRAY = 2_000_000_000;
+
+  private static final Pattern STRINGS = Pattern.compile("['\"]([<>|=]?)([US])([1-9]\\d{0,5})");
 
   private final String name;
   private final InputStream in;
@@ -37,6 +45,38 @@ final class Npy {
    */
   static PlainArray read(String name, InputStream in) throws IOException {
     return new Npy(name, in).read();
+  }
+
+  /** Reads a list of strings, of type U or of UTF-8 in type S. Any other type gives nothing. */
+  static Optional<List<String>> strings(String name, InputStream in) throws IOException {
+    return new Npy(name, in).strings();
+  }
+
+  private Optional<List<String>> strings() throws IOException {
+    String header = header();
+    Matcher type = STRINGS.matcher(field(header, "descr", "\\[|['\"][^'\"]*"));
+    if (!type.matches()) {
+      return Optional.empty();
+    }
+    boolean wide = type.group(2).equals("U");
+    int width = Integer.parseInt(type.group(3)) * (wide ? Integer.BYTES : 1);
+    long[] shape = shape(field(header, "shape", "\\([\\d\\s,L]*\\)"), Dtype.F32);
+    long count = Arrays.stream(shape).reduce(1, (a, b) -> a * b);
+    if (shape.length == 0 || shape[0] != count) {
+      throw new InputException(
+          "%s has the shape %s. Give one label for each example."
+              .formatted(name, Arrays.toString(shape)));
+    }
+    Charset utf32 = Charset.forName(type.group(1).equals(">") ? "UTF-32BE" : "UTF-32LE");
+    Map<String, String> known = new HashMap<>();
+    List<String> strings = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      byte[] bytes = next(width, "string " + i);
+      // NumPy pads with NULs.
+      String text = (wide ? new String(bytes, utf32) : Text.decode(bytes)).trim();
+      strings.add(known.computeIfAbsent(text, same -> same));
+    }
+    return Optional.of(strings);
   }
 
   private PlainArray read() throws IOException {

@@ -2,10 +2,13 @@ package org.maml4j.formats.internal.arrays;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
@@ -22,8 +25,10 @@ import org.maml4j.formats.internal.files.Causes;
  * for, so one that nobody wants may hold anything.
  *
  * @param key its name in the file; empty in a {@code .npy}
+ * @param metadata that of a safetensors file
  */
-public record StoredArray(Path file, String key, Supplier<PlainArray> content) {
+public record StoredArray(
+    Path file, String key, Supplier<PlainArray> content, Map<String, String> metadata) {
   private static final String NPY = ".npy";
 
   /** Lists the arrays in a file, or in a folder's files. Other kinds of file have none. */
@@ -45,20 +50,38 @@ public record StoredArray(Path file, String key, Supplier<PlainArray> content) {
   private static List<StoredArray> inFile(Path file) {
     String name = file.toString().toLowerCase(Locale.ROOT);
     if (name.endsWith(NPY)) {
-      return List.of(new StoredArray(file, "", () -> alone(file)));
+      return List.of(new StoredArray(file, "", () -> read(file, "", Npy::read), Map.of()));
     } else if (name.endsWith(".npz")) {
       return inArchive(file);
     } else if (name.endsWith(".safetensors")) {
-      return Safetensors.read(file).tensors().entrySet().stream()
-          .map(tensor -> new StoredArray(file, tensor.getKey(), tensor::getValue))
+      Safetensors all = Safetensors.read(file);
+      return all.tensors().entrySet().stream()
+          .map(tensor -> new StoredArray(file, tensor.getKey(), tensor::getValue, all.metadata()))
           .toList();
     }
     return List.of();
   }
 
-  private static PlainArray alone(Path file) {
+  /** Returns its strings, if it is one of NumPy's arrays of them. */
+  public Optional<List<String>> strings() {
+    boolean numpy = !file.toString().toLowerCase(Locale.ROOT).endsWith(".safetensors");
+    return numpy ? read(file, key, Npy::strings) : Optional.empty();
+  }
+
+  /** Reads an array in NumPy's format. */
+  private interface Parser<T> {
+    T parse(String name, InputStream in) throws IOException;
+  }
+
+  private static <T> T read(Path file, String key, Parser<T> parser) {
+    return file.toString().toLowerCase(Locale.ROOT).endsWith(NPY)
+        ? alone(file, parser)
+        : archived(file, key, parser);
+  }
+
+  private static <T> T alone(Path file, Parser<T> parser) {
     try (InputStream in = Files.newInputStream(file)) {
-      return Npy.read(file.toString(), in);
+      return parser.parse(file.toString(), in);
     } catch (IOException e) {
       throw unreadable(file.toString(), e);
     }
@@ -70,7 +93,7 @@ public record StoredArray(Path file, String key, Supplier<PlainArray> content) {
           .map(ZipEntry::getName)
           .filter(entry -> entry.endsWith(NPY))
           .map(entry -> entry.substring(0, entry.length() - NPY.length()))
-          .map(key -> new StoredArray(file, key, () -> archived(file, key)))
+          .map(key -> new StoredArray(file, key, () -> read(file, key, Npy::read), Map.of()))
           .toList();
     } catch (IOException | IllegalArgumentException e) {
       throw new InputException(
@@ -80,11 +103,12 @@ public record StoredArray(Path file, String key, Supplier<PlainArray> content) {
     }
   }
 
-  private static PlainArray archived(Path file, String key) {
+  private static <T> T archived(Path file, String key, Parser<T> parser) {
     try (ZipFile zip = new ZipFile(file.toFile())) {
       ZipEntry entry = zip.getEntry(key + NPY);
       CheckedInputStream in = new CheckedInputStream(zip.getInputStream(entry), new CRC32());
-      PlainArray array = Npy.read(describe(file, key), in);
+      T array = parser.parse(describe(file, key), in);
+      in.transferTo(OutputStream.nullOutputStream());
       if (in.getChecksum().getValue() != entry.getCrc()) {
         throw new ZipException("its checksum is wrong");
       }

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -73,6 +75,16 @@ public record SplitFile(String name, String path, boolean labelsImages, List<Lin
           : new SplitFile(name, path, false, list(text));
     } catch (IOException e) {
       throw new InputException(path + " cannot be read: " + Causes.of(e) + ". Repair it.", e);
+    }
+  }
+
+  /** Reads a list of classes, whatever their names look like. */
+  static SplitFile list(Path file) {
+    try {
+      List<Line> lines = list(Text.decode(Files.readAllBytes(file)).lines().toList());
+      return new SplitFile(String.valueOf(file.getFileName()), file.toString(), false, lines);
+    } catch (IOException e) {
+      throw new InputException(file + " cannot be read: " + Causes.of(e) + ". Repair it.", e);
     }
   }
 

@@ -87,7 +87,7 @@ public final class FeatureFiles {
   }
 
   /** Returns {@code [example, feature]}, with any further axes flattened. */
-  private static PlainArray features(StoredArray stored) {
+  static PlainArray features(StoredArray stored) {
     PlainArray x = stored.content().get();
     Shape shape = x.shape();
     if (!x.type().isFloating()) {
@@ -116,7 +116,7 @@ public final class FeatureFiles {
     return PlainArray.wrap(flat, x.type(), shape.head(), width);
   }
 
-  private static long[] labels(StoredArray stored) {
+  static long[] labels(StoredArray stored) {
     PlainArray y = stored.content().get();
     if (y.shape().isScalar() || y.shape().size() != y.shape().head()) {
       throw new InputException(

@@ -16,8 +16,8 @@ import org.maml4j.tasksets.Split;
 /** Tells by their names which arrays are the features and the labels of which split. */
 final class FeatureNames {
   private static final int MOST_NAMED = 12;
-  private static final String FEATURES = "(x|features?|feats?|embeddings?|data)";
-  private static final String LABELS = "(y|labels?|targets?)";
+  static final String FEATURES = "(x|features?|feats?|embeddings?|data)";
+  static final String LABELS = "(y|labels?|targets?)";
   private static final Map<Split, String> SPLITS =
       Map.of(
           Split.TRAIN, "(train|training)",
@@ -30,9 +30,13 @@ final class FeatureNames {
   /** The two arrays of a split. */
   record Pair(StoredArray features, StoredArray labels) {}
 
-  private FeatureNames(Path place) {
+  FeatureNames(Path place, List<StoredArray> arrays) {
     this.place = place;
-    this.arrays = StoredArray.in(place);
+    this.arrays = arrays;
+  }
+
+  List<StoredArray> arrays() {
+    return arrays;
   }
 
   /** Finds the training split and at least one other. */
@@ -42,7 +46,7 @@ final class FeatureNames {
           "There is no %s. Give the folder that extract wrote, or one with .npy, .npz or .safetensors files."
               .formatted(place));
     }
-    FeatureNames names = new FeatureNames(place);
+    FeatureNames names = new FeatureNames(place, StoredArray.in(place));
     Map<Split, Pair> pairs = new HashMap<>();
     for (Split split : Split.values()) {
       names.pair(split).ifPresent(pair -> pairs.put(split, pair));
@@ -65,8 +69,11 @@ final class FeatureNames {
     return features.map(x -> new Pair(x, labels.orElseThrow()));
   }
 
-  private Optional<StoredArray> only(Split split, String kind, String role) {
-    String pattern = SPLITS.get(split) + kind + "|" + kind + SPLITS.get(split);
+  Optional<StoredArray> only(Split split, String kind, String role) {
+    return only(SPLITS.get(split) + kind + "|" + kind + SPLITS.get(split), role);
+  }
+
+  Optional<StoredArray> only(String pattern, String role) {
     List<StoredArray> found =
         arrays.stream().filter(array -> names(array).anyMatch(n -> n.matches(pattern))).toList();
     if (found.size() > 1) {
@@ -79,10 +86,17 @@ final class FeatureNames {
 
   /** The array's name, the file's and the array's together, or for a lone array the file's. */
   private Stream<String> names(StoredArray array) {
-    String stem = array.file().getFileName().toString().replaceFirst("\\.[^.]*$", "");
+    String stem = stem(array.file());
     boolean alone = arrays.stream().filter(a -> a.file().equals(array.file())).count() == 1;
-    return Stream.of(array.key(), stem + array.key(), alone ? stem : "")
-        .map(name -> name.toLowerCase(Locale.ROOT).replaceAll("[-_./ ]", ""));
+    return Stream.of(array.key(), stem + array.key(), alone ? stem : "").map(FeatureNames::plain);
+  }
+
+  static String stem(Path file) {
+    return file.getFileName().toString().replaceFirst("\\.[^.]*$", "");
+  }
+
+  static String plain(String name) {
+    return name.toLowerCase(Locale.ROOT).replaceAll("[-_./ ]", "");
   }
 
   private InputException lacks(String what) {
