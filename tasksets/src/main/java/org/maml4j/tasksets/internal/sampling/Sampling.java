@@ -42,6 +42,7 @@ public record Sampling(
   }
 
   /** Warns nobody. */
+  @SuppressWarnings("checkstyle:ParameterNumber") // The record's own components.
   public Sampling(
       int ways,
       int trainWays,
