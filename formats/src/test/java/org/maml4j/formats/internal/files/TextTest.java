@@ -2,7 +2,15 @@ package org.maml4j.formats.internal.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -21,5 +29,16 @@ class TextTest {
   })
   void eachEncodingGivesTheSameTextWithoutItsMark(String bytes, String text) {
     assertThat(Text.decode(HexFormat.of().parseHex(bytes))).isEqualTo(text);
+  }
+
+  @Test
+  void aStreamIsDecodedAsTheWholeIs(@TempDir Path folder) throws IOException {
+    String text = "a".repeat(100_000) + "é€";
+    for (String charset : List.of("UTF-8", "UTF-16", "x-UTF-16LE-BOM", "windows-1252")) {
+      Path file = Files.write(folder.resolve("text"), text.getBytes(Charset.forName(charset)));
+      try (BufferedReader in = Text.of(file).open()) {
+        assertThat(in.readLine()).isEqualTo(text);
+      }
+    }
   }
 }

@@ -90,6 +90,8 @@ public record OwnTable(Path place, TableOptions options) implements DataSet.Open
     boolean classes = options.has(TableOptions.LABEL);
     if (classes) {
       sampling.requireClassification();
+    } else {
+      sampling.requireEven();
     }
     RowEncoding trained = begin(place, loading).map(RowEncoding::fromJson).orElse(null);
     if (trained != null && trained.hasClasses() != classes) {

@@ -13,6 +13,7 @@ public final class Cells {
 
   private static final int MOST_SHOWN = 60;
   private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+  private static final Pattern GAPS = Pattern.compile("[\\h\\v]+");
   private static final Set<String> MISSING =
       Set.of("", "?", "na", "n/a", "#n/a", "nan", "null", "\\n");
 
@@ -36,11 +37,9 @@ public final class Cells {
         || (sign > '~' && (Character.isSpaceChar(sign) || sign == '\uFEFF' || sign == '\u200B'));
   }
 
-  /** Spells accents and line breaks in one way. */
+  /** Spells accents in one way, and any gap between words as one space. */
   static String canonical(String cell) {
-    return Normalizer.normalize(cell, Normalizer.Form.NFC)
-        .replace("\r\n", "\n")
-        .replace('\r', '\n');
+    return GAPS.matcher(Normalizer.normalize(cell, Normalizer.Form.NFC)).replaceAll(" ");
   }
 
   /** Tells whether a cell is empty, or one of the usual words for a missing value. */

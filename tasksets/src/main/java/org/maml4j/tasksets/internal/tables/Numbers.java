@@ -61,6 +61,11 @@ final class Numbers {
     return isPlain(cell, '.') || LOOSE.matcher(cell).matches();
   }
 
+  /** Tells whether a cell is a number, or has one before a unit or other words. */
+  static boolean startsWithOne(String cell) {
+    return LOOSE.matcher(cell).lookingAt();
+  }
+
   /** Tells whether most of the values at a place in these rows look like numbers. */
   static boolean fill(List<TableRow> rows, int place) {
     int lead = 0;

@@ -94,6 +94,11 @@ public record Schema(
   private static boolean isUsual(TableFile file, Column column, Consumer<String> warn) {
     boolean empty = file.head().stream().allMatch(row -> row.cell(column.number() - 1).isEmpty());
     if (!column.name().isEmpty() || (!file.hasHeader() && !empty)) {
+      if (countsRows(file.head(), column)) {
+        warn.accept(
+            "In %s, %s counts the rows, and is used as a feature. Leave it out with --ignore %s."
+                .formatted(file.path(), column, column.word()));
+      }
       return true;
     } else if (!empty) {
       warn.accept(
@@ -103,6 +108,13 @@ public record Schema(
     return false;
   }
 
+  private static boolean countsRows(List<TableRow> rows, Column column) {
+    int place = column.number() - 1;
+    int first = rows.get(0).cell(place).equals("0") ? 0 : 1;
+    return IntStream.range(0, rows.size())
+        .allMatch(i -> rows.get(i).cell(place).equals(String.valueOf(first + i)));
+  }
+
   private static Holds byLook(TableFile file, Column column, Consumer<String> warn) {
     int place = column.number() - 1;
     if (Numbers.fill(file.head(), place)) {
@@ -110,7 +122,7 @@ public record Schema(
     }
     file.head().stream()
         .map(row -> row.cell(place))
-        .filter(Numbers::looksLikeOne)
+        .filter(Numbers::startsWithOne)
         .findFirst()
         .ifPresent(
             cell ->

@@ -54,8 +54,9 @@ sealed interface TableFile permits DelimitedFile, JsonLinesFile {
           || Cells.stripped(start).indexOf(0) >= 0) {
         throw new InputException(
             path
-                + " is not text. Save a workbook or a Parquet file as CSV, unpack an archive, and"
-                + " read arrays with --dataset vectors.");
+                + " has bytes that text does not have, such as NUL. Save a workbook or a Parquet"
+                + " file as CSV in UTF-8, unpack an archive, and read arrays with --dataset"
+                + " vectors.");
       }
       boolean json =
           start.matches("(?s)\\s*(\\[\\s*)?\\{\\s*\".*")

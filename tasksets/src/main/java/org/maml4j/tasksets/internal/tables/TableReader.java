@@ -131,9 +131,18 @@ final class TableReader {
   private String cell(TableRow row, Column column) {
     String cell = row.cell(column.number() - 1);
     if (cell.isEmpty()) {
+      boolean unused =
+          schema.inputs().stream().anyMatch(input -> input.column().equals(column))
+              && file.head().stream().allMatch(each -> each.cell(column.number() - 1).isEmpty());
       throw new InputException(
-          "Row %s of %s has no value in %s. Fill it in, or remove the row."
-              .formatted(row.number(), file.path(), column));
+          "Row %s of %s has no value in %s. Fill it in, or %s."
+              .formatted(
+                  row.number(),
+                  file.path(),
+                  column,
+                  unused
+                      ? "leave the empty column out with --ignore " + column.word()
+                      : "remove the row"));
     } else if (cell.equals(Cells.NESTED)) {
       throw new InputException(
           "Row %s of %s has a list or an object in %s. Give each value a key of its own, or leave the column out with --ignore."
