@@ -11,6 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.maml4j.Task;
+import org.maml4j.formats.internal.pictures.Extent;
 import org.maml4j.formats.internal.pictures.Preprocessing;
 
 class OmniglotPreprocessingTest {
@@ -21,7 +22,8 @@ class OmniglotPreprocessingTest {
   @CsvSource({"1,28", "3,20"})
   void anInvertedFileIsTheDataSetsOwnImageUpToItsTurn(int channels, int size) throws IOException {
     TinyOmniglot.writeFolders(data);
-    Preprocessing reading = new Preprocessing(channels, size, true, List.of(), List.of());
+    Preprocessing reading =
+        new Preprocessing(channels, Extent.square(size), true, List.of(), List.of());
     List<ByteBuffer> files = new ArrayList<>();
     for (ByteBuffer image : PlainImages.of(reading.read(TinyOmniglot.filesIn(data)))) {
       byte[] pixels = new byte[image.limit()];

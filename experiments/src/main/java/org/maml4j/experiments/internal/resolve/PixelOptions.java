@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.options.Group;
@@ -12,10 +13,12 @@ import org.maml4j.experiments.internal.options.Mark;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.formats.internal.pictures.Extent;
 import org.maml4j.formats.internal.pictures.Preprocessing;
 import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.Augmentation;
 import org.maml4j.tasksets.Tasksets;
+import org.maml4j.tasksets.internal.images.ImageFormat;
 
 /** The options that say what is done to a decoded image before a network gets it. */
 public final class PixelOptions {
@@ -24,11 +27,23 @@ public final class PixelOptions {
   private static final Kind<List<String>> WORDS =
       Kind.oneOf(List.of("crop", "flip", "jitter", "none")).list("NAME");
 
-  private static final Option<Integer> IMAGE_SIZE =
-      Option.of("image-size", Kind.count(1, 512), "Height and width, in pixels.")
+  private static final Kind<Integer> SIDE = Kind.count(1, ImageFormat.LARGEST_SIZE);
+
+  /** A square is a number, however it was written, and any other extent is text such as 32x48. */
+  private static final Option<Object> IMAGE_SIZE =
+      Option.of(
+              "image-size",
+              new Kind<Object>(
+                  SIDE.label(),
+                  SIDE.expected() + ", or a height and a width such as 32x48",
+                  SIDE.arity(),
+                  text ->
+                      extent(text).map(size -> size.isSquare() ? size.height() : size.toString())),
+              "Height and width, in pixels: one number, or two such as 32x48.")
           .orElse("", s -> 84)
           .needs("a data set of images", DataOptions::hasImages)
           .in(Group.DATA, Role.SIGNATURE);
+
   private static final Option<Integer> CHANNELS =
       Option.of(
               "channels",
@@ -77,6 +92,13 @@ public final class PixelOptions {
 
   private PixelOptions() {}
 
+  private static Optional<Extent> extent(String text) {
+    List<Optional<Integer>> sides = Stream.of(text.split("[xX×]", 2)).map(SIDE.parser()).toList();
+    return sides
+        .get(0)
+        .flatMap(height -> sides.get(sides.size() - 1).map(width -> new Extent(height, width)));
+  }
+
   /** The order in which they were typed changes nothing, so it must not change the signature. */
   private static List<String> inOneOrder(List<String> words) {
     List<String> changes = CHANGES.stream().filter(words::contains).toList();
@@ -96,7 +118,7 @@ public final class PixelOptions {
     boolean normalizes = settings.find(MEAN).isPresent() || settings.find(DEVIATION).isPresent();
     return new Preprocessing(
         settings.get(CHANNELS),
-        settings.get(IMAGE_SIZE),
+        extent(settings.get(IMAGE_SIZE).toString()).orElseThrow(),
         DataOptions.DATASET.has(settings, Trait.DRAWINGS),
         normalizes ? byChannel(settings, MEAN, 0) : List.of(),
         normalizes ? byChannel(settings, DEVIATION, 1) : List.of());
@@ -126,7 +148,8 @@ public final class PixelOptions {
 
   /** Asks a data set of images for the shape, the augmentation and the normalisation. */
   static void request(Settings settings, Preprocessing preprocessing, Tasksets.Builder builder) {
-    builder.imageSize(settings.get(IMAGE_SIZE)).channels(settings.get(CHANNELS));
+    Extent extent = preprocessing.extent();
+    builder.imageSize(extent.height(), extent.width()).channels(settings.get(CHANNELS));
     Optional<List<String>> changes = settings.find(AUGMENT).filter(words -> !words.equals(NONE));
     changes.ifPresent(
         words ->

@@ -25,7 +25,7 @@ final class Decoder {
 
   private Decoder() {}
 
-  static Picture decode(byte[] bytes, int channels, int size) throws IOException {
+  static Picture decode(byte[] bytes, int channels, Extent extent) throws IOException {
     PictureFile file = PictureFile.of(bytes);
     requirePlausibleSize(file, bytes.length);
     int stepX = Math.toIntExact((file.width() - 1) / LONGEST_WHOLE_SIDE + 1);
@@ -40,8 +40,9 @@ final class Decoder {
       reader.setInput(in, false, true);
       ImageReadParam part = reader.getDefaultReadParam();
       part.setSourceSubsampling(stepX, stepY, 0, 0);
-      Picture stored = file.read(reader, part).resized(channels, size);
-      return stored.with(file.orientation().upright(stored.pixels(), size));
+      Orientation held = file.orientation();
+      Picture stored = file.read(reader, part).resized(channels, held.stored(extent));
+      return stored.with(held.upright(stored.pixels(), extent));
     } catch (RuntimeException e) {
       // Readers meet some damage with an index or argument out of range.
       throw new IOException(e);

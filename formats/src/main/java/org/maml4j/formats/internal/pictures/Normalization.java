@@ -53,10 +53,12 @@ public final class Normalization {
     }
   }
 
-  /** Returns {@code [example, channel, size, size]}, which may keep {@code pixels} as its own. */
-  public PlainArray apply(byte[] pixels, int size) {
-    int plane = size * size;
-    long[] shape = {pixels.length / (channels * plane), channels, size, size};
+  /**
+   * Returns {@code [example, channel, height, width]}, which may keep {@code pixels} as its own.
+   */
+  public PlainArray apply(byte[] pixels, Extent extent) {
+    int plane = extent.area();
+    long[] shape = {pixels.length / (channels * plane), channels, extent.height(), extent.width()};
     if (values.length == 0) {
       return PlainArray.wrap(pixels, DataType.UINT8, shape);
     }

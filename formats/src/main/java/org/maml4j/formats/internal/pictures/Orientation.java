@@ -34,22 +34,32 @@ record Orientation(int code) {
     }
   }
 
-  /** Returns square planes as they are meant to be seen. */
-  byte[] upright(byte[] stored, int size) {
+  private boolean isTransposed() {
+    return code >= 5;
+  }
+
+  /** Returns the extent that a stored picture must have, to be seen with the given one. */
+  Extent stored(Extent seen) {
+    return isTransposed() ? new Extent(seen.width(), seen.height()) : seen;
+  }
+
+  /** Returns planes as they are meant to be seen, which is with this extent. */
+  byte[] upright(byte[] stored, Extent extent) {
     if (equals(UPRIGHT)) {
       return stored;
     }
-    boolean transposed = code >= 5;
+    int height = extent.height();
+    int width = extent.width();
     boolean fromRight = code % 4 == 2 || code % 4 == 3;
     boolean fromBottom = code % 4 == 3 || code % 4 == 0;
     byte[] seen = new byte[stored.length];
-    for (int plane = 0; plane < stored.length; plane += size * size) {
-      for (int y = 0; y < size; y++) {
-        for (int x = 0; x < size; x++) {
-          int across = fromRight ? size - 1 - x : x;
-          int down = fromBottom ? size - 1 - y : y;
-          seen[plane + y * size + x] =
-              stored[plane + (transposed ? across * size + down : down * size + across)];
+    for (int plane = 0; plane < stored.length; plane += extent.area()) {
+      for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++) {
+          int across = fromRight ? width - 1 - x : x;
+          int down = fromBottom ? height - 1 - y : y;
+          seen[plane + y * width + x] =
+              stored[plane + (isTransposed() ? across * height + down : down * width + across)];
         }
       }
     }

@@ -3,7 +3,7 @@ package org.maml4j.formats.internal.pictures;
 /**
  * A decoded picture.
  *
- * @param pixels {@code [channel, size, size]}
+ * @param pixels {@code [channel, height, width]}
  * @param hash of its colours before they were resized, so the same at any size and in any format;
  *     {@link #TOO_SMALL} for under 4 x 4 pixels
  * @param dim whether it has 16-bit samples whose upper bytes keep little of it

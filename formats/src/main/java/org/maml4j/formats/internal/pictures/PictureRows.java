@@ -131,12 +131,13 @@ record PictureRows(int width, int height, Source source, boolean deep) {
         });
   }
 
-  /** Returns {@code [channel, size, size]}, with one channel for grey or three for RGB. */
-  Picture resized(int channels, int size) {
-    Lanczos across = Lanczos.of(width, size);
+  /** Returns {@code [channel, height, width]}, with one channel for grey or three for RGB. */
+  Picture resized(int channels, Extent extent) {
+    int newWidth = extent.width();
+    Lanczos across = Lanczos.of(width, newWidth);
     int[] colours = new int[width];
     byte[] row = new byte[width];
-    byte[] columns = new byte[channels * size * height]; // [channel, x, y]
+    byte[] columns = new byte[channels * newWidth * height]; // [channel, x, y]
     long hash = width;
     int bits = 0;
     for (int y = 0; y < height; y++) {
@@ -149,14 +150,19 @@ record PictureRows(int width, int height, Source source, boolean deep) {
         for (int x = 0; x < width; x++) {
           row[x] = (byte) (channels == 1 ? luma(colours[x]) : level(colours[x], channel));
         }
-        across.resize(row, 0, columns, channel * size * height + y, height);
+        across.resize(row, 0, columns, channel * newWidth * height + y, height);
       }
     }
-    Lanczos down = Lanczos.of(height, size);
-    byte[] image = new byte[channels * size * size];
+    Lanczos down = Lanczos.of(height, extent.height());
+    byte[] image = new byte[channels * extent.area()];
     for (int channel = 0; channel < channels; channel++) {
-      for (int x = 0; x < size; x++) {
-        down.resize(columns, (channel * size + x) * height, image, channel * size * size + x, size);
+      for (int x = 0; x < newWidth; x++) {
+        down.resize(
+            columns,
+            (channel * newWidth + x) * height,
+            image,
+            channel * extent.area() + x,
+            newWidth);
       }
     }
     return new Picture(

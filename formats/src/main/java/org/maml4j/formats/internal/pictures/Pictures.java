@@ -6,8 +6,8 @@ import java.util.Set;
 import org.maml4j.InputException;
 
 /**
- * Turns pictures into {@code [channel, size, size]} bytes: upright, on white, grey or RGB, and
- * stretched to the square, so that nothing is cut off. Any thread may call it.
+ * Turns pictures into {@code [channel, height, width]} bytes: upright, on white, grey or RGB, and
+ * stretched to that extent, so that nothing is cut off. Any thread may call it.
  */
 public final class Pictures {
   /** The formats that are read, for messages. */
@@ -33,10 +33,10 @@ public final class Pictures {
    *
    * @throws InputException that gives {@code name}, the cause and the way out, on one line
    */
-  public static Picture decode(byte[] file, String name, int channels, int size) {
+  public static Picture decode(byte[] file, String name, int channels, Extent extent) {
 
     try {
-      return Decoder.decode(file, channels, size);
+      return Decoder.decode(file, channels, extent);
     } catch (IOException e) {
       throw new InputException(
           name + " is not a readable image: " + Unreadable.fromReader(e).getMessage(), e);
@@ -45,7 +45,7 @@ public final class Pictures {
 
   /** Resizes {@code [height, width, sourceChannels]}: grey or RGB, perhaps followed by alpha. */
   public static Picture fromInterleaved(
-      byte[] pixels, int height, int width, int sourceChannels, int channels, int size) {
+      byte[] pixels, int height, int width, int sourceChannels, int channels, Extent extent) {
     if (Math.min(height, width) < 1
         || sourceChannels < 1
         || sourceChannels > 4
@@ -59,6 +59,6 @@ public final class Pictures {
               width,
               sourceChannels));
     }
-    return PictureRows.interleaved(pixels, height, width, sourceChannels).resized(channels, size);
+    return PictureRows.interleaved(pixels, height, width, sourceChannels).resized(channels, extent);
   }
 }

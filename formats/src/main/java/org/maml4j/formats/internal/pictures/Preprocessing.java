@@ -23,7 +23,7 @@ import org.maml4j.formats.internal.files.FileTree;
  * @param mean empty for none; without a deviation either, pixels stay bytes
  */
 public record Preprocessing(
-    int channels, int size, boolean invert, List<Double> mean, List<Double> deviation) {
+    int channels, Extent extent, boolean invert, List<Double> mean, List<Double> deviation) {
 
   /** Copies the lists. */
   public Preprocessing {
@@ -32,7 +32,7 @@ public record Preprocessing(
   }
 
   /**
-   * Returns {@code [example, channel, size, size]}.
+   * Returns {@code [example, channel, height, width]}.
    *
    * @param trained the background of the images that the network knows
    * @param warn hears of dim images, and of negatives of what the network knows
@@ -40,7 +40,7 @@ public record Preprocessing(
    */
   public PlainArray read(List<Path> files, Background trained, Consumer<String> warn) {
     Normalization normalization = new Normalization(channels, mean, deviation);
-    int bytes = channels * size * size;
+    int bytes = channels * extent.area();
     if ((long) files.size() * bytes > Integer.MAX_VALUE) {
       throw new InputException(files.size() + " images would pass 2 GB. Give fewer at a time.");
     }
@@ -64,7 +64,7 @@ public record Preprocessing(
     } else if (!files.isEmpty()) {
       trained.against(Background.of(pixels), "images such as " + files.get(0)).ifPresent(warn);
     }
-    return normalization.apply(pixels, size);
+    return normalization.apply(pixels, extent);
   }
 
   /** Returns the same, with no warnings. */
@@ -80,7 +80,7 @@ public record Preprocessing(
         return Optional.of(file + cause + " Give the path of an image.");
       }
       FileTree.requireReadable(Files.size(file));
-      Picture image = Pictures.decode(Files.readAllBytes(file), file.toString(), channels, size);
+      Picture image = Pictures.decode(Files.readAllBytes(file), file.toString(), channels, extent);
       byte[] pixels = (invert ? image.inverted() : image).pixels();
       System.arraycopy(pixels, 0, target, offset, pixels.length);
       if (image.dim()) {
@@ -96,6 +96,11 @@ public record Preprocessing(
 
   /** Returns the shape of one prepared image. */
   public Shape shape() {
-    return new Shape(channels, size, size);
+    return new Shape(channels, extent.height(), extent.width());
+  }
+
+  /** Returns the height. */
+  public int size() {
+    return extent.height();
   }
 }

@@ -28,7 +28,7 @@ import org.maml4j.InputException;
 
 class PictureLimitsTest {
   private static void assertRefused(byte[] file, String cause) {
-    assertThatThrownBy(() -> Pictures.decode(file, "birds/heron", 3, 10))
+    assertThatThrownBy(() -> Pictures.decode(file, "birds/heron", 3, Extent.square(10)))
         .isInstanceOf(InputException.class)
         .hasMessageStartingWith("birds/heron")
         .hasMessageContaining(cause);
@@ -127,7 +127,7 @@ class PictureLimitsTest {
     wide.getRaster().setPixels(4500, 0, 4500, 8, light);
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     ImageIO.write(wide, format, file);
-    byte[] image = Pictures.decode(file.toByteArray(), format, 1, 16).pixels();
+    byte[] image = Pictures.decode(file.toByteArray(), format, 1, Extent.square(16)).pixels();
     assertThat(Arrays.copyOfRange(image, 0, 5)).containsOnly(0);
     assertThat(Arrays.copyOfRange(image, 251, 256)).containsOnly((byte) 200);
   }
@@ -166,7 +166,7 @@ class PictureLimitsTest {
     byte[] file = picture(name);
     places.forEach(place -> file[place % file.length] = value);
     try {
-      assertThat(Pictures.decode(file, name, 3, 10).pixels()).hasSize(300);
+      assertThat(Pictures.decode(file, name, 3, Extent.square(10)).pixels()).hasSize(300);
     } catch (InputException refused) {
       assertThat(refused.getMessage()).startsWith(name).endsWith(".").hasLineCount(1);
     }

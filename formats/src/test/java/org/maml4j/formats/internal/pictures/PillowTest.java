@@ -27,7 +27,7 @@ class PillowTest {
 
   private static void assertSeenAsByPillow(String name, int tolerance) throws IOException {
     byte[] expected = picture(name + ".rgb");
-    byte[] actual = Pictures.decode(picture(name), name, 3, 10).pixels();
+    byte[] actual = Pictures.decode(picture(name), name, 3, Extent.square(10)).pixels();
     assertThat(actual).hasSameSizeAs(expected);
     for (int i = 0; i < expected.length; i++) {
       assertThat(actual[i] & 255).as("value %d", i).isCloseTo(expected[i] & 255, within(tolerance));
@@ -39,7 +39,9 @@ class PillowTest {
   void resizingEqualsPillowsToTheBit(String name) throws IOException {
     ByteArrayOutputStream resized = new ByteArrayOutputStream();
     for (int size : new int[] {7, 28, 40}) {
-      resized.write(Pictures.decode(resource("/pillow/" + name + ".png"), name, 1, size).pixels());
+      resized.write(
+          Pictures.decode(resource("/pillow/" + name + ".png"), name, 1, Extent.square(size))
+              .pixels());
     }
     assertThat(resized.toByteArray()).isEqualTo(resource("/pillow/" + name + ".grey"));
   }
@@ -131,11 +133,16 @@ class PillowTest {
     for (int i = 0; i < pixels.length; i++) {
       pixels[i] = bmp[54 + (18 - i / 78) * 80 + i % 78 / 3 * 3 + 2 - i % 3];
     }
-    assertThat(Pictures.fromInterleaved(pixels, 19, 26, 3, 3, 10).pixels())
+    assertThat(Pictures.fromInterleaved(pixels, 19, 26, 3, 3, Extent.square(10)).pixels())
         .isEqualTo(picture("colour.bmp.rgb"));
     assertThat(
             Pictures.fromInterleaved(
-                    new byte[] {1, 5, 9, 2, 6, 10, 3, 7, 11, 4, 8, 12}, 2, 2, 3, 3, 2)
+                    new byte[] {1, 5, 9, 2, 6, 10, 3, 7, 11, 4, 8, 12},
+                    2,
+                    2,
+                    3,
+                    3,
+                    Extent.square(2))
                 .pixels())
         .containsExactly(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12);
   }
@@ -144,7 +151,7 @@ class PillowTest {
   void aGifsFrameLiesOnAWhiteSheet() throws IOException {
     byte[] gif = picture("palette.gif");
     ByteBuffer.wrap(gif).order(ByteOrder.LITTLE_ENDIAN).putChar(6, (char) 30).putChar(8, (char) 30);
-    byte[] sheet = Pictures.decode(gif, "sheet", 1, 30).pixels();
+    byte[] sheet = Pictures.decode(gif, "sheet", 1, Extent.square(30)).pixels();
     for (int i = 0; i < sheet.length; i++) {
       assertThat(sheet[i] == (byte) 255).as("pixel %d", i).isEqualTo(i % 30 >= 26 || i / 30 >= 19);
     }
@@ -160,10 +167,13 @@ class PillowTest {
 
   @Test
   void aPictureHasOneHashInAnyLosslessFormatAndSize() throws IOException {
-    long hash = Pictures.decode(picture("colour.png"), "", 3, 10).hash();
+    long hash = Pictures.decode(picture("colour.png"), "", 3, Extent.square(10)).hash();
     for (String name : List.of("colour.bmp", "lossless.webp", "lzw.tiff", "colour.ppm")) {
-      assertThat(Pictures.decode(picture(name), name, 1, 7).hash()).as(name).isEqualTo(hash);
+      assertThat(Pictures.decode(picture(name), name, 1, Extent.square(7)).hash())
+          .as(name)
+          .isEqualTo(hash);
     }
-    assertThat(Pictures.decode(picture("grey.png"), "", 3, 10).hash()).isNotEqualTo(hash);
+    assertThat(Pictures.decode(picture("grey.png"), "", 3, Extent.square(10)).hash())
+        .isNotEqualTo(hash);
   }
 }

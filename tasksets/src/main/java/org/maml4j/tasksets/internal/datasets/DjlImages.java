@@ -69,7 +69,7 @@ public record DjlImages(RandomAccessDataset dataset, List<String> classNames)
         Record record = dataset.get(scope, i);
         ImageArray image = ImageArray.of("Record " + i, plain(record.getData().head()), 0);
         if (format == null) {
-          format = loading.formatOr(image.format(Photographs.FORMAT.size()));
+          format = loading.formatOr(image.format(Photographs.FORMAT.extent().height()));
         }
         images
             .computeIfAbsent(className(record, i), unused -> new ArrayList<>())

@@ -45,6 +45,7 @@ public final class Glyphs {
   }
 
   private static ImageSource source(ImageFormat format) {
+    int side = format.turnableSide();
     List<Glyph> glyphs =
         IntStream.range(0, SPLIT.total())
             .mapToObj(i -> Glyph.invent(Seeds.generator(0, "glyph", i)))
@@ -55,8 +56,7 @@ public final class Glyphs {
         "Drawing glyphs",
         new ImageIndex(format, classes),
         i -> {
-          byte[] pixels =
-              glyphs.get(i / DRAWINGS).draw(format.size(), Seeds.generator(0, "drawing", i));
+          byte[] pixels = glyphs.get(i / DRAWINGS).draw(side, Seeds.generator(0, "drawing", i));
           // A drawing is the same at any size, so its number stands for its content.
           return format.fromGrey(
               new Picture(pixels, Seeds.generator(0, "hash", i).nextLong(), false));

@@ -4,6 +4,7 @@ import ai.djl.ndarray.types.DataType;
 import java.nio.ByteBuffer;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
+import org.maml4j.formats.internal.pictures.Extent;
 import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.formats.internal.pictures.Pictures;
 import org.maml4j.tasksets.internal.images.ImageFormat;
@@ -48,7 +49,7 @@ record ImageArray(
   /** Returns the images' own format if they are square and small enough, else the usual size. */
   ImageFormat format(int largest) {
     boolean fits = height == width && height <= largest;
-    return new ImageFormat(channels, fits ? height : Photographs.FORMAT.size());
+    return new ImageFormat(channels, fits ? Extent.square(height) : Photographs.FORMAT.extent());
   }
 
   Picture image(int image, ImageFormat format) {
@@ -60,7 +61,7 @@ record ImageArray(
       pixels[to] = level(values, image * pixels.length + i);
     }
     return Pictures.fromInterleaved(
-        pixels, height, width, channels, format.channels(), format.size());
+        pixels, height, width, channels, format.channels(), format.extent());
   }
 
   private byte level(ByteBuffer values, int at) {

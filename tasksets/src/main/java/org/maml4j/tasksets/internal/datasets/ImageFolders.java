@@ -219,7 +219,7 @@ final class ImageFolders {
       String name = file(classIndex, image);
       try {
         return Pictures.decode(
-            tree.read(name), tree.locate(name), format.channels(), format.size());
+            tree.read(name), tree.locate(name), format.channels(), format.extent());
       } catch (IOException e) {
         throw new InputException(tree.locate(name) + " cannot be read: " + Causes.of(e) + ".", e);
       }

@@ -69,6 +69,8 @@ public record Omniglot(Path dataDir, Edition edition) implements DataSet.Opener 
   @Override
   public DataSet open(Loading loading, Sampling sampling) {
     sampling.requireClassification();
+    // Refused before anything is downloaded.
+    loading.formatOr(ImageFormat.of(SPEC)).turnableSide();
     ImageStore store = images(loading);
     ClassSplit split =
         loading.vinyalsSplit()

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import org.maml4j.InputException;
 import org.maml4j.formats.internal.files.Causes;
 import org.maml4j.formats.internal.files.FileTree;
+import org.maml4j.formats.internal.pictures.Extent;
 import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.formats.internal.pictures.Pictures;
 import org.maml4j.tasksets.internal.images.ImageFormat;
@@ -26,9 +27,9 @@ final class OmniglotDrawings {
 
   private record Drawing(FileTree tree, String name) {
     /** Returns the resized drawing with its ink light and its paper 0. */
-    Picture decode(int size) {
+    Picture decode(Extent extent) {
       try {
-        return Pictures.decode(tree.read(name), name, 1, size).inverted();
+        return Pictures.decode(tree.read(name), name, 1, extent).inverted();
       } catch (IOException | InputException e) {
         String cause = e instanceof IOException ? " (" + Causes.of(e) + ")" : "";
         throw new InputException(
@@ -64,7 +65,7 @@ final class OmniglotDrawings {
     return new ImageSource(
         "Decoding omniglot",
         new ImageIndex(format, classes),
-        i -> format.fromGrey(drawings.get(i).decode(format.size())));
+        i -> format.fromGrey(drawings.get(i).decode(format.extent())));
   }
 
   private static SortedMap<String, List<Drawing>> characters(FileTree tree) {

@@ -111,7 +111,7 @@ final class Photographs {
     List<String> files = new ArrayList<>();
     for (int owner : order) {
       RawClass each = raw.get(owner);
-      classes.add(new ImageClass(each.name(), each.images(), each.split()));
+      classes.add(new ImageClass(each.name(), each.images(), each.split(), each.parent()));
       firsts[owner] = files.size();
       for (int image = 0; image < each.images(); image++) {
         owners[files.size()] = owner;

@@ -16,7 +16,7 @@ public record Augmenter(ImageFormat format, Set<Augmentation> kinds) {
     if (kinds.isEmpty()) {
       return;
     }
-    int padding = kinds.contains(Augmentation.CROP) ? format.size() / PADDING_DIVISOR : 0;
+
     byte[] image = new byte[format.bytes()];
     float[] grey = new float[format.planeBytes()];
     for (int at = 0; at < images.length; at += image.length) {
@@ -27,10 +27,15 @@ public record Augmenter(ImageFormat format, Set<Augmentation> kinds) {
       if (kinds.contains(Augmentation.FLIP) && random.nextBoolean()) {
         mirror(image);
       }
-      int right = random.nextInt(2 * padding + 1) - padding;
-      int down = random.nextInt(2 * padding + 1) - padding;
+      int right = offset(format.extent().width(), random);
+      int down = offset(format.extent().height(), random);
       shift(image, right, down, images, at);
     }
+  }
+
+  private int offset(int side, UniformRandomProvider random) {
+    int padding = kinds.contains(Augmentation.CROP) ? side / PADDING_DIVISOR : 0;
+    return random.nextInt(2 * padding + 1) - padding;
   }
 
   private static float factor(UniformRandomProvider random) {
@@ -68,28 +73,28 @@ public record Augmenter(ImageFormat format, Set<Augmentation> kinds) {
   }
 
   private void mirror(byte[] image) {
-    int size = format.size();
-    for (int row = 0; row < image.length; row += size) {
-      for (int x = 0; x < size / 2; x++) {
+    int width = format.extent().width();
+    for (int row = 0; row < image.length; row += width) {
+      for (int x = 0; x < width / 2; x++) {
         byte left = image[row + x];
-        image[row + x] = image[row + size - 1 - x];
-        image[row + size - 1 - x] = left;
+        image[row + x] = image[row + width - 1 - x];
+        image[row + width - 1 - x] = left;
       }
     }
   }
 
   /** A crop of the padded image is the image moved, with black where it was. */
   private void shift(byte[] image, int right, int down, byte[] target, int to) {
-    int size = format.size();
+    int width = format.extent().width();
     Arrays.fill(target, to, to + image.length, (byte) 0);
     for (int plane = 0; plane < image.length; plane += format.planeBytes()) {
-      for (int y = Math.max(0, down); y < size + Math.min(0, down); y++) {
+      for (int y = Math.max(0, down); y < format.extent().height() + Math.min(0, down); y++) {
         System.arraycopy(
             image,
-            plane + (y - down) * size + Math.max(0, -right),
+            plane + (y - down) * width + Math.max(0, -right),
             target,
-            to + plane + y * size + Math.max(0, right),
-            size - Math.abs(right));
+            to + plane + y * width + Math.max(0, right),
+            width - Math.abs(right));
       }
     }
   }

@@ -12,7 +12,9 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.zip.CRC32C;
@@ -20,6 +22,7 @@ import java.util.zip.CheckedOutputStream;
 import org.maml4j.formats.internal.files.AtomicFile;
 import org.maml4j.formats.internal.files.Causes;
 import org.maml4j.formats.internal.files.Fingerprint;
+import org.maml4j.formats.internal.pictures.Extent;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.internal.images.ImageIndex.ImageClass;
 import org.maml4j.tasksets.internal.splits.ClassSplit;
@@ -29,6 +32,9 @@ import org.maml4j.tasksets.internal.splits.ClassSplit;
  *
  * <p>It needs no lock. A file is never changed, only replaced whole, and processes that build it at
  * once write the same bytes.
+ *
+ * <p>The index ends with the images' width and the classes' superclasses, unless the images are
+ * square and there are none.
  *
  * @param stamp changes whenever the source does
  */
@@ -96,7 +102,7 @@ public record ImageCache(Path file, String stamp, boolean skipsBadImages, Progre
     out.writeUTF(stamp);
     out.writeUTF(all.fingerprint());
     out.writeInt(index.format().channels());
-    out.writeInt(index.format().size());
+    out.writeInt(index.format().extent().height());
     out.writeInt(index.classes().size());
     for (ImageClass each : index.classes()) {
       out.writeUTF(each.name());
@@ -112,6 +118,14 @@ public record ImageCache(Path file, String stamp, boolean skipsBadImages, Progre
     writeTexts(index.warnings(), out);
     for (long hash : all.hashes()) {
       out.writeLong(hash);
+    }
+    List<String> parents =
+        index.classes().stream()
+            .map(each -> Objects.requireNonNullElse(each.parent(), ""))
+            .toList();
+    if (!index.format().extent().isSquare() || !parents.stream().allMatch(String::isEmpty)) {
+      out.writeInt(index.format().extent().width());
+      writeTexts(parents, out);
     }
     return bytes.toByteArray();
   }
@@ -139,12 +153,13 @@ public record ImageCache(Path file, String stamp, boolean skipsBadImages, Progre
         return Optional.empty();
       }
       String fingerprint = in.readUTF();
-      ImageFormat format = new ImageFormat(in.readInt(), in.readInt());
+      int channels = in.readInt();
+      Extent extent = Extent.square(in.readInt());
       List<ImageClass> classes = new ArrayList<>();
       for (int left = in.readInt(); left > 0; left--) {
         classes.add(
             new ImageClass(
-                in.readUTF(), in.readInt(), ClassSplit.named(in.readUTF()).orElse(null)));
+                in.readUTF(), in.readInt(), ClassSplit.named(in.readUTF()).orElse(null), null));
       }
       List<String> files = readTexts(in);
       List<ImageIndex.Skipped> skipped = new ArrayList<>();
@@ -152,9 +167,16 @@ public record ImageCache(Path file, String stamp, boolean skipsBadImages, Progre
         skipped.add(
             new ImageIndex.Skipped(in.readUTF(), ClassSplit.named(in.readUTF()).orElse(null)));
       }
-      ImageIndex index = new ImageIndex(format, classes, files, skipped, readTexts(in));
-      long[] hashes = new long[index.images()];
-      ByteBuffer.wrap(in.readAllBytes()).asLongBuffer().get(hashes);
+      List<String> warnings = readTexts(in);
+      long[] hashes = new long[classes.stream().mapToInt(ImageClass::images).sum()];
+      ByteBuffer.wrap(in.readNBytes(hashes.length * Long.BYTES)).asLongBuffer().get(hashes);
+      if (in.available() > 0) {
+        extent = new Extent(extent.height(), in.readInt());
+        Iterator<String> parents = readTexts(in).iterator();
+        classes.replaceAll(each -> each.under(parents.next()));
+      }
+      ImageIndex index =
+          new ImageIndex(new ImageFormat(channels, extent), classes, files, skipped, warnings);
       // A cache that lacks images serves only runs that skip them; others must get the error.
       return index.skipped().isEmpty() || skipsBadImages
           ? Optional.of(ImageStore.mapped(channel, index, fingerprint, hashes))

@@ -15,18 +15,23 @@ public record ImageExamples(ImageStore store, Treatment treatment) implements Cl
   @Override
   public List<Entry> classes() {
     return store.index().classes().stream()
-        .map(each -> new Entry(each.name(), each.images(), parent(each.name())))
+        .map(each -> new Entry(each.name(), each.images(), parent(each)))
         .toList();
   }
 
-  private static @Nullable String parent(String name) {
+  /** A folder above a class's own is its parent, unless the data names one. */
+  private static @Nullable String parent(ImageIndex.ImageClass imageClass) {
+    if (imageClass.parent() != null) {
+      return imageClass.parent();
+    }
+    String name = imageClass.name();
     return name.contains("/") ? name.substring(0, name.lastIndexOf('/')) : null;
   }
 
   @Override
   public Shape shape() {
     ImageFormat format = store.index().format();
-    return new Shape(format.channels(), format.size(), format.size());
+    return new Shape(format.channels(), format.extent().height(), format.extent().width());
   }
 
   @Override
@@ -68,14 +73,18 @@ public record ImageExamples(ImageStore store, Treatment treatment) implements Cl
     int to = 0;
     for (Pick pick : picks) {
       for (int image : pick.examples()) {
-        store.copy(pick.exampleClass(), image, upright, 0);
-        for (int from = 0; from < upright.length; from += format.planeBytes()) {
-          QuarterTurns.copy(pick.look(), format.size(), upright, from, pixels, to + from);
+        if (pick.look() == 0) {
+          store.copy(pick.exampleClass(), image, pixels, to);
+        } else {
+          store.copy(pick.exampleClass(), image, upright, 0);
+          for (int from = 0; from < upright.length; from += format.planeBytes()) {
+            QuarterTurns.copy(pick.look(), format.turnableSide(), upright, from, pixels, to + from);
+          }
         }
         to += upright.length;
       }
     }
     new Augmenter(format, treatment.in(split).augment()).apply(pixels, random);
-    return treatment.normalization(format.channels()).apply(pixels, format.size());
+    return treatment.normalization(format.channels()).apply(pixels, format.extent());
   }
 }

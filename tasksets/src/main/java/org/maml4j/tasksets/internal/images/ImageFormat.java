@@ -4,12 +4,18 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.ToIntFunction;
 import org.maml4j.InputException;
+import org.maml4j.formats.internal.pictures.Extent;
 import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.tasksets.DataSpec;
 
-/** Square images of one byte a value, laid out as {@code [channel, height, width]}. */
-public record ImageFormat(int channels, int size) {
+/** Images of one byte a value, laid out as {@code [channel, height, width]}. */
+public record ImageFormat(int channels, Extent extent) {
   public static final int LARGEST_SIZE = 512;
+
+  /** Takes square images. */
+  public ImageFormat(int channels, int side) {
+    this(channels, Extent.square(side));
+  }
 
   /** Returns the format that a data set's declaration prefers. */
   public static ImageFormat of(DataSpec spec) {
@@ -26,9 +32,19 @@ public record ImageFormat(int channels, int size) {
     return channels;
   }
 
+  /** Returns the side of images that get quarter turns, or refuses them if they are not square. */
+  public int turnableSide() {
+    if (!extent.isSquare()) {
+      throw new InputException(
+          "--image-size is %s, but characters get quarter turns, so they must be square. Give one number."
+              .formatted(extent));
+    }
+    return extent.height();
+  }
+
   /** Returns the bytes of one channel. */
   public int planeBytes() {
-    return size * size;
+    return extent.area();
   }
 
   /** Returns the bytes of one image. */
@@ -48,6 +64,6 @@ public record ImageFormat(int channels, int size) {
 
   @Override
   public String toString() {
-    return channels + "x" + size + "x" + size;
+    return channels + "x" + extent;
   }
 }

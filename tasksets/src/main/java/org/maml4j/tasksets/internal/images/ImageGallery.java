@@ -35,7 +35,7 @@ public record ImageGallery(ImageStore store, ClassSplit classes, Treatment treat
     for (int i = 0; i < images.size(); i++) {
       store.copy(images.get(i).imageClass(), images.get(i).number(), pixels, i * format.bytes());
     }
-    return treatment.normalization(format.channels()).apply(pixels, format.size());
+    return treatment.normalization(format.channels()).apply(pixels, format.extent());
   }
 
   @Override

@@ -30,11 +30,16 @@ public record ImageIndex(
     this(format, classes, List.of(), List.of(), List.of());
   }
 
-  /** A class, how many images it has, and the split that the data puts it in, if any. */
-  public record ImageClass(String name, int images, @Nullable Split split) {
+  /** A class, how many images it has, and any split and superclass that the data gives it. */
+  public record ImageClass(
+      String name, int images, @Nullable Split split, @Nullable String parent) {
     /** Takes a class whose split the data does not name. */
     public ImageClass(String name, int images) {
-      this(name, images, null);
+      this(name, images, null, null);
+    }
+
+    ImageClass under(String other) {
+      return new ImageClass(name, images, split, other.isEmpty() ? null : other);
     }
   }
 
@@ -67,7 +72,7 @@ public record ImageIndex(
       own.forEach(fault -> left.add(new Skipped(fault, each.split())));
       int lost = own.size();
       if (lost == 0 || lost < each.images()) {
-        kept.add(new ImageClass(each.name(), each.images() - lost, each.split()));
+        kept.add(new ImageClass(each.name(), each.images() - lost, each.split(), each.parent()));
       }
       first += each.images();
     }
@@ -96,6 +101,9 @@ public record ImageIndex(
       fingerprint.add(each.name()).add(each.images());
       if (each.split() != null) {
         fingerprint.add(ClassSplit.word(each.split()));
+      }
+      if (each.parent() != null) {
+        fingerprint.add(each.parent());
       }
     }
   }

@@ -4,6 +4,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.formats.internal.pictures.Extent;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Split;
 
@@ -41,15 +42,17 @@ public record Loading(
   public ImageFormat formatOr(ImageFormat usual) {
     return new ImageFormat(
         Objects.requireNonNullElse(channels, usual.channels()),
-        Objects.requireNonNullElse(imageSize, usual.size()));
+        imageSize == null
+            ? usual.extent()
+            : new Extent(imageSize, Objects.requireNonNullElse(imageWidth, imageSize)));
   }
 
   /** Returns these settings with every choice of format that was left open made as given. */
   public Loading usually(ImageFormat usual) {
     ImageFormat format = formatOr(usual);
     return new Loading(
-        format.size(),
-        imageWidth,
+        format.extent().height(),
+        format.extent().width(),
         format.channels(),
         offline,
         mirror,

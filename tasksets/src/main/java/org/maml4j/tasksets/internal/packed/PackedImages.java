@@ -92,7 +92,7 @@ public final class PackedImages implements RawImages {
           stack.width(),
           stack.channels(),
           format.channels(),
-          format.size());
+          format.extent());
     } catch (IOException e) {
       throw unreadable(member.file(), e);
     }
