@@ -122,14 +122,14 @@ def files() -> dict[str, bytes]:
     }
 
 
-def seen(file: bytes) -> bytes:
+def seen(file: bytes, height: int = SIZE, width: int = SIZE) -> bytes:
     """Returns the upright picture on white, resized, as [channel, height, width]."""
     picture = ImageOps.exif_transpose(Image.open(io.BytesIO(file)))
     if picture.mode in ("I", "I;16"):  # Pillow's own conversion clips at 255.
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     paper = Image.new("RGBA", picture.size, "white")
     rgb = Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB")
-    return np.asarray(rgb.resize((SIZE, SIZE), Image.Resampling.LANCZOS)).transpose(2, 0, 1).tobytes()
+    return np.asarray(rgb.resize((width, height), Image.Resampling.LANCZOS)).transpose(2, 0, 1).tobytes()
 
 
 def main() -> None:
@@ -138,6 +138,8 @@ def main() -> None:
     for name, file in files().items():
         (FOLDER / name).write_bytes(file)
         (FOLDER / f"{name}.rgb").write_bytes(seen(file))
+        if name in ("colour.png", *(f"turned-{n}.jpg" for n in (2, 5, 6, 7, 8))):
+            (FOLDER / f"{name}.6x9.rgb").write_bytes(seen(file, 6, 9))
     # The expected pixels come from the same picture in 8 bits.
     nibbles = np.asarray(scene().convert("L")) >> 4
     packed = nibbles[:, ::2] * 16 + nibbles[:, 1::2]

@@ -79,8 +79,12 @@ final class PickleInput {
   /** Steps over a string, and returns where it lies. */
   StoredString skip(long length, boolean isText) {
     StoredString string = new StoredString(file, position(), length, isText);
-    bufferStart = position() + length;
-    buffer.limit(0);
+    if (length <= buffer.remaining()) {
+      buffer.position(buffer.position() + (int) length);
+    } else {
+      bufferStart = position() + length;
+      buffer.limit(0);
+    }
     return string;
   }
 

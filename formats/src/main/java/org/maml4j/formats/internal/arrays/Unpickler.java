@@ -30,6 +30,12 @@ public final class Unpickler {
   private static final int LONGEST_STRING = 1024;
   private static final int STRING_BYTES_PER_STEP = 32;
 
+  /** More than an array takes under any protocol. */
+  private static final int STEPS_PER_ARRAY = 48;
+
+  /** What a list's arrays share, such as their dtype, comes among the first values. */
+  private static final int SHARED_VALUES = 1000;
+
   /** Python's None. */
   enum None {
     NONE
@@ -39,20 +45,36 @@ public final class Unpickler {
   private final List<Object> stack = new ArrayList<>();
   private final Deque<Integer> marks = new ArrayDeque<>();
   private final Map<Long, Object> memo = new HashMap<>();
+  private final boolean isArrayList;
   private long steps;
+  private long memoized;
 
-  private Unpickler(PickleInput in) {
+  private Unpickler(PickleInput in, boolean isArrayList) {
     this.in = in;
+    this.isArrayList = isArrayList;
   }
 
   /** Returns a file's content. An exception's message is a clause about the file. */
   public static Object read(FileChannel file) throws IOException {
+    return read(file, false);
+  }
+
+  /** Returns a list of arrays, which may be so long that what built each one must be forgotten. */
+  public static List<NumpyArray> readArrays(FileChannel file) throws IOException {
+    if (read(file, true) instanceof List<?> items
+        && items.stream().allMatch(NumpyArray.class::isInstance)) {
+      return items.stream().map(NumpyArray.class::cast).toList();
+    }
+    throw new IOException("it is not a list of NumPy arrays");
+  }
+
+  private static Object read(FileChannel file, boolean isArrayList) throws IOException {
     PickleInput in = new PickleInput(file);
     int protocol = in.next() == 0x80 ? in.next() : 0;
     if (protocol < 2 || protocol > 5) {
       throw new IOException("it is not a pickle of protocol 2 to 5");
     }
-    Unpickler reader = new Unpickler(in);
+    Unpickler reader = new Unpickler(in, isArrayList);
     for (int opcode = in.next(); opcode != '.'; opcode = in.next()) {
       if (++reader.steps > MOST_STEPS) {
         throw new IOException("it has over " + MOST_STEPS + " instructions outside its arrays");
@@ -67,9 +89,9 @@ public final class Unpickler {
     switch (opcode) {
       case 0x95 -> in.length(8); // FRAME
       case '(' -> marks.push(stack.size()); // MARK
-      case 'q' -> memo.put(in.unsigned(1), top()); // BINPUT
-      case 'r' -> memo.put(in.unsigned(4), top()); // LONG_BINPUT
-      case 0x94 -> memo.put((long) memo.size(), top()); // MEMOIZE
+      case 'q' -> remember(in.unsigned(1)); // BINPUT
+      case 'r' -> remember(in.unsigned(4)); // LONG_BINPUT
+      case 0x94 -> remember(memoized++); // MEMOIZE
       case 'a' -> append(last(1)); // APPEND
       case 'e' -> append(marked()); // APPENDS
       case 's' -> setItems(last(2)); // SETITEM
@@ -79,6 +101,14 @@ public final class Unpickler {
         PickleConstructor.build(top(), state);
       }
       default -> stack.add(value(opcode));
+    }
+  }
+
+  private void remember(long key) throws IOException {
+    Object value = top();
+    boolean isPartOfAnArray = value instanceof List || value instanceof StoredString;
+    if (!isArrayList || !isPartOfAnArray || memo.size() < SHARED_VALUES) {
+      memo.put(key, value);
     }
   }
 
@@ -119,6 +149,7 @@ public final class Unpickler {
   private Object string(int lengthBytes, boolean isText) throws IOException {
     long length = in.length(lengthBytes);
     if (length > LONGEST_STRING) {
+      steps -= isArrayList ? STEPS_PER_ARRAY : 0;
       return in.skip(length, isText);
     }
     steps += length / STRING_BYTES_PER_STEP;

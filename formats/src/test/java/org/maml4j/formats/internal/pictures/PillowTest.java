@@ -26,8 +26,12 @@ class PillowTest {
   }
 
   private static void assertSeenAsByPillow(String name, int tolerance) throws IOException {
-    byte[] expected = picture(name + ".rgb");
-    byte[] actual = Pictures.decode(picture(name), name, 3, Extent.square(10)).pixels();
+    assertSeenAsByPillow(name, Extent.square(10), picture(name + ".rgb"), tolerance);
+  }
+
+  private static void assertSeenAsByPillow(
+      String name, Extent extent, byte[] expected, int tolerance) throws IOException {
+    byte[] actual = Pictures.decode(picture(name), name, 3, extent).pixels();
     assertThat(actual).hasSameSizeAs(expected);
     for (int i = 0; i < expected.length; i++) {
       assertThat(actual[i] & 255).as("value %d", i).isCloseTo(expected[i] & 255, within(tolerance));
@@ -175,5 +179,19 @@ class PillowTest {
     }
     assertThat(Pictures.decode(picture("grey.png"), "", 3, Extent.square(10)).hash())
         .isNotEqualTo(hash);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "colour.png",
+        "turned-2.jpg",
+        "turned-5.jpg",
+        "turned-6.jpg",
+        "turned-7.jpg",
+        "turned-8.jpg"
+      })
+  void anOblongExtentEqualsPillows(String name) throws IOException {
+    assertSeenAsByPillow(name, new Extent(6, 9), picture(name + ".6x9.rgb"), 1);
   }
 }

@@ -5,23 +5,20 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.maml4j.spec.Trait;
-import org.maml4j.tasksets.DataNotFoundException;
 import org.maml4j.tasksets.DataSpec;
 import org.maml4j.tasksets.Tasksets;
+import org.maml4j.tasksets.internal.images.ClassLabeller;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.Loading;
+import org.maml4j.tasksets.internal.images.PublishedLabeller;
+import org.maml4j.tasksets.internal.packed.PackedForm;
 import org.maml4j.tasksets.internal.sampling.DataSet;
 import org.maml4j.tasksets.internal.sampling.Sampling;
+import org.maml4j.tasksets.internal.splits.Cifar100Classes;
 
 /** Finds CIFAR-FS (Bertinetto et al., 2019) on disk. */
 public record CifarFs(Path dataDir) implements DataSet.Opener {
-  public static final DataSpec SPEC =
-      DataSpec.of(
-              "cifar-fs", run -> run.dataDir().map(Tasksets::cifarFs).orElseGet(Tasksets::cifarFs))
-          .images(3, 32)
-          .with(Trait.LARGE, Trait.USUAL_PLACE);
-
+  public static final DataSpec SPEC = NamedImages.spec("cifar-fs", 32, Tasksets::cifarFs);
   private static final String NAME = SPEC.name();
 
   /** A zip comes before its folder: it is quicker to check, and cannot be half unpacked. */
@@ -31,17 +28,24 @@ public record CifarFs(Path dataDir) implements DataSet.Opener {
   public DataSet open(Loading loading, Sampling sampling) {
     Loading small = loading.usually(ImageFormat.of(SPEC));
     for (Path place : places()) {
-      Optional<DataSet> data = ImageFolders.openWithSplits(NAME, place, small, sampling);
+      Optional<DataSet> data =
+          ImageFolders.openWithSplits(NAME, place, ClassLabeller.NONE, small, sampling);
       if (data.isPresent()) {
         return data.get();
       }
     }
-    throw new DataNotFoundException(
-        ("CIFAR-FS is not in %s, and it is never downloaded, as it states no licence. Put"
-                + " cifar100.zip (data/<class>/ with splits/bertinetto/{train,val,test}.txt),"
-                + " zipped or unpacked, or the folders {train,val,test}/<class>/ into %s, or name"
-                + " another folder with --data-dir.")
-            .formatted(dataDir.toAbsolutePath(), ownFolder()));
+    List<ImageForm> packed =
+        ImageForm.packed(
+                new PublishedLabeller(Cifar100Classes.CIFAR_FS),
+                PackedForm.cifar100("CIFAR_FS_SPLIT.pickle", NAME, Cifar100Classes.CIFAR_FS))
+            .toList();
+    String reason =
+        NamedImages.NO_LICENCE
+            + ". It may be cifar100.zip (data/CLASS/ with splits/bertinetto/{train,val,test}.txt),"
+            + " zipped or unpacked, or the folders {train,val,test}/CLASS/";
+    return new NamedImages(
+            SPEC, "CIFAR-FS", List.of(NAME, "cifar100", "cifar-100-python"), packed, reason)
+        .open(dataDir, small, sampling);
   }
 
   private Path ownFolder() {

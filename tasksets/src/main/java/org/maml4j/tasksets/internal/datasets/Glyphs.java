@@ -45,7 +45,7 @@ public final class Glyphs {
   }
 
   private static ImageSource source(ImageFormat format) {
-    int side = format.turnableSide();
+    int side = format.size();
     List<Glyph> glyphs =
         IntStream.range(0, SPLIT.total())
             .mapToObj(i -> Glyph.invent(Seeds.generator(0, "glyph", i)))

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
@@ -18,6 +19,7 @@ import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.formats.internal.pictures.Pictures;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Split;
+import org.maml4j.tasksets.internal.images.ClassLabeller;
 import org.maml4j.tasksets.internal.images.Gallery;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.Loading;
@@ -42,7 +44,7 @@ final class ImageFolders {
    * that is needed and missing is an error.
    */
   static Optional<DataSet> openWithSplits(
-      String name, Path folder, Loading loading, Sampling sampling) {
+      String name, Path folder, ClassLabeller labeller, Loading loading, Sampling sampling) {
     if (!Files.exists(folder) || (Files.isDirectory(folder) && !isHomeOf(name, folder))) {
       return Optional.empty();
     }
@@ -68,7 +70,7 @@ final class ImageFolders {
                       name, folder, ClassSplit.word(split), !listed.isEmpty() ? "file" : "folder"));
         }
       }
-      return Optional.of(open(name, tree, loading, sampling));
+      return Optional.of(open(name, tree, labeller, loading, sampling));
     }
   }
 
@@ -89,7 +91,7 @@ final class ImageFolders {
     }
   }
 
-  private static String letters(String name) {
+  static String letters(String name) {
     return name.toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "");
   }
 
@@ -99,14 +101,19 @@ final class ImageFolders {
   }
 
   static FileTree openTree(Path path) {
+    return openTree(path, SplitFiles::isData);
+  }
+
+  static FileTree openTree(Path path, Predicate<String> wanted) {
     try {
-      return FileTree.open(path, SplitFiles::isData);
+      return FileTree.open(path, wanted);
     } catch (IOException e) {
       throw unreadable(path, e);
     }
   }
 
-  static DataSet open(String name, FileTree tree, Loading loading, Sampling sampling) {
+  static DataSet open(
+      String name, FileTree tree, ClassLabeller labeller, Loading loading, Sampling sampling) {
     Progress progress = loading.progress();
     LeftOut.report(tree, progress::warn);
     List<String> images = tree.names().stream().filter(Pictures::isImageName).sorted().toList();
@@ -117,7 +124,7 @@ final class ImageFolders {
             name,
             Photographs.placeOf(tree.path()) + whole.map(split -> " " + split).orElse(""),
             tree.stamp(),
-            () -> images(tree, images, whole, progress),
+            () -> labeller.over(images(tree, images, whole, progress)),
             loading,
             sampling);
     if (whole.isPresent()) {
@@ -195,8 +202,8 @@ final class ImageFolders {
         : classes;
   }
 
-  private record Images(FileTree tree, List<FileClass> listed, List<String> notes)
-      implements RawImages {
+  /** Classes of image files in a tree. */
+  record Images(FileTree tree, List<FileClass> listed, List<String> notes) implements RawImages {
     @Override
     public List<String> warnings() {
       return notes;

@@ -70,7 +70,7 @@ public record Omniglot(Path dataDir, Edition edition) implements DataSet.Opener 
   public DataSet open(Loading loading, Sampling sampling) {
     sampling.requireClassification();
     // Refused before anything is downloaded.
-    loading.formatOr(ImageFormat.of(SPEC)).turnableSide();
+    loading.formatOr(ImageFormat.of(SPEC)).requireSquare();
     ImageStore store = images(loading);
     ClassSplit split =
         loading.vinyalsSplit()

@@ -8,6 +8,7 @@ import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.DataNotFoundException;
 import org.maml4j.tasksets.DataSpec;
 import org.maml4j.tasksets.Tasksets;
+import org.maml4j.tasksets.internal.images.ClassLabeller;
 import org.maml4j.tasksets.internal.images.Loading;
 import org.maml4j.tasksets.internal.sampling.DataSet;
 import org.maml4j.tasksets.internal.sampling.Sampling;
@@ -34,7 +35,7 @@ public record OwnFolder(Path folder) implements DataSet.Opener {
               + " each class.");
     }
     try (FileTree tree = ImageFolders.openTree(folder)) {
-      return ImageFolders.open(SPEC.name(), tree, loading, sampling);
+      return ImageFolders.open(SPEC.name(), tree, ClassLabeller.NONE, loading, sampling);
     }
   }
 }

@@ -78,7 +78,7 @@ public record ImageExamples(ImageStore store, Treatment treatment) implements Cl
         } else {
           store.copy(pick.exampleClass(), image, upright, 0);
           for (int from = 0; from < upright.length; from += format.planeBytes()) {
-            QuarterTurns.copy(pick.look(), format.turnableSide(), upright, from, pixels, to + from);
+            QuarterTurns.copy(pick.look(), format.size(), upright, from, pixels, to + from);
           }
         }
         to += upright.length;

@@ -32,13 +32,18 @@ public record ImageFormat(int channels, Extent extent) {
     return channels;
   }
 
-  /** Returns the side of images that get quarter turns, or refuses them if they are not square. */
-  public int turnableSide() {
+  /** Refuses images that cannot be given quarter turns. */
+  public void requireSquare() {
     if (!extent.isSquare()) {
       throw new InputException(
           "--image-size is %s, but characters get quarter turns, so they must be square. Give one number."
               .formatted(extent));
     }
+  }
+
+  /** Returns the side of square images, and refuses others. */
+  public int size() {
+    requireSquare();
     return extent.height();
   }
 

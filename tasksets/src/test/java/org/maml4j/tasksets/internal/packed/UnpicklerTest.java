@@ -25,7 +25,7 @@ import org.maml4j.formats.internal.arrays.NumpyArray;
 import org.maml4j.formats.internal.arrays.Unpickler;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.TinyMiniImageNet;
-import org.maml4j.tasksets.internal.packed.PackedSplit.PackedClass;
+import org.maml4j.tasksets.internal.images.ImageFormat;
 
 class UnpicklerTest {
   @ParameterizedTest
@@ -134,11 +134,11 @@ class UnpicklerTest {
   /** Returns how many bytes the images have. */
   private static int readEveryImage(byte[] pickle) throws IOException {
     Path file = Files.write(Files.createTempFile("maml4j", ".pkl"), pickle);
-    try (PackedSplit split = PickledSplit.open(file, Split.TEST)) {
+    try (FileChannel content = FileChannel.open(file)) {
       int bytes = 0;
-      for (PackedClass each : split.classes()) {
-        for (int image = 0; image < each.stack().images(); image++) {
-          bytes += each.pixels().of(image).length;
+      for (PackedClass each : PickledDict.read(content).classes(Split.TEST, Map.of())) {
+        for (int image = 0; image < each.images(); image++) {
+          bytes += each.pixels().of(image, new ImageFormat(3, 12)).pixels().length;
         }
       }
       return bytes;
