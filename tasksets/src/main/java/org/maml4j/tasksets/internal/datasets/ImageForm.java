@@ -79,7 +79,7 @@ sealed interface ImageForm {
     @Override
     public String summary() {
       return "{train,val,test}/CLASS/, data/CLASS/ with splits/NAME/{train,val,test}.txt, or"
-                 + " images/ with train.csv, val.csv and test.csv";
+          + " images/ with train.csv, val.csv and test.csv";
     }
 
     @Override
