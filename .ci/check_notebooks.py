@@ -74,10 +74,23 @@ def check_own_algorithm(text: str, figures: list[str]) -> None:
     assert len(figures) == 2 and all("maml" in words(f) and "unit-steps" in words(f) for f in figures)
 
 
+def check_table(text: str, figures: list[str]) -> None:
+    assert text.startswith("fault,pitch,heat,shift,"), text
+    assert number("On unseen faults: accuracy NUMBER", text) > 80, text
+    # The queries were generated in this order, from row 2 on.
+    faults = ["loose belt", "dry bearing", "blocked fan"] * 3
+    assert re.findall(r"Row (\d+) is a ([a-z ]+) \(", text) == [(str(i), f) for i, f in enumerate(faults, 2)], text
+    curves, predictions = figures
+    assert number("validation: NUMBER at 200", accuracies(curves)) > 80
+    assert re.search(r"\b1[0-5] of 15 queries are right", words(predictions)), words(predictions)
+    assert re.search(r"pitch \d+", words(predictions)), words(predictions)
+
+
 CHECKS: dict[str, Callable[[str, list[str]], None]] = {
     "1-maml-by-hand": check_sinusoids,
     "2-few-shot-characters": check_characters,
     "3-your-own-algorithm": check_own_algorithm,
+    "4-csv-to-predictions": check_table,
 }
 
 

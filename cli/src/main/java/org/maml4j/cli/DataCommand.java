@@ -12,7 +12,7 @@ final class DataCommand implements Command {
   @Override
   public void declare(CommandSpec spec) {
     spec.usageMessage()
-        .description("Finds and checks a data set, and prints its classes, images and splits.");
+        .description("Finds and checks a data set, and prints its classes, examples and splits.");
     spec.addOption(Arguments.spec(RunOptions.RUNS_DIR).build());
     Arguments.declareSources(spec);
     Arguments.declare(spec, Group.DATA, Group.PLUGINS);

@@ -1,84 +1,98 @@
 package org.maml4j.cli;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.maml4j.InputException;
 import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
-import org.maml4j.experiments.Prediction;
 import org.maml4j.experiments.Predictor;
+import org.maml4j.experiments.internal.analysis.Csv;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
-import org.maml4j.experiments.internal.uses.Adapted;
-import org.maml4j.internal.Printable;
+import org.maml4j.experiments.internal.uses.Adapter;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
-/** {@code predict}: adapts on a folder of class folders, and names images. */
+/** {@code predict}: adapts on a support set, and answers for other images or rows. */
 final class PredictCommand implements Command {
   @Override
   public void declare(CommandSpec spec) {
     spec.usageMessage()
         .description(
-            "Adapts a run's weights on a few images of each class, and names other images. The"
-                + " steps and the rate default to those that the run tests with.");
+            "Adapts a run's weights on a few examples, and gives other images or rows a class or a"
+                + " value. The steps and the rate default to those that the run tests with.");
     RunArgument.declareWithCheckpoint(spec);
     spec.addPositional(
         PositionalParamSpec.builder()
             .index("1..*")
             .arity("1..*")
-            .paramLabel("IMAGE")
+            .paramLabel("IMAGE|FILE")
             .type(List.class)
             .auxiliaryTypes(String.class)
             .required(true)
-            .description("An image to name, or a folder of them.")
+            .description("An image, a folder of them, or a file of rows.")
             .build());
     spec.addOption(
-        Arguments.own("--support", "DIR", "Holds a folder of images for each class.")
+        Arguments.own(
+                "--support",
+                "PATH",
+                "A folder of images for each class, or a file of rows with their answers.")
             .required(true)
             .build());
+    spec.addOption(Arguments.own("--csv", "FILE", "Also writes the predictions as CSV.").build());
     Arguments.declareOverrides(spec, overridable());
   }
 
   private static Stream<Option<?>> overridable() {
-    return Adapted.overrides();
+    return Adapter.overrides();
   }
 
   @Override
   public Output run(Arguments arguments, Listener listener) {
-    List<String> images = arguments.parsed().matchedPositionalValue(1, List.of());
-    List<Prediction> predictions;
+    List<String> named = arguments.parsed().matchedPositionalValue(1, List.of());
+    List<Path> queries = named.stream().map(Path::of).toList();
+    Path support = Path.of(arguments.value("support", Kind.path("PATH")));
+    Optional<Path> csv =
+        arguments.parsed().hasMatchedOption("--csv")
+            ? Optional.of(Path.of(arguments.value("csv", Kind.path("FILE"))))
+            : Optional.empty();
+    csv.ifPresent(Csv::requireWritable);
+    csv.ifPresent(
+        file -> requireNoInput(file, Stream.concat(Stream.of(support), queries.stream())));
+    PredictionTable table;
     try (Predictor predictor =
         Experiments.adapt(
             RunArgument.run(arguments),
             RunArgument.checkpoint(arguments),
-            Path.of(arguments.value("support", Kind.path("DIR"))),
+            support,
             arguments.overrides(overridable()),
             listener)) {
-      predictions = predictor.predict(images.stream().map(Path::of).toList());
+      table =
+          predictor.takesImages()
+              ? PredictionTable.ofImages(predictor.predict(queries))
+              : PredictionTable.ofRows(predictor.predictRows(queries));
     }
-    List<String> lines = predictions.stream().map(PredictCommand::line).toList();
+    csv.ifPresent(table::writeCsv);
+    List<String> lines = table.lines();
     Encoding.warnOfLoss(String.join("", lines), listener);
-    return new Output(lines, predictions.stream().map(PredictCommand::json).toList());
+    return new Output(lines, table.json());
   }
 
-  private static Map<String, Object> json(Prediction prediction) {
-    return new TreeMap<>(
-        Map.of(
-            "image", prediction.image().toString(),
-            "label", prediction.label(),
-            "probability", prediction.probability()));
-  }
-
-  private static String line(Prediction prediction) {
-    return String.format(
-        Locale.ROOT,
-        "%s\t%s\t%.4f",
-        Printable.name(prediction.image().toString()),
-        Printable.name(prediction.label()),
-        prediction.probability());
+  private static void requireNoInput(Path csv, Stream<Path> inputs) {
+    for (Path input : inputs.filter(Files::exists).toList()) {
+      try {
+        if (Files.exists(csv) && Files.isSameFile(csv, input)) {
+          throw new InputException(
+              "--csv would replace %s, which is being read. Choose another file.".formatted(input));
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
   }
 }

@@ -217,7 +217,8 @@ class AnalysisCommandsTest {
             was.fingerprints(),
             was.versions(),
             was.network(),
-            was.classes()),
+            was.classes(),
+            was.encoding()),
         folder.given());
     assertThat(report(run + " --data-dir DIR/gone"))
         .contains("The data set is no longer there", "Query loss")

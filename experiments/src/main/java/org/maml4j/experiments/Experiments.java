@@ -13,14 +13,14 @@ import org.maml4j.experiments.internal.run.Restored;
 import org.maml4j.experiments.internal.run.Resumption;
 import org.maml4j.experiments.internal.run.Warnings;
 import org.maml4j.experiments.internal.store.RunFolder;
-import org.maml4j.experiments.internal.uses.Adapted;
+import org.maml4j.experiments.internal.uses.Adapter;
 import org.maml4j.experiments.internal.uses.Episodes;
 import org.maml4j.experiments.internal.uses.Exports;
 import org.maml4j.experiments.internal.uses.Extraction;
 import org.maml4j.experiments.internal.uses.MetaModel;
+import org.maml4j.experiments.internal.uses.Predicting;
 import org.maml4j.experiments.internal.uses.ProbeImages;
 import org.maml4j.experiments.internal.uses.Probes;
-import org.maml4j.experiments.internal.uses.SupportFolder;
 import org.maml4j.tasksets.Split;
 
 /**
@@ -84,8 +84,10 @@ public final class Experiments {
   }
 
   /**
-   * Adapts a checkpoint on a folder of class folders, with two classes up to the run's ways and any
-   * number of images in each. The run's data set is not needed. The caller closes the result.
+   * Adapts a checkpoint on a support set of the kind that it was trained on: a folder of class
+   * folders of images, or a file of rows with their labels or targets. Classes number from two up
+   * to the run's ways, with any number of examples in each. The run's data set is not needed. The
+   * caller closes the result.
    *
    * @param run a run's folder, or a checkpoint's file
    * @param checkpoint as for {@link #evaluate(Path, String, Split, Config, Listener)}
@@ -94,9 +96,8 @@ public final class Experiments {
    */
   public static Predictor adapt(
       Path run, String checkpoint, Path support, Config overrides, Listener listener) {
-    SupportFolder folder = SupportFolder.read(support, listener::warn);
-    return new Predictor(
-        Adapted.on(run, checkpoint, folder, overrides, listener::warn), folder.labels(), listener);
+    Adapter adapter = Adapter.read(run, checkpoint, overrides, listener::warn);
+    return new Predictor(Predicting.of(adapter, support, listener));
   }
 
   /** Loads a run's last weights as the method with a listener does, and prints only warnings. */
@@ -136,7 +137,8 @@ public final class Experiments {
   }
 
   /**
-   * Writes the tasks {@code 0 … count − 1} of a split, exactly as the network gets them.
+   * Writes the tasks {@code 0 … count − 1} of a split, exactly as the network gets them. Tasks of
+   * different sizes are padded to the largest.
    *
    * @param out a {@code .safetensors} file, or a {@code .png} sheet, which is not normalised
    * @return the name of the data set that was used

@@ -14,7 +14,7 @@ import org.maml4j.experiments.internal.analysis.Sweep;
 import org.maml4j.experiments.internal.figures.Report;
 import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.tasksets.Split;
-import org.maml4j.tasksets.Tasksets;
+import org.maml4j.tasksets.internal.sampling.DataSet;
 
 /**
  * The commands that look at several runs or at a data set, as calls. Each throws {@link
@@ -30,12 +30,13 @@ public final class Analysis {
   private Analysis() {}
 
   /**
-   * Lists a data set's classes, images and splits, and warns of identical images in different
-   * splits. The data is found, and if need be downloaded and decoded, as for training.
+   * Lists a data set's classes or groups, examples and splits, and warns of identical images in
+   * different splits. The data is found, and if need be downloaded and decoded, as for training.
    */
   public static Findings data(Config config, Listener listener) {
-    Tasksets.Builder data = RunSpec.of(config).data().source().get().progress(listener);
-    return new Findings(DataSummary.of(data.unsampled().inventory(), listener::warn));
+    RunSpec.Data data = RunSpec.of(config).data();
+    DataSet open = data.source().get().progress(listener).unsampled();
+    return new Findings(DataSummary.of(open, data.spec(), listener::warn));
   }
 
   /** Lists the runs in a folder: the options that differ, their state and their results. */

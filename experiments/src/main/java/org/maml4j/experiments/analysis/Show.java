@@ -26,7 +26,7 @@ public final class Show {
 
   /**
    * Shows a task's images, with a row for each class, or the points of a function of one variable.
-   * Pixels are drawn from 0 (black) to 1 (white).
+   * Pixels are drawn from 0 (black) to 1 (white). Other examples are listed by their first numbers.
    */
   public static void task(Task task) {
     new Canvas().accept(Figures.task(task));

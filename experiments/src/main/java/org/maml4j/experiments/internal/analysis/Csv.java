@@ -13,9 +13,26 @@ import org.maml4j.InputException;
 import org.maml4j.experiments.internal.options.Extension;
 import org.maml4j.experiments.internal.store.Disk;
 
-/** Writes tables that a spreadsheet opens without running any of their text. */
+/** Writes tables that a spreadsheet opens without running or converting any of their text. */
 public final class Csv {
-  private static final Pattern FORMULA = Pattern.compile("\\s*[=+\\-@]|[\t\r]");
+  /** With the full-width signs, which some spreadsheets take for the others. */
+  private static final Pattern FORMULA = Pattern.compile("[\\s\\p{Z}]*[=+\\-@＝＋－＠]|[\t\r]");
+
+  private static final String WORDS_OF_DATES =
+      "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+          + "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|am|pm";
+
+  /**
+   * What is read as a number, a date, a time, a truth value or an error, or loses its first sign.
+   */
+  private static final Pattern CONVERTED =
+      Pattern.compile(
+          "(?isU)(?=.*\\d)(?:[\\d\\s\\p{Sc}.,:/%()+'\\-]|(?<=[\\d.])[etz]|"
+              + WORDS_OF_DATES
+              + ")++|\\s*(?:true|false)\\s*|#[a-z/0]+[!?]?|'.*");
+
+  /** A spreadsheet shows these as they are written, and saves them so. */
+  private static final Pattern WHOLE_NUMBER = Pattern.compile("0|[1-9][0-9]{0,10}");
 
   private Csv() {}
 
@@ -40,6 +57,17 @@ public final class Csv {
     Disk.writeOutput(file, out -> out.write(text(rows).getBytes(StandardCharsets.UTF_8)));
   }
 
+  /** Writes rows of users' text. Beyond ASCII, Excel needs a byte-order mark to read UTF-8. */
+  public static void writeMarked(Path file, List<List<@Nullable Object>> rows) {
+    Disk.writeOutput(
+        file,
+        out -> {
+          String text = text(rows);
+          String mark = text.chars().allMatch(sign -> sign < 128) ? "" : "\uFEFF";
+          out.write((mark + text).getBytes(StandardCharsets.UTF_8));
+        });
+  }
+
   static String text(List<List<@Nullable Object>> rows) throws IOException {
     return new CsvMapper()
         .writer(CsvSchema.emptySchema().withLineSeparator("\r\n"))
@@ -54,6 +82,10 @@ public final class Csv {
       return value;
     }
     String text = value instanceof String words ? words : Columns.text(value);
-    return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
+    boolean converted =
+        value instanceof String
+            && CONVERTED.matcher(text).matches()
+            && !WHOLE_NUMBER.matcher(text).matches();
+    return converted || FORMULA.matcher(text).lookingAt() ? "'" + text : text;
   }
 }

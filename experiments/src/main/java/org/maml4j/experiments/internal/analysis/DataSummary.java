@@ -1,5 +1,6 @@
 package org.maml4j.experiments.internal.analysis;
 
+import ai.djl.ndarray.types.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
@@ -11,22 +12,53 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.experiments.internal.store.DataClasses;
+import org.maml4j.spec.Trait;
+import org.maml4j.tasksets.DataSpec;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.internal.images.Inventory;
+import org.maml4j.tasksets.internal.sampling.DataSet;
 
-/** A data set's classes, images and splits, in words and as JSON. */
+/** A data set's classes or groups, examples and splits, in words and as JSON. */
 public final class DataSummary {
   private static final int MOST_CLASSES = 200;
   private static final int MOST_DUPLICATES = 10;
 
-  private DataSummary() {}
+  private final Inventory data;
+  private final @Nullable DataClasses classes;
+
+  private DataSummary(Inventory data, @Nullable DataClasses classes) {
+    this.data = data;
+    this.classes = classes;
+  }
 
   /** Describes the data, and warns of images that lie in more than one split. */
-  public static Summary of(Inventory data, Consumer<String> warn) {
+  public static Summary of(DataSet source, DataSpec spec, Consumer<String> warn) {
+    DataClasses classes = DataClasses.of(source).orElse(null);
+    Inventory data = source.inventory();
+    if (classes == null) {
+      // Tasks that a user's code makes have no name but their spec's.
+      data =
+          new Inventory(spec.name(), data.fingerprint(), data.inputShape(), List.of(), List.of());
+    }
     if (!data.duplicates().isEmpty()) {
       warn.accept(leak(data.duplicates()));
     }
-    return new Summary(lines(data), json(data));
+    DataSummary summary = new DataSummary(data, classes);
+    return new Summary(
+        classes == null ? List.of(generated(data, spec)) : summary.lines(classes), summary.json());
+  }
+
+  private static String generated(Inventory data, DataSpec spec) {
+    String kind =
+        spec.has(Trait.CLASSES)
+            ? "a classification whose tasks are generated, so its classes cannot be listed"
+            : "a regression whose tasks are generated, without classes or images";
+    boolean plain = data.inputShape().equals(new Shape(1));
+    return data.name()
+        + ": "
+        + kind
+        + (plain ? "" : ". An example has the shape " + data.inputShape());
   }
 
   private static String leak(List<List<Inventory.Image>> groups) {
@@ -52,24 +84,27 @@ public final class DataSummary {
     return text.toString();
   }
 
-  private static List<String> lines(Inventory data) {
-    if (data.classes().isEmpty()) {
-      return List.of(
-          data.name() + ": a regression whose tasks are generated, without classes or images");
-    }
+  private List<String> lines(DataClasses words) {
+    Shape shape = data.inputShape();
     List<String> lines = new ArrayList<>();
     lines.add(
-        "%s: %s classes, %s images of %s x %s, %s"
+        "%s: %s %s, %s %s of %s"
             .formatted(
                 data.name(),
                 data.classes().size(),
+                words.plural(),
                 sizes(data.classes()).getSum(),
-                data.inputShape().get(1),
-                data.inputShape().get(2),
-                data.inputShape().head() == 1 ? "grey" : "colour"));
+                words.noun(),
+                words.hasImages()
+                    ? "%s x %s, %s"
+                        .formatted(
+                            shape.get(1), shape.get(2), shape.head() == 1 ? "grey" : "colour")
+                    : shape.size() + (shape.size() == 1 ? " feature" : " features")));
     lines.add("");
-    TextTable splits = new TextTable().row("split", List.of(), "classes", "images", "in a class");
-    TextTable classes = new TextTable().row("split", List.of(), "images", "class");
+    TextTable splits =
+        new TextTable()
+            .row("split", List.of(), words.plural(), words.noun(), "in a " + words.singular());
+    TextTable all = new TextTable().row("split", List.of(), words.noun(), words.singular());
     for (Split split : Split.values()) {
       IntSummaryStatistics sizes = sizes(data.classes(split));
       splits.row(
@@ -80,15 +115,14 @@ public final class DataSummary {
           range(sizes));
       data.classes(split)
           .forEach(
-              each ->
-                  classes.row(word(split), List.of(), String.valueOf(each.images()), each.name()));
+              each -> all.row(word(split), List.of(), String.valueOf(each.images()), each.name()));
     }
     lines.addAll(splits.lines());
     lines.add("");
     lines.addAll(
         data.classes().size() <= MOST_CLASSES
-            ? classes.lines()
-            : List.of("--json lists the classes."));
+            ? all.lines()
+            : List.of("--json lists the " + words.plural() + "."));
     return lines;
   }
 
@@ -99,32 +133,39 @@ public final class DataSummary {
     return sizes.getMin() + (sizes.getMin() == sizes.getMax() ? "" : " to " + sizes.getMax());
   }
 
-  private static Map<String, @Nullable Object> json(Inventory data) {
+  private String examplesKey() {
+    return classes == null || classes.hasImages() ? "images" : "examples";
+  }
+
+  private Map<String, @Nullable Object> json() {
+    String classesKey = classes == null ? "classes" : classes.plural();
     Map<String, Object> splits = new LinkedHashMap<>();
     for (Split split : Split.values()) {
       IntSummaryStatistics sizes = sizes(data.classes(split));
       splits.put(
           word(split),
-          new TreeMap<>(Map.of("classes", sizes.getCount(), "images", sizes.getSum())));
+          new TreeMap<>(Map.of(classesKey, sizes.getCount(), examplesKey(), sizes.getSum())));
     }
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("dataset", data.name());
     json.put("fingerprint", data.fingerprint());
     json.put("shape", Arrays.stream(data.inputShape().getShape()).boxed().toList());
-    json.put("images", sizes(data.classes()).getSum());
+    json.put(examplesKey(), sizes(data.classes()).getSum());
     json.put("splits", splits);
-    json.put("classes", data.classes().stream().map(DataSummary::ofClass).toList());
-    json.put(
-        "duplicates",
-        data.duplicates().stream()
-            .map(group -> group.stream().map(DataSummary::ofImage).toList())
-            .toList());
+    json.put(classesKey, data.classes().stream().map(this::ofClass).toList());
+    if (classes == null || classes.hasImages()) {
+      json.put(
+          "duplicates",
+          data.duplicates().stream()
+              .map(group -> group.stream().map(DataSummary::ofImage).toList())
+              .toList());
+    }
     return json;
   }
 
-  private static Map<String, Object> ofClass(Inventory.Entry entry) {
+  private Map<String, Object> ofClass(Inventory.Entry entry) {
     return new TreeMap<>(
-        Map.of("name", entry.name(), "split", word(entry.split()), "images", entry.images()));
+        Map.of("name", entry.name(), "split", word(entry.split()), examplesKey(), entry.images()));
   }
 
   private static Map<String, Object> ofImage(Inventory.Image image) {

@@ -2,6 +2,7 @@ package org.maml4j.experiments.internal.checks;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,6 +15,7 @@ import org.maml4j.tasksets.internal.splits.ClassNames;
 
 /** Finds a class's name among those of trained classes, in any spelling and under any path. */
 final class TrainedNames {
+  private final Set<String> names = new HashSet<>();
   private final Map<String, String> byKey = new HashMap<>();
   private final Map<String, Set<String>> byEnding = new HashMap<>();
 
@@ -22,6 +24,7 @@ final class TrainedNames {
     for (TrainedClasses.Source source : trained.sources()) {
       for (String name : source.classes()) {
         if (source.dataset().equals(dataset) || hasLetter(name)) {
+          names.add(name);
           String key = ClassNames.key(name);
           byKey.put(key, name);
           endings(key)
@@ -29,6 +32,11 @@ final class TrainedNames {
         }
       }
     }
+  }
+
+  /** Returns the name, if a trained class has it sign for sign. */
+  Optional<String> exactly(String name) {
+    return Optional.of(name).filter(names::contains);
   }
 
   /** Returns the trained class of this name, if need be with more or fewer folders above it. */

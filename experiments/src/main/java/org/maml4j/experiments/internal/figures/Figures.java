@@ -3,6 +3,7 @@ package org.maml4j.experiments.internal.figures;
 import ai.djl.ndarray.NDArray;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.maml4j.InputException;
 import org.maml4j.Learner;
 import org.maml4j.PlainArray;
@@ -12,22 +13,23 @@ import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.analysis.StoredRun;
 import org.maml4j.experiments.internal.run.Restored;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.internal.Targets;
 import org.maml4j.tasksets.Split;
 
 /** The figures that a notebook can show, each as one SVG picture. */
 public final class Figures {
   private Figures() {}
 
-  /** Draws a task's images, or its points. */
+  /** Draws a task's images, its points, or else its first numbers. */
   public static String task(Task task) {
     if (TaskPicture.suits(task)) {
       return new TaskPicture(task, index -> "class " + index, null).toSvg();
-    } else if (FitPicture.suits(task)) {
+    } else if (FitPicture.suits(task) && !Targets.areLabels(task.supportY())) {
       return new FitPicture("A", task).toSvg();
     }
-    throw new InputException(
-        "%s cannot be drawn. It needs images [example, channel, height, width] with int64 labels, or finite points [example, 1]."
-            .formatted(task));
+    IntFunction<String> names =
+        label -> "class " + (label < task.classes().size() ? task.classes().get(label) : label);
+    return new TaskTable(task, names, TaskTable.byNumbers(task), null).toSvg();
   }
 
   /** Draws what two learners predict over the range of a task. */

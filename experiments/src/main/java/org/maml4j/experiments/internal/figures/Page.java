@@ -184,7 +184,7 @@ final class Page {
     if (entries.stream()
         .anyMatch(e -> e.sample() != null && e.run().metric() == Criterion.ACCURACY)) {
       hint +=
-          " Under a query is the probability of its prediction; a wrong one also shows the class it"
+          " With a query is the probability of its prediction; a wrong one also shows the class it"
               + " was taken for.";
     }
     return section(

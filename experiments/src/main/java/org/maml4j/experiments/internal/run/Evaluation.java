@@ -22,9 +22,11 @@ import org.maml4j.experiments.StoppedException;
 import org.maml4j.experiments.internal.options.Mark;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.resolve.Options;
+import org.maml4j.experiments.internal.store.StoredEncoding;
 import org.maml4j.experiments.internal.store.StoredEvaluation;
 import org.maml4j.experiments.internal.store.Versions;
 import org.maml4j.formats.internal.arrays.ContentHash;
+import org.maml4j.formats.internal.files.Fingerprint;
 import org.maml4j.formats.internal.files.Json;
 import org.maml4j.internal.batches.Outcome;
 import org.maml4j.tasksets.Split;
@@ -107,6 +109,10 @@ final class Evaluation {
     request.put("iteration", iteration);
     request.put("weights", ContentHash.ofWeights(weights));
     request.put("data", data.fingerprint());
+    StoredEncoding encoding = StoredEncoding.of(data);
+    if (encoding.exists()) {
+      request.put("encoding", new Fingerprint().add(encoding.json()).hex());
+    }
     if (!trainer.spec().code().isEmpty()) {
       request.put(Run.CODE, trainer.spec().code());
     }

@@ -17,16 +17,21 @@ import org.maml4j.experiments.internal.resolve.ExpectedPixels;
 import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.experiments.internal.store.StoredEncoding;
 import org.maml4j.experiments.internal.store.TrainedClasses;
 import org.maml4j.formats.internal.arrays.Safetensors;
 import org.maml4j.models.internal.StateDict;
 import org.maml4j.spec.Trait;
 
 /**
- * The weights of {@code --init}, and the classes and pixels that they are known to be trained on.
+ * The weights of {@code --init}, and the classes and inputs that they are known to be trained on.
  */
 record InitialWeights(
-    Path file, Map<String, PlainArray> weights, TrainedClasses classes, ExpectedPixels pixels) {
+    Path file,
+    Map<String, PlainArray> weights,
+    TrainedClasses classes,
+    ExpectedPixels pixels,
+    StoredEncoding encoding) {
 
   /** Reads a file, or the last checkpoint of a run that is named as for {@code eval}. */
   static InitialWeights read(Path named, RunSpec run) {
@@ -43,7 +48,8 @@ record InitialWeights(
           TrainedClasses.in(content.metadata()),
           saved != null
               ? ExpectedPixels.of(saved.origin().options())
-              : ExpectedPixels.in(content.metadata()));
+              : ExpectedPixels.in(content.metadata()),
+          StoredEncoding.in(content.metadata()));
     } catch (InputException e) {
       throw new InputException("--init %s: %s".formatted(file, e.getMessage()), e);
     } catch (JsonProcessingException e) {
@@ -84,7 +90,7 @@ record InitialWeights(
   }
 
   /** Replaces a trainer's weights: all of them, or with {@code --init-partial} those that fit. */
-  void loadInto(Trainer trainer, Consumer<String> warn) {
+  void loadInto(Trainer trainer, StoredEncoding wanted, Consumer<String> warn) {
     Optional<String> otherPixels =
         pixels.differenceFrom(ExpectedPixels.of(trainer.config().toMap()));
     boolean partial = trainer.spec().model().initPartial();
@@ -106,6 +112,11 @@ record InitialWeights(
             warn.accept(
                 "--init %s: %s They will do worse until training makes up for it. Prepare the images alike, unless you mean this."
                     .formatted(file, difference)));
+    if (encoding.exists() && !encoding.agreesWith(wanted)) {
+      warn.accept(
+          "--init %s: the weights were trained on another encoding of the rows: other columns, categories, means or scales. This run fits its own, so they will do worse until training makes up for it. To use them as they are, give the new file to eval or predict."
+              .formatted(file));
+    }
   }
 
   /** Another algorithm's weights serve as a start: only the network's part must fit. */
@@ -173,11 +184,12 @@ record InitialWeights(
   private InputException unfit(
       InputException cause, Optional<String> otherPixels, boolean partial) {
     return new InputException(
-        "--init %s: %s\n%sGive weights that were made with this --model, --width, --ways and image size%s."
+        "--init %s: %s\n%sGive weights that were made with this --model, --width, --ways and %s%s."
             .formatted(
                 file,
                 cause.getMessage(),
                 otherPixels.map(text -> text + " ").orElse(""),
+                encoding.exists() ? "columns" : "image size",
                 partial ? "" : "; --init-partial takes those that fit"),
         cause);
   }

@@ -16,7 +16,6 @@ import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
-import org.maml4j.tasksets.internal.images.OneSplit;
 
 /** A checkpoint's weights in a trainer, with the data to judge them on. */
 public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer)
@@ -36,8 +35,9 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
         "concerns only training. Leave it out.");
     Saved saved = Saved.read(run, checkpoint, overrides, listener::warn);
     RunMethod.prepare(saved.spec());
-    OneSplit only = new OneSplit(split, saved.checkpoint().origin().classes().names());
-    OpenData data = OpenData.of(PixelOptions.unaugmented(saved.spec().config()), only, listener);
+
+    OpenData data =
+        OpenData.of(PixelOptions.unaugmented(saved.spec().config()), saved.only(split), listener);
     saved.compareData(data.tasksets().fingerprint(), overrides, listener);
     Restored restored =
         new Restored(saved.checkpoint(), data.tasksets(), Trainer.on(data, saved.spec()));

@@ -253,7 +253,8 @@ public final class Resumption {
         now.fingerprints(),
         from.origin().versions(),
         now.network(),
-        now.classes());
+        now.classes(),
+        now.encoding());
   }
 
   private static Map<String, Object> withRole(Map<String, Object> options, Role role) {

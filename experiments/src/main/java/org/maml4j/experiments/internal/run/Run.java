@@ -18,6 +18,7 @@ import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.experiments.internal.resolve.Signature;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.experiments.internal.store.StoredEncoding;
 import org.maml4j.experiments.internal.store.TrainedClasses;
 import org.maml4j.experiments.internal.store.Versions;
 import org.maml4j.formats.internal.arrays.ContentHash;
@@ -85,7 +86,7 @@ public record Run(
     try {
       StatisticsCheck.require(spec, trainer.network());
       trainer.warnings().forEach(warn);
-      init.ifPresent(found -> found.loadInto(trainer, warn));
+      init.ifPresent(found -> found.loadInto(trainer, StoredEncoding.of(data.tasksets()), warn));
       DataChecks.beforeTraining(inherited, data.tasksets(), spec, warn);
     } catch (RuntimeException e) {
       trainer.close();
@@ -153,7 +154,8 @@ public record Run(
         new TreeMap<>(fingerprints),
         new LinkedHashMap<>(Versions.current()),
         network,
-        classes);
+        classes,
+        StoredEncoding.of(data));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package org.maml4j.experiments.internal.run;
 
+import ai.djl.ndarray.types.Shape;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +15,9 @@ import org.maml4j.experiments.internal.resolve.OwnOptions;
 import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.formats.internal.files.Json;
+import org.maml4j.tasksets.Split;
+import org.maml4j.tasksets.internal.images.OneSplit;
 
 /** A checkpoint, and the options to use it under: its run's, with some replaced. */
 public record Saved(Path file, Checkpoint checkpoint, RunSpec spec) {
@@ -49,11 +54,32 @@ public record Saved(Path file, Checkpoint checkpoint, RunSpec spec) {
     return new Saved(file, saved, spec);
   }
 
+  /** Returns the use of one split by these weights, whose rows are prepared as in training. */
+  public OneSplit only(Split split) {
+    Checkpoint.Origin origin = checkpoint.origin();
+    return new OneSplit(split, origin.classes().names(), origin.encoding().json());
+  }
+
+  /** Returns the shape of one example that the weights were trained on. */
+  public Shape input() {
+    return new Shape(network().path("input").valueStream().mapToLong(JsonNode::asLong).toArray());
+  }
+
+  /** Returns how many outputs the network was trained with. */
+  public int outputs() {
+    return network().path("outputs").asInt();
+  }
+
+  private JsonNode network() {
+    return Json.tree(checkpoint.origin().network());
+  }
+
   /** Warns if the data is not what the weights were trained on, and no other was asked for. */
   public void compareData(String fingerprint, Config overrides, Listener listener) {
     if (!fingerprint.equals(checkpoint.origin().fingerprints().get("data"))
         && !Overrides.changeImages(overrides)) {
-      listener.warn("These images of " + spec.data().spec() + " differ from the run's.");
+      String noun = spec.data().pixels() == null ? "examples" : "images";
+      listener.warn("These %s of %s differ from the run's.".formatted(noun, spec.data().spec()));
     }
   }
 

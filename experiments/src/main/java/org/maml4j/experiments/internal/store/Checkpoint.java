@@ -37,7 +37,8 @@ public record Checkpoint(
       Map<String, Object> fingerprints,
       Map<String, Object> versions,
       Map<String, Object> network,
-      TrainedClasses classes) {}
+      TrainedClasses classes,
+      StoredEncoding encoding) {}
 
   /**
    * The weights that validated best. Each checkpoint has them, so none depends on another file.

@@ -35,6 +35,7 @@ final class CheckpointFormat {
   static Safetensors encode(Checkpoint checkpoint) {
     Checkpoint.Origin origin = checkpoint.origin();
     Map<String, String> metadata = new TreeMap<>(origin.classes().toMetadata());
+    metadata.putAll(origin.encoding().toMetadata());
     metadata.put(FORMAT, String.valueOf(RunFolder.FORMAT));
     metadata.put("run", origin.signature());
     metadata.put("iteration", String.valueOf(checkpoint.iteration()));
@@ -127,7 +128,8 @@ final class CheckpointFormat {
             Json.toMap(field(metadata, "fingerprints")),
             Json.toMap(field(metadata, "versions")),
             Json.toMap(field(metadata, "network")),
-            TrainedClasses.in(metadata)),
+            TrainedClasses.in(metadata),
+            StoredEncoding.in(metadata)),
         iteration,
         weights,
         best.isEmpty()

@@ -22,10 +22,11 @@ import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.DataSpec;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
-import org.maml4j.tasksets.internal.images.Gallery;
-import org.maml4j.tasksets.internal.sampling.SourcedTaskset;
 
-/** The classes that some weights have been trained on, in every run that led to them. */
+/**
+ * The classes, or groups of a regression, that some weights have been trained on, in every run that
+ * led to them.
+ */
 public record TrainedClasses(List<Source> sources) {
   /** Of weights that have seen no class, or whose past is unknown. */
   public static final TrainedClasses NONE = new TrainedClasses(List.of());
@@ -41,9 +42,9 @@ public record TrainedClasses(List<Source> sources) {
   /**
    * Classes of one data set.
    *
-   * @param images for each class, the lowest of its images' {@link #hashes} in hexadecimal, so that
-   *     two classes are sampled alike; empty in checkpoints of 0.1.0
-   * @param background of the images, as the network got them
+   * @param images for each class, the lowest of its examples' {@link #hashes} in hexadecimal, so
+   *     that two classes are sampled alike; empty in checkpoints of 0.1.0
+   * @param background of the images, as the network got them; mixed for other examples
    */
   public record Source(
       String dataset,
@@ -103,33 +104,32 @@ public record TrainedClasses(List<Source> sources) {
 
   /** Returns the classes of the training split. */
   public static TrainedClasses of(Tasksets data) {
-    return SourcedTaskset.galleryOf(data.train())
-        .map(gallery -> new TrainedClasses(List.of(source(data.name(), gallery))))
+    return DataClasses.behind(data.train())
+        .map(all -> new TrainedClasses(List.of(source(data.name(), all))))
         .orElse(NONE);
   }
 
-  private static Source source(String dataset, Gallery gallery) {
-    List<Integer> classes = gallery.classes(Split.TRAIN);
+  private static Source source(String dataset, DataClasses data) {
+    List<Integer> classes = data.in(Split.TRAIN);
     List<String> images = new ArrayList<>();
     for (int each : classes) {
       images.add(
-          LongStream.of(hashes(gallery, each))
+          LongStream.of(hashes(data, each))
               .limit(quota(classes.size()))
               .mapToObj(hash -> HexFormat.of().toHexDigits(hash, HASH_DIGITS))
               .collect(Collectors.joining()));
     }
     return new Source(
         dataset,
-        gallery.fingerprint(),
-        classes.stream().map(gallery::className).toList(),
+        data.fingerprint(),
+        classes.stream().map(data::name).toList(),
         images,
-        gallery.background(Split.TRAIN));
+        data.background(Split.TRAIN));
   }
 
-  /** Returns the hashes of a class's different images, as short as they are recorded, rising. */
-  public static long[] hashes(Gallery gallery, int imageClass) {
-    return gallery
-        .hashes(imageClass)
+  /** Returns the hashes of a class's different examples, as short as they are recorded, rising. */
+  public static long[] hashes(DataClasses data, int index) {
+    return data.hashes(index)
         .filter(hash -> hash != Picture.TOO_SMALL)
         .map(hash -> hash >>> (Long.SIZE - 4 * HASH_DIGITS))
         .sorted()

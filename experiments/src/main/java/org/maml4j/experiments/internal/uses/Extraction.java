@@ -21,6 +21,7 @@ import org.maml4j.experiments.internal.run.ModelRequest;
 import org.maml4j.experiments.internal.run.RunMethod;
 import org.maml4j.experiments.internal.run.Saved;
 import org.maml4j.experiments.internal.store.Checkpoint;
+import org.maml4j.experiments.internal.store.DataClasses;
 import org.maml4j.experiments.internal.store.Disk;
 import org.maml4j.experiments.internal.store.TrainedClasses;
 import org.maml4j.formats.internal.arrays.Safetensors;
@@ -33,7 +34,7 @@ import org.maml4j.internal.outer.Hardware;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.internal.images.Gallery;
-import org.maml4j.tasksets.internal.images.OneSplit;
+import org.maml4j.tasksets.internal.sampling.DataSet;
 
 /** Writes what a checkpoint's body makes of every image of a split. */
 public final class Extraction {
@@ -64,10 +65,12 @@ public final class Extraction {
     }
     Hardware hardware = spec.compute().hardware().get();
     TrainedClasses trained = saved.checkpoint().origin().classes();
-    OneSplit only = new OneSplit(split, trained.names());
-    Gallery gallery =
-        spec.data().source().get().progress(listener).only(only).unsampled().gallery();
-    DataChecks.beforeExtracting(trained, gallery, split, spec, listener::warn);
+
+    DataSet data =
+        spec.data().source().get().progress(listener).only(saved.only(split)).unsampled();
+    Gallery gallery = data.gallery();
+    DataChecks.beforeExtracting(
+        trained, DataClasses.of(data).orElseThrow(), split, spec, listener::warn);
     saved.compareData(gallery.fingerprint(), overrides, listener);
     // Not the run's seed, so that the features of all runs are held out alike.
     long seed = overrides.toMap().containsKey("seed") ? spec.outer().seed() : 0;

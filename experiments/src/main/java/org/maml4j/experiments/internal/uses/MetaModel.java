@@ -1,7 +1,5 @@
 package org.maml4j.experiments.internal.uses;
 
-import ai.djl.ndarray.types.Shape;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +15,6 @@ import org.maml4j.experiments.internal.resolve.Overrides;
 import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.experiments.internal.run.MethodRequest;
 import org.maml4j.experiments.internal.run.Saved;
-import org.maml4j.formats.internal.files.Json;
 import org.maml4j.formats.internal.pictures.Preprocessing;
 import org.maml4j.internal.outer.Hardware;
 
@@ -37,10 +34,7 @@ public record MetaModel(
         "has no say in a Maml. Leave it out; only the device and plugins have.");
     Saved saved = Saved.read(run, checkpoint, overrides, warn);
     RunSpec spec = saved.spec();
-    JsonNode sizes = Json.tree(saved.checkpoint().origin().network());
-    Shape input =
-        new Shape(sizes.path("input").valueStream().mapToLong(JsonNode::asLong).toArray());
-    MethodRequest request = MethodRequest.of(spec, input, sizes.path("outputs").asInt(), List.of());
+    MethodRequest request = MethodRequest.of(spec, saved.input(), saved.outputs(), List.of());
     Optional<Adaptation> plain =
         spec.method().spec().create(request).plainSteps(request.adaptation());
     Map<String, PlainArray> weights = new LinkedHashMap<>(saved.checkpoint().weights());
@@ -62,6 +56,12 @@ public record MetaModel(
       warn.accept(
           "This run's pixels had the mean %s taken off and were divided by %s. Prepare yours alike."
               .formatted(pixels.mean(), pixels.deviation()));
+    }
+    if (saved.checkpoint().origin().encoding().exists()) {
+      warn.accept(
+          "This run's rows were encoded by what was fitted on its training split, which a Maml does"
+              + " not do. Take your tasks from the same file and options, or use"
+              + " Experiments.adapt.");
     }
     return new MetaModel(
         request.network(),

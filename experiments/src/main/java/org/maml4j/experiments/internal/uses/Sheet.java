@@ -6,12 +6,14 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
+import org.maml4j.internal.Targets;
 
 /**
  * A picture of tasks, in reading order. Each has a row for each label: its support images framed in
@@ -26,10 +28,9 @@ final class Sheet {
   private static final int MARGIN = 8;
   private static final long MOST_PIXELS = 50_000_000;
 
-  private final int ways;
   private final int channels;
-  private final int side;
-  private final int cell;
+  private final int tall;
+  private final int wide;
   private final BufferedImage image;
 
   Sheet(List<Task> tasks) {
@@ -37,14 +38,21 @@ final class Sheet {
     Shape support = first.supportX().shape();
     if (support.dimension() != 4) {
       throw new InputException("These tasks have no images to draw. Write a .safetensors file.");
+    } else if (!Targets.areLabels(first.supportY())) {
+      throw new InputException(
+          "These tasks have no classes to draw in rows. Write a .safetensors file.");
     }
-    ways = first.classes().size();
     channels = (int) support.get(1);
-    side = (int) support.tail();
-    cell = side + 2 * FRAME;
-    int queriesAt = (int) support.head() / ways * cell + GAP;
-    int width = queriesAt + (int) first.queryX().shape().head() / ways * cell + 2 * MARGIN;
-    int height = ways * cell + 2 * MARGIN;
+    tall = (int) support.get(2);
+    wide = (int) support.get(3);
+    int ways =
+        tasks.stream()
+            .mapToInt(task -> Math.max(task.ways(), Targets.classes(task.queryY())))
+            .max()
+            .orElseThrow();
+    int queriesAt = longestRow(tasks, Task::supportY) * (wide + 2 * FRAME) + GAP;
+    int width = queriesAt + longestRow(tasks, Task::queryY) * (wide + 2 * FRAME) + 2 * MARGIN;
+    int height = ways * (tall + 2 * FRAME) + 2 * MARGIN;
     if ((long) width * height * tasks.size() > MOST_PIXELS) {
       throw new InputException(
           "The sheet would have more than 50 megapixels. Lower --count, or write a .safetensors"
@@ -64,23 +72,34 @@ final class Sheet {
     }
   }
 
+  private static int longestRow(List<Task> tasks, Function<Task, PlainArray> targets) {
+    int longest = 0;
+    for (Task task : tasks) {
+      int[] counts = new int[Targets.classes(targets.apply(task))];
+      for (long label : targets.apply(task).toLongs()) {
+        longest = Math.max(longest, ++counts[(int) label]);
+      }
+    }
+    return longest;
+  }
+
   private void draw(PlainArray images, PlainArray targets, int left, int top, int frame) {
     float[] values = images.toFloats();
     long[] labels = targets.toLongs();
-    int[] drawn = new int[ways];
-    int plane = side * side;
+    int[] drawn = new int[Targets.classes(targets)];
+    int plane = tall * wide;
     for (int example = 0; example < labels.length; example++) {
       int label = (int) labels[example];
-      int x = left + drawn[label]++ * cell;
-      int y = top + label * cell;
-      fill(x, y, cell, cell, frame);
+      int x = left + drawn[label]++ * (wide + 2 * FRAME);
+      int y = top + label * (tall + 2 * FRAME);
+      fill(x, y, wide + 2 * FRAME, tall + 2 * FRAME, frame);
       for (int pixel = 0; pixel < plane; pixel++) {
         int rgb = 0;
         for (int band = 0; band < 3; band++) {
           float value = values[(example * channels + band % channels) * plane + pixel];
           rgb = (rgb << 8) | Math.round(255 * Math.max(0, Math.min(1, value)));
         }
-        image.setRGB(x + FRAME + pixel % side, y + FRAME + pixel / side, rgb);
+        image.setRGB(x + FRAME + pixel % wide, y + FRAME + pixel / wide, rgb);
       }
     }
   }

@@ -85,4 +85,15 @@ class RankingTest {
             "\"'=1+1\",\"'+1\",\"'-1\",\"'@A1\",\"' =x\",-1,-0.5,,\"a,\"\"b\"\"\",\"[0.5,0.9]\"\r\n"
                 + "x\r\n");
   }
+
+  @Test
+  void csvKeepsWhatASpreadsheetWouldConvertAsText() throws IOException {
+    for (String text :
+        List.of("007", "1-2", "1.10", "1e5", "12:30", "5%", "$5", "SEPT2", "TRUE", "#N/A", "'a")) {
+      assertThat(Csv.text(List.of(List.of(text)))).contains("'" + text);
+    }
+    for (Object kept : List.of("7", "0", "may", "k9", "e5", "3fa9c1d2", "heron 2", true, 0.5)) {
+      assertThat(Csv.text(List.of(List.of(kept)))).doesNotContain("'");
+    }
+  }
 }

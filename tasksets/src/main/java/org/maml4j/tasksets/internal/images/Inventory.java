@@ -7,7 +7,7 @@ import org.maml4j.tasksets.Split;
 /**
  * What a data set holds. {@code Tasksets.Builder.unsampled()} leads to it.
  *
- * @param classes all classes, by index; none for regression
+ * @param classes all classes, or groups of a regression, by index; none where tasks are generated
  * @param duplicates groups of images with the same decoded pixels that lie in more than one split
  */
 public record Inventory(
@@ -17,7 +17,7 @@ public record Inventory(
     List<Entry> classes,
     List<List<Image>> duplicates) {
 
-  /** A class, its split, and how many images it has. */
+  /** A class, its split, and how many images or other examples it has. */
   public record Entry(String name, Split split, int images) {}
 
   /**
