@@ -451,7 +451,16 @@ public final class Tasksets implements AutoCloseable {
       int trained = Objects.requireNonNullElse(trainWays, ways);
       Sampling sampling =
           new Sampling(
-              ways, trained, training, testing, seed, splitSeed, numTasks, upright, uneven);
+              ways,
+              trained,
+              training,
+              testing,
+              seed,
+              splitSeed,
+              numTasks,
+              upright,
+              uneven,
+              progress::warn);
       return new Tasksets(opener.open(loading(), sampling));
     }
 

@@ -14,6 +14,9 @@ public final class Workspace {
   /** A product may read this many floats past an operand. */
   private static final int SLACK = Kernels.PANEL;
 
+  /** The rounded lengths between one and its double. */
+  private static final int OCTAVE = 8;
+
   private final Kernels kernels;
 
   private final List<ArrayDeque<float[]>> free = new ArrayList<>();
@@ -39,22 +42,35 @@ public final class Workspace {
     return (int) rounded;
   }
 
-  private ArrayDeque<float[]> freeOf(int rounded) {
+  private static int index(int rounded) {
     int shift = 28 - Integer.numberOfLeadingZeros(rounded);
-    int index = 8 * shift + (rounded >> shift);
-    while (free.size() <= index) {
-      free.add(new ArrayDeque<>(0));
-    }
-    return free.get(index);
+    return OCTAVE * shift + (rounded >> shift);
   }
 
+  /**
+   * A free array up to twice as long serves too, and a new one takes the place of one down to half
+   * as long. Otherwise tasks of many sizes would each leave their own arrays behind.
+   */
   private synchronized float[] lend(int rounded) {
-    float[] array = freeOf(rounded).pollLast();
-    return array == null ? new float[rounded] : array;
+    int index = index(rounded);
+    while (free.size() <= index + OCTAVE) {
+      free.add(new ArrayDeque<>(0));
+    }
+    for (int longer = index; longer <= index + OCTAVE; longer++) {
+      if (!free.get(longer).isEmpty()) {
+        return free.get(longer).removeLast();
+      }
+    }
+    for (int shorter = index - 1; shorter >= Math.max(0, index - OCTAVE); shorter--) {
+      if (free.get(shorter).pollLast() != null) {
+        break;
+      }
+    }
+    return new float[rounded];
   }
 
   private synchronized void takeBack(float[] array) {
-    freeOf(array.length).addLast(array);
+    free.get(index(array.length)).addLast(array);
   }
 
   /** Owns some arrays until it is closed. */

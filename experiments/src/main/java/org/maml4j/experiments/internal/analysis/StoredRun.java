@@ -135,6 +135,7 @@ public record StoredRun(
   Map<String, Object> tasks() {
     Map<String, Object> tasks = setting();
     Set<String> names = new HashSet<>(Set.of("data-hash", "ways", "test-shots", "test-queries"));
+    names.addAll(List.of("sampler", "within-parent", "dirichlet-queries"));
     Options.in(Group.DATA).forEach(option -> names.add(option.name()));
     PixelOptions.OPTIONS.forEach(option -> names.remove(option.name()));
     tasks.keySet().retainAll(names);

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
@@ -142,7 +143,11 @@ public final class OwnTasks implements DataSet {
                 pool == 0
                     ? number
                     : Seeds.generator(sampling.seed(), "pool", number).nextLong(pool);
-            return checked(own.task(drawn), drawn, split);
+            Task task = checked(own.task(drawn), drawn, split);
+            // A run cuts a head down to the classes that a task names.
+            return own.classes().isEmpty() && task.classes().isEmpty()
+                ? task.withClasses(IntStream.range(0, task.ways()).boxed().toList())
+                : task;
           }
 
           @Override
