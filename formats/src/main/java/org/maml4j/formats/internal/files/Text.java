@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -14,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** Text as editors, spreadsheets and PowerShell save it. */
@@ -56,12 +56,16 @@ public final class Text {
 
   /** Goes through a file once, to find the encoding that {@link #decode} would use. */
   public static Source of(Path file) throws IOException {
+    return of(file, Long.MAX_VALUE);
+  }
+
+  /** Finds the encoding of a file's first characters, for one who reads no further. */
+  public static Source of(Path file, long characters) throws IOException {
     try (BOMInputStream in = unmarked(file)) {
       if (in.hasBOM() && !in.hasBOM(ByteOrderMark.UTF_8)) {
         return new Source(file, Charset.forName(in.getBOMCharsetName()));
       }
-      new InputStreamReader(in, StandardCharsets.UTF_8.newDecoder())
-          .transferTo(Writer.nullWriter());
+      IOUtils.skip(new InputStreamReader(in, StandardCharsets.UTF_8.newDecoder()), characters);
       return new Source(file, StandardCharsets.UTF_8);
     } catch (CharacterCodingException notUtf8) {
       return new Source(file, WINDOWS);

@@ -22,6 +22,7 @@ import org.maml4j.formats.internal.files.Text;
 /**
  * A table with commas, semicolons, tabs or bars between its cells.
  *
+ * @param text its start
  * @param titles the rows above the table
  */
 record DelimitedFile(
@@ -100,7 +101,7 @@ record DelimitedFile(
           separator,
           row -> {
             rows.add(row);
-            characters[0] += row.cells().stream().mapToLong(cell -> cell.length() + 1).sum();
+            characters[0] += row.cells().stream().mapToLong(cell -> cell.length() + 1L).sum();
             return rows.size() < HEAD_ROWS && (rows.size() < 30 || characters[0] < HEAD_CHARACTERS);
           });
       return new Cut(separator, rows, null);
@@ -159,7 +160,7 @@ record DelimitedFile(
     int first = head.get(0).number();
     boolean header = hasHeader();
     read(
-        text,
+        Text.of(path()),
         separator,
         row -> {
           if (row.number() < first) {

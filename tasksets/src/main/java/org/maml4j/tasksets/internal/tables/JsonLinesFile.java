@@ -39,7 +39,7 @@ record JsonLinesFile(Text.Source text, List<Column> columns, List<TableRow> head
         keys,
         row -> {
           head.add(row);
-          cells[0] += row.cells().stream().mapToLong(cell -> cell.length() + 1).sum();
+          cells[0] += row.cells().stream().mapToLong(cell -> cell.length() + 1L).sum();
           return head.size() < HEAD_ROWS && cells[0] < HEAD_CHARACTERS;
         });
     return new JsonLinesFile(
@@ -117,7 +117,7 @@ record JsonLinesFile(Text.Source text, List<Column> columns, List<TableRow> head
   public void scan(Consumer<TableRow> each, Consumer<String> warn) throws IOException {
     List<String> keys = new ArrayList<>();
     read(
-        text,
+        Text.of(path()),
         keys,
         row -> {
           each.accept(row);

@@ -43,7 +43,7 @@ sealed interface TableFile permits DelimitedFile, JsonLinesFile {
   static TableFile open(Path path, HeaderSearch search) {
     try {
       TableLimits.requireBytes(path);
-      Text.Source text = Text.of(path);
+      Text.Source text = Text.of(path, 2L * HEAD_CHARACTERS);
       String start;
       try (BufferedReader in = text.open()) {
         char[] first = new char[256];

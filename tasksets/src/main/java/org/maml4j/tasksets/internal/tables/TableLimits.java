@@ -61,23 +61,27 @@ final class TableLimits {
     double linesOfARow =
         (head.get(head.size() - 1).number() - head.get(0).number() + breaks) / (head.size() - 1.0);
     // A file at the very limit is left to the exact count.
-    long expected = (long) (0.99 * lines(file.path()) / linesOfARow);
+    double rowsOfALine = 0.99 / linesOfARow;
+    long expected = (long) (rowsOfALine * lines(file.path(), (long) ((room + 2) / rowsOfALine)));
     if (expected > room) {
       require(file.path(), rows + expected, bytes + expected * rowBytes);
     }
   }
 
-  private static long lines(Path file) throws IOException {
+  /** Counts lines until there are too many, and then takes the rest of the file to be like them. */
+  private static long lines(Path file, long tooMany) throws IOException {
     long lines = 0;
+    long seen = 0;
     try (InputStream in = Files.newInputStream(file)) {
       byte[] block = new byte[1 << 16];
-      for (int size = in.read(block); size > 0; size = in.read(block)) {
+      for (int size = in.read(block); size > 0 && lines <= tooMany; size = in.read(block)) {
+        seen += size;
         for (int i = 0; i < size; i++) {
           lines += block[i] == '\n' ? 1 : 0;
         }
       }
     }
-    return lines;
+    return (long) ((double) lines * Files.size(file) / seen);
   }
 
   /** Counts a row, with the bytes that its text takes. */
@@ -94,7 +98,7 @@ final class TableLimits {
               .formatted(file));
     } else if (allBytes > 2 * (heap / 3)) {
       throw new InputException(
-          "%s takes the table to %s MB or more in memory, and the limit is two thirds of Java's %s MB. Start Java with -Xmx%sg or more, or keep fewer rows or --features."
+          "%s takes the table to about %s MB in memory, and the limit is two thirds of Java's %s MB. Start Java with -Xmx%sg or more, or keep fewer rows or --features."
               .formatted(file, allBytes >> 20, heap >> 20, ((allBytes * 2) >> 30) + 1));
     }
   }
