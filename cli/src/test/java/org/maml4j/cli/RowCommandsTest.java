@@ -17,10 +17,15 @@ import org.junit.jupiter.api.Test;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Listener;
+import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.experiments.internal.run.OpenData;
+import org.maml4j.experiments.internal.run.ReplicaSpec;
 import org.maml4j.experiments.internal.run.Restored;
+import org.maml4j.experiments.internal.run.Saved;
 import org.maml4j.formats.internal.arrays.Safetensors;
 import org.maml4j.formats.internal.files.Json;
 import org.maml4j.tasksets.Split;
+import org.maml4j.tasksets.internal.images.OneSplit;
 
 /** The commands that use a run, on tables, vectors and arrays. */
 class RowCommandsTest extends CommandLineFixture {
@@ -170,6 +175,13 @@ class RowCommandsTest extends CommandLineFixture {
       // The training split's x lies from 0 to 1401, so its deviation is at most 701.
       double[] inputs = restored.tasksets().test().task(0).supportX().toDoubles();
       assertThat(inputs[0]).isGreaterThan((5000 - 1401) / 701.0);
+      RunSpec spec = restored.trainer().spec();
+      OneSplit only = new Saved(folder, restored.checkpoint(), spec).only(Split.TEST);
+      String sent =
+          Json.line(ReplicaSpec.of(Map.of(), new OpenData(restored.tasksets(), spec, only)));
+      try (OpenData copy = Json.read(sent, ReplicaSpec.class).open()) {
+        assertThat(copy.tasksets().test().task(0).supportX().toDoubles()).isEqualTo(inputs);
+      }
     }
     String again = "train" + QUICK + NEAREST + " --init " + run;
     assertThat(remarks(again + KINDS)).doesNotContain("encoding");

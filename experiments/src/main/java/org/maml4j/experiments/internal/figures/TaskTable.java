@@ -24,6 +24,7 @@ final class TaskTable {
   private static final int MOST_POINTS = 10;
   private static final int MOST_VALUES = 6;
   private static final int MOST_LETTERS = 71;
+  private static final int MOST_IN_A_TIP = 1001;
   private static final int LETTER = 7;
   private static final int ROW = 18;
   private static final String RIGHT = "#007a5a";
@@ -36,7 +37,20 @@ final class TaskTable {
     String of(boolean query, int example);
   }
 
-  private record Line(List<String> cells, String colour, boolean heading) {}
+  private record Line(List<String> cells, String colour, boolean heading) {
+    String shortened(int column) {
+      return Svg.shorten(cells.get(column), column == 1 ? MOST_LETTERS : MOST_LETTERS / 2);
+    }
+
+    DomContent cell(int column, int x, int y) {
+      String text = shortened(column);
+      Svg.Element cell =
+          Svg.text(x, y, "start", column == 2 ? colour : Svg.INK, text)
+              .attr("font-weight", heading ? 600 : 400);
+      String whole = cells.get(column);
+      return text.equals(whole) ? cell : cell.with(Svg.tip(Svg.shorten(whole, MOST_IN_A_TIP)));
+    }
+  }
 
   private final Task task;
   private final IntFunction<String> classNames;
@@ -131,29 +145,25 @@ final class TaskTable {
   }
 
   private String draw(List<Line> lines, String footer) {
-    List<DomContent> parts = new ArrayList<>();
-    int left = 4;
+    int[] lefts = {4, 0, 0, 0};
     for (int column = 0; column < 3; column++) {
       int widest = 0;
-      for (int row = 0; row < lines.size(); row++) {
-        Line line = lines.get(row);
-        String whole = line.cells().get(column);
-        String text = Svg.shorten(whole, column == 1 ? MOST_LETTERS : MOST_LETTERS / 2);
-        widest = Math.max(widest, text.length());
-        if (!text.isEmpty()) {
-          Svg.Element cell =
-              Svg.text(left, ROW * (row + 1), "start", column == 2 ? line.colour() : Svg.INK, text)
-                  .attr("font-weight", line.heading() ? 600 : 400);
-          parts.add(text.equals(whole) ? cell : cell.with(Svg.tip(Svg.shorten(whole, 1001))));
-        }
+      for (Line line : lines) {
+        widest = Math.max(widest, line.shortened(column).length());
       }
-      left += widest * LETTER + 16;
+      lefts[column + 1] = lefts[column] + widest * LETTER + 16;
+    }
+    List<DomContent> parts = new ArrayList<>();
+    for (int row = 0; row < lines.size(); row++) {
+      for (int column = 0; column < 3; column++) {
+        parts.add(lines.get(row).cell(column, lefts[column], ROW * (row + 1)));
+      }
     }
     int bottom = ROW * (lines.size() + 1) + 6;
     parts.add(Svg.text(4, bottom, "start", Svg.FAINT, footer));
     return Svg.picture(
         outcome == null ? "A task" : "A task and its predictions",
-        Math.max(left, footer.length() * LETTER + 8),
+        Math.max(lefts[3], footer.length() * LETTER + 8),
         bottom + 10,
         parts);
   }

@@ -1,7 +1,6 @@
 package org.maml4j.experiments.internal.figures;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.maml4j.experiments.internal.figures.FiguresTest.parse;
 
 import java.io.ByteArrayOutputStream;
@@ -17,7 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.experiments.Config;
@@ -62,11 +60,10 @@ class NotebookFiguresTest {
   }
 
   @Test
-  void taskOfSeveralVariablesIsRefusedByItsShape() {
-    PlainArray x = PlainArray.of(new double[6], 3, 2);
-    assertThatThrownBy(() -> Figures.task(Task.of(x, x, x, x)))
-        .isInstanceOf(InputException.class)
-        .hasMessageContaining("(3, 2)");
+  void taskOfSeveralVariablesIsListedByItsNumbers() throws Exception {
+    PlainArray x = PlainArray.of(new double[] {1, 2, 3, 4}, 2, 2);
+    PlainArray y = PlainArray.of(new double[] {7, 8}, 2, 1);
+    assertThat(text(Figures.task(Task.of(x, y, x, y)))).contains("3.000, 4.000", "8.000");
   }
 
   @Test
