@@ -26,6 +26,11 @@
       <artifactId>jackson-dataformat-csv</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.27.1</version>
+    </dependency>
+    <dependency>
       <groupId>ai.djl</groupId>
       <artifactId>basicdataset</artifactId>
       <version>${djl.version}</version>

@@ -200,7 +200,9 @@ public final class TaskByTask implements BatchAlgorithm {
     EpisodeSetup alone =
         testing.forTesting(
             // A body's outputs are features, which have nothing to do with the ways.
-            network instanceof Body ? network : new FirstOutputs(network, Targets.classes(labels)),
+            network instanceof Body || !Targets.areLabels(labels)
+                ? network
+                : new FirstOutputs(network, Targets.classes(labels)),
             new InnerSettings(inner.adaptation(), inner.steps(), true, 0),
             testing.running());
     TestEpisode episode = new TestEpisode(alone, state, supportX, labels, (unused, model) -> {});

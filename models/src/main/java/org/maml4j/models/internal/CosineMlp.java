@@ -16,7 +16,10 @@ public final class CosineMlp {
   public static final ModelSpec SPEC =
       ModelSpec.of("cosine-mlp", run -> of(run.input(), run.outputs(), run.width()))
           .with(Trait.LAYERED, Trait.DENSE)
-          .prefer("width", 128);
+          .prefer("width", 128)
+          .prefer("adaptation-steps", 3)
+          .prefer("fast-lr", 0.3)
+          .prefer("meta-lr", 0.001);
 
   private CosineMlp() {}
 
@@ -38,8 +41,7 @@ public final class CosineMlp {
             Layers.residual(bent, List.of(Layers.dense("features.shortcut", size, width))));
     return new UnitFeatures(
         Layers.network(
-            input,
-            body,
-            SharedParts.head(width, outputs).withInitializer(Initializer.constant(0))));
+            input, body, SharedParts.head(width, outputs).withInitializer(Initializer.constant(0))),
+        8);
   }
 }

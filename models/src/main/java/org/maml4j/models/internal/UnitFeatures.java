@@ -11,10 +11,10 @@ import org.maml4j.PlainArray;
  * Another network, whose features are scaled to one length. From a head of zeros, an inner step
  * then scores a query by its cosine with each class's examples, before anything has been
  * meta-learned.
+ *
+ * @param length the longer, the sharper the answers
  */
-record UnitFeatures(Network network) implements Network {
-  /** At this length, a rate near 1 gives confident answers in one step. */
-  private static final double LENGTH = Double.parseDouble(System.getProperty("len", "8"));
+record UnitFeatures(Network network, double length) implements Network {
 
   @Override
   public Map<String, PlainArray> init(long seed) {
@@ -26,7 +26,7 @@ record UnitFeatures(Network network) implements Network {
     NDArray features = network.body(parameters, x, context);
     // The small term keeps the gradient of a row of zeros finite.
     return features.mul(
-        features.square().sum(new int[] {1}, true).add(1e-12).pow(-0.5).mul(LENGTH));
+        features.square().sum(new int[] {1}, true).add(1e-12).pow(-0.5).mul(length));
   }
 
   @Override

@@ -22,7 +22,10 @@ import org.maml4j.spec.Trait;
 public final class Weighted {
   /** Its declaration. */
   public static final ModelSpec SPEC =
-      ModelSpec.of("weighted", run -> of(run.input(), run.outputs())).with(Trait.DENSE);
+      ModelSpec.of("weighted", run -> of(run.input(), run.outputs()))
+          .with(Trait.DENSE)
+          .prefer("fast-lr", 10.0)
+          .prefer("meta-lr", 0.002);
 
   private static final String WEIGHT = "features.weight";
 
@@ -33,7 +36,7 @@ public final class Weighted {
     int size = SharedParts.size(input);
     Layer head = SharedParts.head(size, outputs).withInitializer(Initializer.constant(0));
     return new UnitFeatures(
-        new Scaled(Layers.network(input, List.of(Layers.flatten()), head), size));
+        new Scaled(Layers.network(input, List.of(Layers.flatten()), head), size), 3);
   }
 
   private record Scaled(Network linear, int size) implements Network {

@@ -9,6 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
+import org.maml4j.experiments.internal.catalog.ReservedNames;
 import org.maml4j.experiments.internal.options.Assignments;
 import org.maml4j.experiments.internal.resolve.Options;
 import org.maml4j.experiments.internal.resolve.OwnOptions;
@@ -90,7 +91,9 @@ public final class Grid {
     Map<String, Object> others = new LinkedHashMap<>();
     for (Map.Entry<String, Object> option : point.entrySet()) {
       boolean unset = option.getValue().equals(List.of());
-      if (!Options.has(option.getKey()) || (OwnOptions.isFlag(option.getKey()) && !unset)) {
+      boolean pluginsMay =
+          OwnOptions.isFlag(option.getKey()) || !ReservedNames.ofOption(option.getKey());
+      if (!Options.has(option.getKey()) || (pluginsMay && !unset)) {
         others.put(option.getKey(), option.getValue());
       } else if (unset) {
         config = config.without(option.getKey());

@@ -28,7 +28,8 @@ final class ModelOptions {
           "model",
           "The network",
           Group.MODEL,
-          "%s for 28 x 28 grey images, %s for others".formatted(OmniglotFc.SPEC, Cnn4.SPEC),
+          "%s for 28 x 28 grey images, %s for others; for a table, by its columns"
+              .formatted(OmniglotFc.SPEC, Cnn4.SPEC),
           ModelOptions::usual);
   private static final Option<Integer> WIDTH =
       Option.of(

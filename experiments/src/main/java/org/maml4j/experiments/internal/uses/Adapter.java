@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 import org.maml4j.InputException;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
-import org.maml4j.Task;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.options.Mark;
 import org.maml4j.experiments.internal.options.Option;
@@ -23,10 +22,7 @@ import org.maml4j.experiments.internal.run.MethodRequest;
 import org.maml4j.experiments.internal.run.OwnState;
 import org.maml4j.experiments.internal.run.RunMethod;
 import org.maml4j.experiments.internal.run.Saved;
-import org.maml4j.internal.Targets;
-import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.episodes.BatchAlgorithm;
-import org.maml4j.internal.episodes.Classifier;
 import org.maml4j.internal.outer.Hardware;
 import org.maml4j.internal.torch.Torch;
 import org.maml4j.internal.torch.Weights;
@@ -42,8 +38,7 @@ public final class Adapter {
     this.saved = saved;
     this.algorithm =
         BatchMethod.forPredicting(
-            MethodRequest.of(
-                RealOutputs.inductive(saved.spec()), saved.input(), saved.outputs(), List.of()));
+            MethodRequest.of(saved.spec(), saved.input(), saved.outputs(), List.of()));
     this.fresh = algorithm.init(0);
   }
 
@@ -87,18 +82,9 @@ public final class Adapter {
   /** Adapts on labels, or on real targets as tasks hold them. The caller closes the result. */
   Adapted adapt(PlainArray inputs, PlainArray targets) {
     int threads = threads(saved);
-    return new Adapted(Adapted.using(threads, () -> classifier(inputs, targets)), threads);
-  }
-
-  private Classifier classifier(PlainArray inputs, PlainArray targets) {
-    return Targets.areLabels(targets)
-        ? withState(state -> algorithm.adapt(state, inputs, targets))
-        : new RealOutputs(inputs, targets, this::outputs);
-  }
-
-  private PlainArray outputs(Task task) {
-    MicroBatch alone = new MicroBatch(0, 0, 0, List.of(task));
-    return withState(state -> algorithm.evaluate(state, alone, false).get(0).get(0).outputs());
+    return new Adapted(
+        Adapted.using(threads, () -> withState(state -> algorithm.adapt(state, inputs, targets))),
+        threads);
   }
 
   private <T> T withState(Function<Parameters, T> work) {

@@ -39,6 +39,7 @@ public final class Exports {
     StateDict stateDict = keyMap(saved.origin());
     Map<String, String> metadata = new TreeMap<>(saved.origin().classes().toMetadata());
     metadata.putAll(ExpectedPixels.of(saved.origin().options()).toMetadata());
+    metadata.putAll(saved.origin().encoding().toMetadata());
     metadata.put("format", "pt");
     metadata.put("run", saved.origin().signature());
     metadata.put("iteration", String.valueOf(saved.iteration()));

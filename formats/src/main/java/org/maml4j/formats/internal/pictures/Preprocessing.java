@@ -98,9 +98,4 @@ public record Preprocessing(
   public Shape shape() {
     return new Shape(channels, extent.height(), extent.width());
   }
-
-  /** Returns the height. */
-  public int size() {
-    return extent.height();
-  }
 }

@@ -2,27 +2,37 @@ package org.maml4j.tasksets.internal.datasets;
 
 import org.maml4j.tasksets.DataSpec;
 
-/** The networks and rates that learn on each kind of rows. */
+/**
+ * The networks and rates that learn on each kind of rows. Few classes are soon learned by heart, so
+ * runs are short.
+ */
 final class RowDefaults {
   private RowDefaults() {}
 
   /** Columns of numbers and categories, in classes. */
   static DataSpec ofColumns(DataSpec spec) {
-    return spec;
+    return brief(spec, "cosine-mlp");
   }
 
   /** Hashed text, in classes. */
   static DataSpec ofText(DataSpec spec) {
-    return spec;
+    return brief(spec, "weighted");
   }
 
   /** Embeddings, in classes. */
   static DataSpec ofVectors(DataSpec spec) {
-    return spec;
+    return brief(spec, "weighted");
   }
 
   /** Any features, with a real target. */
   static DataSpec ofTargets(DataSpec spec) {
-    return spec;
+    return brief(spec, "mlp")
+        .prefer("adaptation-steps", 3)
+        .prefer("fast-lr", 0.05)
+        .prefer("meta-lr", 0.001);
+  }
+
+  private static DataSpec brief(DataSpec spec, String model) {
+    return spec.prefer("model", model).prefer("meta-batch-size", 4).prefer("iterations", 1000);
   }
 }
