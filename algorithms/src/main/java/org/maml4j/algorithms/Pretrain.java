@@ -20,7 +20,6 @@ import org.maml4j.layers.Initializer;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
 import org.maml4j.spec.When;
-import org.openjdk.jmh.annotations.Setup;
 
 /**
  * The transfer baseline (Chen et al., 2019; Tian et al., 2020): an ordinary classifier of all

@@ -26,8 +26,10 @@ final class RowDefaults {
 
   /** Any features, with a real target. */
   static DataSpec ofTargets(DataSpec spec) {
-    return brief(spec, "mlp")
-        .prefer("adaptation-steps", 3)
+    return spec.prefer("model", "mlp")
+        .prefer("meta-batch-size", 16)
+        .prefer("iterations", 5000)
+        .prefer("adaptation-steps", 5)
         .prefer("fast-lr", 0.05)
         .prefer("meta-lr", 0.001);
   }
