@@ -16,7 +16,11 @@ final class RowDefaults {
 
   /** Hashed text, in classes. */
   static DataSpec ofText(DataSpec spec) {
-    return brief(spec, "weighted");
+    return brief(spec, "weighted")
+        .prefer("iterations", 3000)
+        .prefer("meta-batch-size", 8)
+        .prefer("meta-lr", 0.003)
+        .prefer("schedule", "cosine");
   }
 
   /** Embeddings, in classes. */
