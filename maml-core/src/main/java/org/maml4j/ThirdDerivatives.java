@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.maml4j.internal.Printable;
 import org.maml4j.internal.torch.Autograd;
+import org.maml4j.internal.torch.Tensors;
 
 /**
  * Notices an inner loss that uses a gradient, whose meta-gradient libtorch's batch norm gets wrong.
@@ -18,7 +19,12 @@ final class ThirdDerivatives {
 
   /** Notes a gradient that the user has been given. */
   void note(NDManager owner, Parameters gradient) {
-    gradients.addAll(Autograd.tracked(owner, gradient.tensors()));
+    gradients.addAll(
+        Tensors.share(
+            owner,
+            gradient.tensors().stream()
+                .filter(part -> Autograd.isTracked(List.of(part)))
+                .toList()));
   }
 
   /** Warns, once, of a loss that depends on one of those. */

@@ -1,7 +1,6 @@
 package org.maml4j.internal.tape;
 
 import ai.djl.ndarray.NDArray;
-import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.NDManager;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,8 +15,7 @@ import org.maml4j.internal.torch.Vectors;
 /**
  * One gradient, through autograd's graph and the tape's nodes. A seed is a tensor with a cotangent,
  * and the first is the loss. From the newest node back, autograd carries the new seeds to the
- * nodes' leaves, and each node that is reached seeds its inputs. At the end autograd carries all
- * seeds to the targets.
+ * targets and the nodes' leaves, and each node that is reached seeds its inputs.
  */
 final class Backpropagation {
   private final NDManager owner;
@@ -28,6 +26,8 @@ final class Backpropagation {
   private final List<NDArray> seeded = new ArrayList<>();
   private final List<NDArray> seeds = new ArrayList<>();
   private final Map<Integer, NDArray> cotangents = new HashMap<>();
+  private final Map<Integer, NDArray> gradient = new HashMap<>();
+  private final List<NDManager> spent = new ArrayList<>();
   private final Map<TapeNode, List<ForwardNode.Turn>> turns = new HashMap<>();
 
   /** The seeds that have been carried to the leaves. */
@@ -60,20 +60,39 @@ final class Backpropagation {
         nodes.get(i).pull(this, cotangent);
       }
     }
-    return Autograd.pull(owner, seeded, seeds, targets, graph);
+    if (graph == Graph.FREE) {
+      Map<Integer, NDArray> whole = Autograd.pull(owner, seeded, seeds, targets, graph);
+      spent.forEach(NDManager::close);
+      return whole;
+    }
+    carry(0);
+    return gradient;
   }
 
+  /** Carries the new seeds to the targets, and to the leaves of this many nodes. */
   private void carry(int count) {
-    if (carried < seeds.size()) {
-      Autograd.pull(
-              owner,
-              seeded.subList(carried, seeds.size()),
-              seeds.subList(carried, seeds.size()),
-              leaves.subList(0, count),
-              graph == Graph.EXTEND ? graph : Graph.KEEP)
-          .forEach((node, cotangent) -> cotangents.merge(node, cotangent, NDArray::add));
-      carried = seeds.size();
+    if (carried == seeds.size()) {
+      return;
     }
+    // Seeds may share a part of the graph, so one that is to be freed is walked once, at the end.
+    boolean frees = graph == Graph.FREE;
+    List<NDArray> ends = new ArrayList<>(leaves.subList(0, count));
+    ends.addAll(frees ? List.of() : targets);
+    Autograd.pull(
+            owner,
+            seeded.subList(carried, seeds.size()),
+            seeds.subList(carried, seeds.size()),
+            ends,
+            frees ? Graph.KEEP : graph)
+        .forEach(
+            (end, cotangent) -> {
+              if (end < count) {
+                cotangents.merge(end, cotangent, NDArray::add);
+              } else {
+                gradient.merge(end - count, cotangent, NDArray::add);
+              }
+            });
+    carried = seeds.size();
   }
 
   /**
@@ -91,10 +110,9 @@ final class Backpropagation {
 
   private static boolean leads(NDManager owner, List<NDArray> from, List<NDArray> ends) {
     try {
-      return !from.isEmpty()
-          && (Autograd.meet(owner, from, ends)
-              || !Autograd.pull(owner, from, Tensors.zerosLike(owner, from), ends, Graph.KEEP)
-                  .isEmpty());
+      return Autograd.meet(owner, from, ends)
+          || !Autograd.pull(owner, from, Tensors.zerosLike(owner, from), ends, Graph.KEEP)
+              .isEmpty();
     } catch (InputException e) {
       return true; // There is a path, though a freed one. That matters only if the loss takes it.
     }
@@ -102,14 +120,22 @@ final class Backpropagation {
 
   /** Gives tensors their cotangents, where gradients flow to them. */
   void seed(List<NDArray> tensors, List<NDArray> values) {
-    NDList pairs = Autograd.tracked(owner, tensors, values);
-    seeded.addAll(pairs.subList(0, pairs.size() / 2));
-    seeds.addAll(pairs.subList(pairs.size() / 2, pairs.size()));
+    seeded.addAll(tensors);
+    seeds.addAll(values);
+  }
+
+  /** Frees some seeded tensors once the gradient is done. */
+  void spend(NDManager holder) {
+    spent.add(holder);
   }
 
   /** Gives tensors the parts of one vector. */
   void seedAll(List<NDArray> tensors, NDArray vector) {
-    seed(tensors, Vectors.split(owner, vector, tensors));
+    seed(
+        tensors,
+        graph == Graph.EXTEND
+            ? Vectors.split(owner, vector, tensors)
+            : Vectors.parts(owner, vector, tensors));
   }
 
   /** Returns the turns that later nodes have left for a forward node. */

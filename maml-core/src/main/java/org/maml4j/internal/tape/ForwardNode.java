@@ -77,7 +77,7 @@ final class ForwardNode extends TapeNode {
   }
 
   LayerCall call() {
-    if (!held.isOpen()) {
+    if (anchor != null) {
       throw Autograd.freed();
     }
     return call;
@@ -120,7 +120,7 @@ final class ForwardNode extends TapeNode {
       try (NDArray zero = Autograd.anchor(walk.owner(), inputs)) {
         anchor = hold(manager, List.of(zero)).head();
       }
-      held.close();
+      walk.spend(held);
     }
   }
 

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.internal.torch.Autograd;
 import org.maml4j.internal.torch.Autograd.Graph;
+import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Vectors;
 
 /** A gradient g = Jᵀ d of some layers, as a function of their inputs and of d. */
@@ -41,7 +42,7 @@ final class GradientNode extends TapeNode {
 
   @Override
   NDList history(NDManager owner) {
-    return forward.history(owner).addAll(Autograd.tracked(owner, List.of(d)));
+    return forward.history(owner).addAll(Tensors.share(owner, List.of(d)));
   }
 
   @Override

@@ -57,7 +57,7 @@ abstract class TapeNode {
    * pulled.
    */
   NDList history(NDManager owner) {
-    return Autograd.tracked(owner, inputs());
+    return Tensors.share(owner, inputs());
   }
 
   /** Refuses to go on from other values than the result was made of, as autograd does. */

@@ -66,12 +66,17 @@ public final class Autograd {
 
           def pull(ys: List[Tensor], bars: List[Tensor], xs: List[Tensor],
                    keep: bool, record: bool) -> List[Tensor]:
+            starts = annotate(List[Tensor], [])
             seeds = annotate(List[Optional[Tensor]], [])
-            for bar in bars:
-              seeds.append(bar)
-            gradients = torch.autograd.grad(ys, xs, seeds, keep, record, True)
+            for i in range(len(ys)):
+              if ys[i].requires_grad:
+                starts.append(ys[i])
+                seeds.append(bars[i])
             out = annotate(List[Tensor], [])
             used = [-1]
+            if len(starts) == 0:
+              return [torch.tensor(used, dtype=4)]
+            gradients = torch.autograd.grad(starts, xs, seeds, keep, record, True)
             for i in range(len(xs)):
               g = gradients[i]
               if g is not None:
@@ -98,16 +103,6 @@ public final class Autograd {
                 if x is y:
                   return [x]
             return annotate(List[Tensor], [])
-
-          def tracked(xs: List[Tensor], beside: List[Tensor]) -> List[Tensor]:
-            out = annotate(List[Tensor], [])
-            for x in xs:
-              if x.requires_grad:
-                out.append(x)
-            for i in range(len(beside)):
-              if xs[i].requires_grad:
-                out.append(beside[i])
-            return out
           """);
 
   private static final String FREED =
@@ -230,18 +225,8 @@ public final class Autograd {
     return !SCRIPT.call(owner, "any_among", some, others).isEmpty();
   }
 
-  /** Returns those tensors to which gradients flow. */
-  public static NDList tracked(NDManager owner, List<NDArray> tensors) {
-    return tracked(owner, tensors, List.of());
-  }
-
-  /** Returns those tensors, and then what stands at their positions in another list. */
-  public static NDList tracked(NDManager owner, List<NDArray> tensors, List<NDArray> beside) {
-    return SCRIPT.call(owner, "tracked", tensors, beside);
-  }
-
   /**
-   * Carries cotangents back from some outputs, which all have a history.
+   * Carries cotangents back from some outputs, of which those without a history give none.
    *
    * @return by position, the cotangents of those inputs that are reached
    */

@@ -20,6 +20,12 @@ public final class Vectors {
               return torch.detach(xs[0]).contiguous().view([-1])
             return torch.cat([torch.detach(x).reshape([-1]) for x in xs] + [xs[0].new_empty([0])])
 
+          def flat(xs: List[Tensor]) -> Tensor:
+            return torch.flatten_dense_tensors(xs) if len(xs) > 1 else join(xs)
+
+          def parts(whole: Tensor, likes: List[Tensor]) -> List[Tensor]:
+            return torch.unflatten_dense_tensors(whole, likes)
+
           def split(whole: Tensor, likes: List[Tensor]) -> List[Tensor]:
             # The parts of a plain split could not be changed in place.
             parts = torch.unsafe_split_with_sizes(whole, [like.numel() for like in likes])
@@ -38,9 +44,14 @@ public final class Vectors {
     return SCRIPT.call(owner, "split", whole, likes);
   }
 
+  /** As {@link #split}, but quicker for a vector that has no history. */
+  public static NDList parts(NDManager owner, NDArray whole, List<NDArray> likes) {
+    return SCRIPT.call(owner, "parts", whole, likes);
+  }
+
   /** Shows the values of float32 tensors on the CPU, in a row. They are gone afterwards. */
   public static <T> T read(List<NDArray> tensors, Function<ByteBuffer, T> reader) {
-    try (NDArray whole = join(tensors.get(0).getManager(), tensors)) {
+    try (NDArray whole = SCRIPT.call(tensors.get(0).getManager(), "flat", tensors).head()) {
       return reader.apply(whole.toByteBuffer(true));
     }
   }

@@ -144,10 +144,11 @@ record MemoryEstimate(double heap, double tensors, boolean certain, String remed
       SimdSize size = SimdSize.of(layered.layers(), layered.input());
       int busy = Math.min(simdThreads, run.compute().plan().microBatches(batch));
       int group = run.model().spec().has(Trait.DENSE) ? Math.min(microBatch, GROUP) : 1;
-      // Testing keeps all threads busy, and its arrays stay beside those of training.
+      // Testing keeps all threads busy, and takes over the arrays of training.
       double examples =
-          busy * (trains ? steps * support + group * (support + queries) : 0)
-              + simdThreads * (tests ? 2 * group * tested : 0);
+          Math.max(
+              busy * (trains ? steps * support + group * (support + queries) : 0),
+              simdThreads * (tests ? 1.5 * group * tested : 0));
       int taken = steps > 0 ? run.method().training().steps() : 0;
       double vectors = copies + 3 + simdThreads * (steps + taken + 6.0);
       return new MemoryEstimate(
