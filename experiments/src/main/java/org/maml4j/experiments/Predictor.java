@@ -39,7 +39,7 @@ public final class Predictor implements AutoCloseable {
    *
    * @param images files, or folders that stand for all the images in and below them
    * @throws InputException that lists every file that cannot be read
-   * @throws DivergedException if the adapted network's outputs are not finite
+   * @throws org.maml4j.DivergedException if the adapted network's outputs are not finite
    */
   public List<Prediction> predict(List<Path> images) {
     if (adapted instanceof ImagePredicting pictures) {
@@ -55,7 +55,7 @@ public final class Predictor implements AutoCloseable {
    *
    * @param files tables, vectors or arrays, as the run was trained on; they need no answers
    * @throws InputException that names a row that cannot be read
-   * @throws DivergedException if the adapted network's outputs are not finite
+   * @throws org.maml4j.DivergedException if the adapted network's outputs are not finite
    */
   public List<RowPrediction> predictRows(List<Path> files) {
     if (adapted instanceof RowPredicting rows) {
