@@ -11,6 +11,7 @@ import java.util.function.UnaryOperator;
 import org.maml4j.Adaptation;
 import org.maml4j.Algorithm;
 import org.maml4j.Episode;
+import org.maml4j.InputException;
 import org.maml4j.Learner;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
@@ -72,6 +73,7 @@ public record ImplicitMaml(double lambda, int conjugateSteps, double damping) im
   /** Steps by {@code φ ← φ − α (∇L(φ) + λ (φ − θ))}. */
   private Learner minimise(Episode episode) {
     double rate = episode.adaptation().optimizer().rate();
+    requireSteady(rate, episode.steps());
     Learner learner = episode.learner(episode.adaptation().firstOrder());
     Parameters theta = learner.parameters().map((name, weight) -> weight.stopGradient());
     for (int step = 0; step < episode.steps(); step++) {
@@ -84,6 +86,15 @@ public record ImplicitMaml(double lambda, int conjugateSteps, double damping) im
       }
     }
     return learner;
+  }
+
+  /** Each step after the first multiplies {@code φ − θ} by {@code 1 − α λ}. */
+  private void requireSteady(double rate, int steps) {
+    if (rate * lambda > 2 && Math.pow(rate * lambda - 1, steps - 1) >= 10) {
+      throw new InputException(
+          "imaml's inner loop diverges with --fast-lr %s and --imaml-lambda %s. Lower one, until their product is below 1."
+              .formatted(rate, lambda));
+    }
   }
 
   @Override

@@ -1,6 +1,7 @@
 package org.maml4j.algorithms;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import ai.djl.ndarray.NDArray;
@@ -142,5 +143,12 @@ class ClosedFormTest {
 
     assertThat(bench.tested(bench.algorithm().init(0)).get(1).outputs().toDoubles())
         .containsExactly(new double[] {2, -2, -2, 2}, within(1e-12));
+  }
+
+  @Test
+  void implicitMamlRefusesAPullThatOvershoots() {
+    InnerSettings inner = new InnerSettings(Adaptation.of(10), 4, false, 0);
+    Bench bench = Bench.of(new ImplicitMaml(2, 5, 0), new Plane(), inner, TASK);
+    assertThatThrownBy(() -> gradient(bench)).hasMessageContainingAll("diverges", "--imaml-lambda");
   }
 }

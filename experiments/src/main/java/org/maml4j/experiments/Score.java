@@ -66,7 +66,10 @@ public final class Score {
   /** Returns the score as a person reads it, such as {@code accuracy 94.10 +- 0.35 %, …}. */
   @Override
   public String toString() {
-    String losses = "loss " + plusMinus(loss() < 1e6 ? "%.4f" : "%.2e", loss(), lossCi95());
+    // A regression's loss has the target's units, which may be small.
+    boolean tiny = Double.isNaN(accuracy()) && loss() > 0 && loss() < 1e-3;
+    String losses =
+        "loss " + plusMinus(loss() < 1e6 && !tiny ? "%.4f" : "%.2e", loss(), lossCi95());
     return Double.isNaN(accuracy())
         ? losses
         : "accuracy " + plusMinus("%.2f", 100 * accuracy(), 100 * ci95()) + " %, " + losses;

@@ -63,7 +63,9 @@ class TableFormsTest {
             "(.*),(.*),(.*),(.*)",
             "{\"species\":\"$1\",\"length\":$2,\"weight\":\"$3\",\"site\":\"$4\"}");
     assertThat(result(files.table(files.write("a.jsonl", json), SPECIES).open())).isEqualTo(clean);
-    assertThat(result(files.open(bare, TableColumns.label("1")))).isEqualTo(clean);
+    // The fingerprint, which comes first, covers the columns' names.
+    assertThat(result(files.open(bare, TableColumns.label("1"))))
+        .endsWith(clean.get(1), clean.get(2), clean.get(3));
     assertThat(result(files.open(BIRDS, TableColumns.label("1").features("SITE", "2", "Weight"))))
         .isEqualTo(clean);
     assertThat(result(files.open(BIRDS.replace("7.25", "7.5"), SPECIES)).get(0))

@@ -14,6 +14,7 @@ public interface NormRule extends Normalizer {
   NormSource source(String layer, int step, Shape values);
 
   @Override
+  @SuppressWarnings("FunctionalInterfaceMethodChanged") // A rule is never cast from a lambda.
   default NDArray normalize(
       String layer, int step, NDArray x, NDArray scale, NDArray shift, double epsilon) {
     return BatchNorm.by(source(layer, step, x.getShape()))

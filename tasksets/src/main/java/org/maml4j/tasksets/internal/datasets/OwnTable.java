@@ -20,6 +20,7 @@ import org.maml4j.tasksets.internal.rows.RowSplits;
 import org.maml4j.tasksets.internal.rows.TableFolder;
 import org.maml4j.tasksets.internal.sampling.DataSet;
 import org.maml4j.tasksets.internal.sampling.Sampling;
+import org.maml4j.tasksets.internal.splits.ClassNames;
 import org.maml4j.tasksets.internal.tables.RowEncoding;
 import org.maml4j.tasksets.internal.tables.RowInputs;
 import org.maml4j.tasksets.internal.tables.Table;
@@ -109,6 +110,10 @@ public record OwnTable(Path place, TableOptions options) implements DataSet.Open
             ? trained
             : RowEncoding.fit(table, groups.training(), groups.fingerprint(), warn);
     RowInputs inputs = encoding.inputs(table, warn);
+    if (!classes) {
+      ClassNames.twins(groups.names())
+          .ifPresent(twins -> warn.accept(twins.replace("two classes", "two groups")));
+    }
     return classes
         ? LabelledRows.checked(SPEC.name(), groups, encoding, inputs, sampling, loading)
         : new GroupedRows(SPEC.name(), groups, encoding, inputs, table::target, sampling)

@@ -63,7 +63,7 @@ record ClassPools(ClassDataSet data, Split split) {
       String parent = entries.get(member).parent();
       if (parent == null) {
         throw new InputException(
-            "Class \"%s\" of %s has no parent class, which --within-parent needs. Leave that out, or name each class PARENT/CLASS, as nested folders do."
+            "Class \"%s\" of %s has no parent class, which --within-parent needs. Leave that out, or name each class PARENT/CLASS, as nested folders do. In a table, name a column with --parent."
                 .formatted(entries.get(member).name(), data.name()));
       }
       byParent.computeIfAbsent(parent, unused -> new ArrayList<>()).add(member);

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -99,6 +100,7 @@ record DelimitedFile(
       read(
           text,
           separator,
+          unused -> {},
           row -> {
             rows.add(row);
             characters[0] += row.cells().stream().mapToLong(cell -> cell.length() + 1L).sum();
@@ -110,8 +112,13 @@ record DelimitedFile(
     }
   }
 
-  /** Hands over the rows that are not blank, for as long as more are wanted. */
-  private static void read(Text.Source text, char separator, Predicate<TableRow> wantsMore)
+  /**
+   * Hands over the rows that are not blank, for as long as more are wanted.
+   *
+   * @param merged hears the number of a row that seems to have swallowed others
+   */
+  private static void read(
+      Text.Source text, char separator, IntConsumer merged, Predicate<TableRow> wantsMore)
       throws IOException {
     int number = 1;
     try (CsvParser parser = CSV.createParser(text.open())) {
@@ -119,7 +126,11 @@ record DelimitedFile(
       for (int width = 0; parser.nextToken() == JsonToken.START_ARRAY; number++) {
         List<String> cells = new ArrayList<>(width);
         while (parser.nextToken() == JsonToken.VALUE_STRING) {
-          cells.add(Cells.stripped(parser.getText()));
+          String cell = parser.getText();
+          if (holdsRows(cell, separator, width)) {
+            merged.accept(number);
+          }
+          cells.add(Cells.stripped(cell));
           TableLimits.requireColumns(text.file(), cells.size());
         }
         width = cells.size();
@@ -134,6 +145,17 @@ record DelimitedFile(
               .formatted(number, text.file()),
           e);
     }
+  }
+
+  /** Two stray quotes make one cell of the rows between them, with all their separators. */
+  private static boolean holdsRows(String cell, char separator, int width) {
+    if (cell.indexOf('\n') < 0 || width < 2) {
+      return false;
+    }
+    long separators = cell.chars().filter(sign -> sign == separator).count();
+    return separators
+            >= (width - 1) * Math.max(1, cell.lines().filter(line -> !line.isBlank()).count() - 1)
+        && cell.strip().indexOf('\n') >= 0;
   }
 
   @Override
@@ -159,9 +181,12 @@ record DelimitedFile(
     }
     int first = head.get(0).number();
     boolean header = hasHeader();
+    List<Integer> merged = new ArrayList<>();
+    List<Integer> uneven = new ArrayList<>();
     read(
         Text.of(path()),
         separator,
+        merged::add,
         row -> {
           if (row.number() < first) {
             return true;
@@ -179,10 +204,30 @@ record DelimitedFile(
                         columns.size(),
                         separator == '\t' ? "a tab" : "\"" + separator + "\""));
           } else {
+            if (row.cells().size() != columns.size()
+                && row.cells().size() != head.get(0).cells().size()) {
+              uneven.add(row.number());
+            }
             each.accept(row);
           }
           return true;
         });
+    doubt(
+        merged,
+        "has a cell in quotes that seems to hold further rows. If a quote is part of the text, put"
+            + " its cell in quotes, and write it twice",
+        warn);
+    doubt(
+        uneven,
+        "has more or fewer cells than the others. Check that its values stand in their columns",
+        warn);
+  }
+
+  private void doubt(List<Integer> rows, String what, Consumer<String> warn) {
+    if (!rows.isEmpty()) {
+      warn.accept(
+          "Row %s of %s %s. Such rows: %s.".formatted(rows.get(0), path(), what, rows.size()));
+    }
   }
 
   private boolean repeatsHeader(TableRow row) {

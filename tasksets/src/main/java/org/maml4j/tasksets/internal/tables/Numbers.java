@@ -38,7 +38,9 @@ final class Numbers {
 
   /** Returns a reader for each of these columns, which has seen the file's start. */
   static Map<Column, Numbers> of(TableFile file, List<Column> columns, String decimal) {
-    char given = decimal.equals("point") ? '.' : decimal.equals("comma") ? ',' : UNKNOWN;
+    // JSON's own numbers have points, whatever is said.
+    boolean comma = decimal.equals("comma") && !(file instanceof JsonLinesFile);
+    char given = decimal.equals("point") ? '.' : comma ? ',' : UNKNOWN;
     Map<Column, Numbers> readers = new HashMap<>();
     for (Column column : columns) {
       Numbers reader = new Numbers(given, file.favoursPoint());
@@ -138,7 +140,7 @@ final class Numbers {
     if (point && comma) {
       return Optional.of(
           "whose mark could set off decimals or thousands. Say which is the decimal mark, with"
-              + " --decimal point or --decimal comma.");
+              + " --decimal point or --decimal comma. For predict, write it as 1234 or 1.2340.");
     } else if (point || comma) {
       return Optional.of(
           "but the column's decimal mark is a %s. Write all its numbers in one way."

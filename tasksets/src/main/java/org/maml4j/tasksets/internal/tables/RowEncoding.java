@@ -179,7 +179,7 @@ public record RowEncoding(Schema schema, List<Fit> fits, Scale units, String mad
   @Override
   public Rows read(Path file, boolean withAnswers, Consumer<String> warn) {
     TableFile opened = TableFile.open(file, schema.search());
-    Schema found = schema.in(opened, withAnswers, false);
+    Schema found = schema.forLater(opened).in(opened, withAnswers, false);
     Table table = new Table(found);
     table.add(opened, found, warn);
     int[] all = IntStream.range(0, table.size()).toArray();

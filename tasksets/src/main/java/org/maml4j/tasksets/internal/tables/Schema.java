@@ -190,6 +190,15 @@ public record Schema(
         options.values().get(TableOptions.DECIMAL));
   }
 
+  /**
+   * Returns this for a file that came after training. Commas between its cells leave the mark open.
+   */
+  Schema forLater(TableFile file) {
+    boolean open =
+        decimal.equals("comma") && file instanceof DelimitedFile cut && cut.separator() == ',';
+    return open ? new Schema(label, target, group, parent, inputs, width, "auto") : this;
+  }
+
   /** Returns how the header of another file of this kind is found. */
   HeaderSearch search() {
     List<String> names =

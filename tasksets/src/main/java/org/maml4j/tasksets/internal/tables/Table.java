@@ -135,11 +135,12 @@ public final class Table implements SourceRows {
     return schema.inputs().stream()
         .map(
             input ->
-                switch (input.holds()) {
-                  case NUMBERS -> "number";
-                  case WORDS, CATEGORIES -> "category";
-                  case TEXT -> "text " + input.buckets();
-                })
+                Column.key(input.column().name())
+                    + switch (input.holds()) {
+                      case NUMBERS -> ":number";
+                      case WORDS, CATEGORIES -> ":category";
+                      case TEXT -> ":text " + input.buckets();
+                    })
         .collect(Collectors.joining(",", schema.target().exists() ? "target:" : "label:", ""));
   }
 

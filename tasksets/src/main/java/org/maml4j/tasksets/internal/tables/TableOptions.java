@@ -19,12 +19,15 @@ public record TableOptions(Hyperparameter.Values values) {
           "task-by", "", "The column that groups the rows of a regression into tasks.");
   public static final Hyperparameter<String> FEATURES =
       Hyperparameter.of(
-          "features", "", "The columns to learn from, such as A,B. Without it, all the others.");
+              "features", "", "The columns to learn from, such as A,B. Without it, all the others.")
+          .trainingOnly();
   public static final Hyperparameter<String> IGNORE =
-      Hyperparameter.of("ignore", "", "Columns that are no features, such as id,date.");
+      Hyperparameter.of("ignore", "", "Columns that are no features, such as id,date.")
+          .trainingOnly();
   public static final Hyperparameter<String> CATEGORIES =
       Hyperparameter.of(
-          "categories", "", "Columns that are categories, even if they look like numbers.");
+              "categories", "", "Columns that are categories, even if they look like numbers.")
+          .trainingOnly();
   public static final Hyperparameter<String> TEXT =
       Hyperparameter.of(
           "text", "", "A column of text, which becomes hashed word and character n-grams.");

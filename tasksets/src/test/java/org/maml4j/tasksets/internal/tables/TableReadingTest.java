@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -89,5 +90,61 @@ class TableReadingTest {
     // FNV-1a of "a" as a word and of " a ", mixed and reduced in Python.
     assertThat(Arrays.stream(Ngrams.count("A", 8192)).map(entry -> entry >>> 8))
         .containsExactly(283, 2131);
+  }
+
+  private static List<String> warnings(Path folder, String text, TableColumns columns)
+      throws IOException {
+    List<String> warnings = new ArrayList<>();
+    Table.read(
+        List.of(Files.writeString(folder.resolve("t.csv"), text)),
+        new TableOptions(columns.values()),
+        null,
+        warnings::add);
+    return warnings;
+  }
+
+  @Test
+  void rowsThatStrayQuotesSwallowAreReported(@TempDir Path folder) throws IOException {
+    TableColumns columns = TableColumns.label("kind").text("text");
+    assertThat(warnings(folder, "kind\ttext\na\t\"one\nb\ttwo\nc\tthree\"\nd\tfour\n", columns))
+        .singleElement()
+        .asString()
+        .contains("Row 2", "further rows");
+    assertThat(warnings(folder, "kind\ttext\na\t\"one\ntwo\"\nd\tfour\n", columns)).isEmpty();
+  }
+
+  @Test
+  void aRowThatMayHaveShiftedIsReported(@TempDir Path folder) throws IOException {
+    assertThat(
+            warnings(
+                folder,
+                "kind,x,note\na,5,7\nb,9\nc,4,2\n",
+                TableColumns.label("kind").features("x")))
+        .singleElement()
+        .asString()
+        .contains("Row 3", "fewer cells");
+  }
+
+  @Test
+  void aDecimalCommaInTrainingLeavesThePointsOfLaterFiles(@TempDir Path folder) throws IOException {
+    Table table =
+        read(
+            "kind;x\na;-1,000\nb;1,000\n",
+            new TableOptions(TableColumns.label("kind").decimalComma(true).values()));
+    RowEncoding encoding = RowEncoding.fit(table, new int[] {0, 1}, "", warning -> {});
+    for (Path later :
+        List.of(
+            Files.writeString(folder.resolve("q.jsonl"), "{\"x\": 1.125}"),
+            Files.writeString(folder.resolve("q.csv"), "id,x\nq,1.125\n"))) {
+      assertThat(encoding.read(later, false, warning -> {}).inputs().toDoubles())
+          .containsExactly(1.125);
+    }
+  }
+
+  @Test
+  void swappedNamesMakeOtherData() throws IOException {
+    String layout = read("kind,x,y\na,5,7\n", OPTIONS).layout();
+    assertThat(read("kind,X,Y\na,5,7\n", OPTIONS).layout()).isEqualTo(layout);
+    assertThat(read("kind,y,x\na,5,7\n", OPTIONS).layout()).isNotEqualTo(layout);
   }
 }
