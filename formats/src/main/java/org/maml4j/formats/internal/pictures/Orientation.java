@@ -40,7 +40,9 @@ record Orientation(int code) {
 
   /** Returns the extent that a stored picture must have, to be seen with the given one. */
   Extent stored(Extent seen) {
-    return isTransposed() ? new Extent(seen.width(), seen.height()) : seen;
+    return isTransposed()
+        ? new Extent(/* height= */ seen.width(), /* width= */ seen.height())
+        : seen;
   }
 
   /** Returns planes as they are meant to be seen, which is with this extent. */
