@@ -13,6 +13,9 @@ import org.maml4j.InputException;
 import org.maml4j.Network;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
+import org.maml4j.algorithms.ExactMaml;
+import org.maml4j.algorithms.MetaSgd;
+import org.maml4j.algorithms.ProtoNet;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.run.Trainer;
 import org.maml4j.internal.layers.Convolution;
@@ -34,26 +37,38 @@ record Workload(String name, Method method, Shape image, Episode episode, int ta
   static final List<Workload> ALL =
       List.of(
           new Workload(
-              "fc-5w5s", new Method("maml", "omniglot-fc", 64, 1, 0.5), SMALL, FIVE_SHOTS, 32),
+              "fc-5w5s",
+              new Method(ExactMaml.SPEC.name(), "omniglot-fc", 64, 1, 0.5),
+              SMALL,
+              FIVE_SHOTS,
+              32),
           new Workload(
-              "cnn-5w5s", new Method("maml", "omniglot-cnn", 64, 1, 0.4), SMALL, FIVE_SHOTS, 32),
+              "cnn-5w5s",
+              new Method(ExactMaml.SPEC.name(), "omniglot-cnn", 64, 1, 0.4),
+              SMALL,
+              FIVE_SHOTS,
+              32),
           new Workload(
               "cnn4-5w1s",
-              new Method("maml", "cnn4", 32, 5, 0.01),
+              new Method(ExactMaml.SPEC.name(), "cnn4", 32, 5, 0.01),
               new Shape(3, 84, 84),
               new Episode(5, 1, 15),
               4),
           new Workload(
-              "meta-sgd-5w1s", new Method("meta-sgd", "cnn4", 64, 1, 0.4), SMALL, ONE_SHOT, 8),
+              "meta-sgd-5w1s",
+              new Method(MetaSgd.SPEC.name(), "cnn4", 64, 1, 0.4),
+              SMALL,
+              ONE_SHOT,
+              8),
           new Workload(
               "protonet-60w",
-              new Method("protonet", "cnn4", 64, 0, 0),
+              new Method(ProtoNet.SPEC.name(), "cnn4", 64, 0, 0),
               SMALL,
               new Episode(60, 1, 5),
               2),
           new Workload(
               "resnet12-5w1s",
-              new Method("maml", "resnet12", 64, 2, 0.01),
+              new Method(ExactMaml.SPEC.name(), "resnet12", 64, 2, 0.01),
               new Shape(3, 32, 32),
               ONE_SHOT,
               2));

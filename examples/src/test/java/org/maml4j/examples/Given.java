@@ -19,6 +19,7 @@ public abstract class Given implements AutoCloseable {
   private static final Tasksets GLYPHS = Tasksets.glyphs().ways(5).shots(1).open();
 
   protected static Path runDir;
+  protected static Path tableRunDir;
 
   protected final Path dataDir = Path.of("data");
   protected final Path path = Path.of("birds");

@@ -127,7 +127,7 @@ record DelimitedFile(
         List<String> cells = new ArrayList<>(width);
         while (parser.nextToken() == JsonToken.VALUE_STRING) {
           String cell = parser.getText();
-          if (holdsRows(cell, separator, width)) {
+          if (holdsRows(cell, separator, cells.size(), width)) {
             merged.accept(number);
           }
           cells.add(Cells.stripped(cell));
@@ -148,14 +148,19 @@ record DelimitedFile(
   }
 
   /** Two stray quotes make one cell of the rows between them, with all their separators. */
-  private static boolean holdsRows(String cell, char separator, int width) {
+  private static boolean holdsRows(String cell, char separator, int place, int width) {
     if (cell.indexOf('\n') < 0 || width < 2) {
       return false;
     }
-    long separators = cell.chars().filter(sign -> sign == separator).count();
-    return separators
-            >= (width - 1) * Math.max(1, cell.lines().filter(line -> !line.isBlank()).count() - 1)
-        && cell.strip().indexOf('\n') >= 0;
+    long[] counts =
+        cell.lines()
+            .filter(line -> !line.isBlank())
+            .mapToLong(line -> line.chars().filter(sign -> sign == separator).count())
+            .toArray();
+    int last = counts.length - 1;
+    return last > 0
+        && IntStream.rangeClosed(0, last)
+            .allMatch(i -> counts[i] == (i == last ? place : width - 1 - (i == 0 ? place : 0)));
   }
 
   @Override
