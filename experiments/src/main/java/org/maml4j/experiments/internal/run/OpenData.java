@@ -68,7 +68,7 @@ public record OpenData(Tasksets tasksets, RunSpec spec, @Nullable OneSplit only)
       return Optional.of(
           classes
               ? "real targets, but its spec says that it has classes. Give int64 labels, or leave"
-                    + " out Trait.CLASSES and .images"
+                  + " out Trait.CLASSES and .images"
               : "labels, but its spec does not say so. Add Trait.CLASSES");
     }
     return Optional.ofNullable(pixels)

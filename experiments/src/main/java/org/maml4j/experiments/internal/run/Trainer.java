@@ -80,7 +80,9 @@ public final class Trainer implements AutoCloseable {
     RunSpec spec =
         RunSpec.of(
             input.dimension() == 3
-                ? config.with("channels", input.head()).with("image-size", input.get(1) + "x" + input.get(2))
+                ? config
+                    .with("channels", input.head())
+                    .with("image-size", input.get(1) + "x" + input.get(2))
                 : config);
     return new Trainer(
         tasks, MethodRequest.of(spec, input, spec.data().ways(), List.of()), DataSet.Units.PLAIN);
