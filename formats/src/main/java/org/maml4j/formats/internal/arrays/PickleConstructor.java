@@ -18,10 +18,42 @@ enum PickleConstructor {
   /** A type that is only mentioned, as {@code list} is in {@code defaultdict(list)}. */
   MENTIONED;
 
+  /** Reads NumPy's arrays and Python's containers, and refuses all else. */
+  static final PickleDialect NUMPY =
+      new PickleDialect() {
+        @Override
+        public Object named(String module, String name) throws IOException {
+          return PickleConstructor.named(module, name);
+        }
+
+        @Override
+        public Object call(Object callee, List<?> arguments) throws IOException {
+          if (callee instanceof PickleConstructor constructor) {
+            return constructor.call(arguments);
+          }
+          throw new IOException("it is damaged: a call without a name or arguments");
+        }
+
+        @Override
+        public void build(Object target, Object state) throws IOException {
+          PickleConstructor.build(target, state instanceof List<?> list ? list : List.of());
+        }
+
+        @Override
+        public Object persistent(Object id) throws IOException {
+          return unread("a persistent ID, as torch.save writes");
+        }
+
+        @Override
+        public Object unread(String what) throws IOException {
+          throw refusal(what);
+        }
+      };
+
   /** In bytes. Each scalar is a copy, which a pickle could ask for again and again. */
   private static final int LARGEST_SCALAR = 256;
 
-  static PickleConstructor named(String module, String name) throws IOException {
+  private static PickleConstructor named(String module, String name) throws IOException {
     String usual = module.replace("numpy._core", "numpy.core").replace("__builtin__", "builtins");
     return switch (usual + "." + name) {
       case "numpy.core.multiarray._reconstruct" -> EMPTY_ARRAY;
@@ -45,7 +77,7 @@ enum PickleConstructor {
             + ", but only arrays, lists, dicts, strings and numbers are read from a pickle");
   }
 
-  Object call(List<?> arguments) throws IOException {
+  private Object call(List<?> arguments) throws IOException {
     int count = arguments.size();
     if (this == EMPTY_ARRAY) {
       return new NumpyArray();
@@ -74,19 +106,19 @@ enum PickleConstructor {
       return new LinkedHashMap<>();
     }
     if (this == ORDERED_DICT && arguments.get(0) instanceof List<?> pairs) {
-      return fromPairs(pairs);
+      return fromPairs(pairs, NUMPY);
     }
     throw refusal("a call that NumPy and Python's containers never make");
   }
 
   /** Python 2 gives an OrderedDict its items as an argument. */
-  private static Map<Object, Object> fromPairs(List<?> pairs) throws IOException {
+  static Map<Object, Object> fromPairs(List<?> pairs, PickleDialect dialect) throws IOException {
     Map<Object, Object> dict = new LinkedHashMap<>();
     for (Object each : pairs) {
       if (!(each instanceof List<?> pair) || pair.size() != 2) {
         throw new IOException("it is damaged: an OrderedDict's item is not a pair");
       }
-      dict.put(key(pair.get(0)), pair.get(1));
+      dict.put(key(pair.get(0), dialect), pair.get(1));
     }
     // The list is a temporary. Emptied, it cannot be used again and again to fill the heap.
     pairs.clear();
@@ -94,15 +126,15 @@ enum PickleConstructor {
   }
 
   /** Containers are no keys: hashing one that holds itself would never end. */
-  static Object key(Object key) throws IOException {
+  static Object key(Object key, PickleDialect dialect) throws IOException {
     if (key instanceof String || key instanceof Number || key instanceof Boolean) {
       return key;
     }
-    throw refusal("a dict key that is neither a short string nor a number");
+    return dialect.unread("a dict key that is neither a short string nor a number");
   }
 
   /** Gives an array or a dtype the state that a pickle's BUILD instruction carries. */
-  static void build(Object target, List<?> state) throws IOException {
+  private static void build(Object target, List<?> state) throws IOException {
     if (target instanceof NumpyArray array && state.size() == 5) {
       array.fill(state.get(1), state.get(2), state.get(3).equals(false), state.get(4));
     } else if (target instanceof NumpyType type && state.size() >= 2) {

@@ -8,14 +8,30 @@ import java.nio.channels.FileChannel;
 final class PickleInput {
   private static final int LONGEST_LINE = 256;
 
-  private final FileChannel file;
+  private final Source file;
   private final long size;
   private final ByteBuffer buffer = ByteBuffer.allocate(1 << 16).limit(0);
   private long bufferStart;
 
+  /** Bytes that any thread can read from any position, as a file's are. */
+  interface Source {
+    /** Fills the buffer as far as it can. Returns the count, or -1 at the end. */
+    int read(ByteBuffer buffer, long position) throws IOException;
+  }
+
   PickleInput(FileChannel file) throws IOException {
-    this.file = file;
+    this.file = file::read;
     this.size = file.size();
+  }
+
+  PickleInput(byte[] bytes) {
+    this.size = bytes.length;
+    this.file =
+        (into, position) -> {
+          int count = (int) Math.min(into.remaining(), bytes.length - position);
+          into.put(bytes, (int) position, count);
+          return count > 0 ? count : -1;
+        };
   }
 
   long position() {

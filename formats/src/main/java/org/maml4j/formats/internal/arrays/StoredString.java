@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class StoredString {
   private static final int STRIDE = 4096;
 
-  private final FileChannel file;
+  private final PickleInput.Source file;
   private final long start;
   private final long stored;
   private final boolean isText;
@@ -33,7 +33,7 @@ final class StoredString {
     }
   }
 
-  StoredString(FileChannel file, long start, long stored, boolean isText) {
+  StoredString(PickleInput.Source file, long start, long stored, boolean isText) {
     this.file = file;
     this.start = start;
     this.stored = stored;

@@ -42,6 +42,7 @@ public final class Unpickler {
   }
 
   private final PickleInput in;
+  private final PickleDialect dialect;
   private final List<Object> stack = new ArrayList<>();
   private final Deque<Integer> marks = new ArrayDeque<>();
   private final Map<Long, Object> memo = new HashMap<>();
@@ -49,32 +50,37 @@ public final class Unpickler {
   private long steps;
   private long memoized;
 
-  private Unpickler(PickleInput in, boolean isArrayList) {
+  private Unpickler(PickleInput in, PickleDialect dialect, boolean isArrayList) {
     this.in = in;
+    this.dialect = dialect;
     this.isArrayList = isArrayList;
   }
 
   /** Returns a file's content. An exception's message is a clause about the file. */
   public static Object read(FileChannel file) throws IOException {
-    return read(file, false);
+    return read(new PickleInput(file), PickleConstructor.NUMPY);
   }
 
   /** Returns a list of arrays, which may be so long that what built each one must be forgotten. */
   public static List<NumpyArray> readArrays(FileChannel file) throws IOException {
-    if (read(file, true) instanceof List<?> items
+    if (read(new PickleInput(file), PickleConstructor.NUMPY, true) instanceof List<?> items
         && items.stream().allMatch(NumpyArray.class::isInstance)) {
       return items.stream().map(NumpyArray.class::cast).toList();
     }
     throw new IOException("it is not a list of NumPy arrays");
   }
 
-  private static Object read(FileChannel file, boolean isArrayList) throws IOException {
-    PickleInput in = new PickleInput(file);
+  /** Returns the next pickle's content, and leaves the input just after it. */
+  static Object read(PickleInput in, PickleDialect dialect) throws IOException {
+    return read(in, dialect, false);
+  }
+
+  private static Object read(PickleInput in, PickleDialect dialect, boolean isArrayList) throws IOException {
     int protocol = in.next() == 0x80 ? in.next() : 0;
     if (protocol < 2 || protocol > 5) {
       throw new IOException("it is not a pickle of protocol 2 to 5");
     }
-    Unpickler reader = new Unpickler(in, isArrayList);
+    Unpickler reader = new Unpickler(in, dialect, isArrayList);
     for (int opcode = in.next(); opcode != '.'; opcode = in.next()) {
       if (++reader.steps > MOST_STEPS) {
         throw new IOException("it has over " + MOST_STEPS + " instructions outside its arrays");
@@ -97,9 +103,11 @@ public final class Unpickler {
       case 's' -> setItems(last(2)); // SETITEM
       case 'u' -> setItems(marked()); // SETITEMS
       case 'b' -> { // BUILD
-        List<?> state = pop() instanceof List<?> list ? list : List.of();
-        PickleConstructor.build(top(), state);
+        Object state = pop();
+        dialect.build(top(), state);
       }
+      case '0' -> pop(); // POP
+      case '1', 0x90 -> marked(); // POP_MARK, ADDITEMS: a set's items are never read
       default -> stack.add(value(opcode));
     }
   }
@@ -135,13 +143,17 @@ public final class Unpickler {
       case '}' -> new LinkedHashMap<>(); // EMPTY_DICT
       case 'h' -> recall(in.unsigned(1)); // BINGET
       case 'j' -> recall(in.unsigned(4)); // LONG_BINGET
-      case 'c' -> PickleConstructor.named(in.line(), in.line()); // GLOBAL
+      case 'c' -> dialect.named(in.line(), in.line()); // GLOBAL
       case 0x93 -> global(last(2)); // STACK_GLOBAL
-      case 'R' -> call(last(2)); // REDUCE
-      case 'i' -> throw PickleConstructor.refusal(in.line() + "." + in.line()); // INST
-      case 0x8F, 0x91 -> throw PickleConstructor.refusal("a set"); // EMPTY_SET, FROZENSET
+      case 'R', 0x81 -> call(last(2)); // REDUCE, NEWOBJ
+      case 0x92 -> call(last(3)); // NEWOBJ_EX
+      case 'i' -> instance(in.line() + "." + in.line()); // INST
+      case 'o' -> instance("an instance of a Python 2 class"); // OBJ
+      case 0x8F -> dialect.unread("a set"); // EMPTY_SET
+      case 0x91 -> instance("a set"); // FROZENSET
       case 0x97 -> throw PickleConstructor.refusal("a buffer outside the file"); // NEXT_BUFFER
-      case 'P', 'Q' -> throw PickleConstructor.refusal("a persistent ID, as torch.save writes");
+      case 'P' -> dialect.persistent(in.line()); // PERSID
+      case 'Q' -> dialect.persistent(pop()); // BINPERSID
       default -> throw in.damaged("the unexpected instruction 0x" + Integer.toHexString(opcode));
     };
   }
@@ -185,33 +197,42 @@ public final class Unpickler {
 
   private Object global(List<Object> pair) throws IOException {
     if (pair.get(0) instanceof String module && pair.get(1) instanceof String name) {
-      return PickleConstructor.named(module, name);
+      return dialect.named(module, name);
     }
     throw in.damaged("a name that is not text");
   }
 
   private Object call(List<Object> pair) throws IOException {
-    if (pair.get(0) instanceof PickleConstructor callee && pair.get(1) instanceof List<?> given) {
-      return callee.call(given);
+    if (pair.get(1) instanceof List<?> given) {
+      return dialect.call(pair.get(0), given);
     }
     throw in.damaged("a call without a name or arguments");
   }
 
+  /** Drops the marked values that an unread object is made of. */
+  private Object instance(String what) throws IOException {
+    Object unread = dialect.unread(what);
+    marked();
+    return unread;
+  }
+
   @SuppressWarnings("unchecked") // Every List on the stack was made here, for any Object.
   private void append(List<Object> items) throws IOException {
-    if (!(top() instanceof List<?> list)) {
+    if (top() instanceof List<?> list) {
+      ((List<Object>) list).addAll(items);
+    } else if (!(top() instanceof TorchPickle.Inert)) {
       throw in.damaged("items without a list");
     }
-    ((List<Object>) list).addAll(items);
   }
 
   @SuppressWarnings("unchecked") // So was every Map.
   private void setItems(List<Object> items) throws IOException {
-    if (!(top() instanceof Map<?, ?> dict) || items.size() % 2 != 0) {
+    Object target = top() instanceof TorchPickle.Inert inert ? inert.items() : top();
+    if (!(target instanceof Map<?, ?> dict) || items.size() % 2 != 0) {
       throw in.damaged("items without a dict");
     }
     for (int i = 0; i < items.size(); i += 2) {
-      ((Map<Object, Object>) dict).put(PickleConstructor.key(items.get(i)), items.get(i + 1));
+      ((Map<Object, Object>) dict).put(PickleConstructor.key(items.get(i), dialect), items.get(i + 1));
     }
   }
 
