@@ -1,5 +1,6 @@
 package org.maml4j;
 
+import java.util.OptionalLong;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.Shape;
 import org.maml4j.internal.Seeds;
@@ -14,6 +15,7 @@ public final class Context {
   private final long key;
   private final int step;
   private final Normalizer normalizer;
+  private final OptionalLong iteration;
 
   /** Carries out {@link Context#normalize}, with statistics of its own choosing. */
   @FunctionalInterface
@@ -23,21 +25,22 @@ public final class Context {
         String layer, int step, NDArray x, NDArray scale, NDArray shift, double epsilon);
   }
 
-  private Context(boolean training, long key, int step, Normalizer normalizer) {
+  private Context(boolean training, long key, int step, Normalizer normalizer, OptionalLong iteration) {
     this.training = training;
     this.key = key;
     this.step = step;
     this.normalizer = normalizer;
+    this.iteration = iteration;
   }
 
   /** Returns a context for meta-training, whose randomness follows from the key. */
   public static Context training(long key) {
-    return new Context(true, key, 0, SingleValues.REFUSED);
+    return new Context(true, key, 0, SingleValues.REFUSED, OptionalLong.empty());
   }
 
   /** Returns a context for testing, in which layers such as dropout do nothing. */
   public static Context testing() {
-    return new Context(false, 0, 0, SingleValues.REFUSED);
+    return new Context(false, 0, 0, SingleValues.REFUSED, OptionalLong.empty());
   }
 
   /**
@@ -47,17 +50,27 @@ public final class Context {
    */
   Context forPass(int pass, int step) {
     int total = this.step + step;
-    return new Context(training, Seeds.ofPass(key, total, pass), total, normalizer);
+    return new Context(training, Seeds.ofPass(key, total, pass), total, normalizer, iteration);
   }
 
   /** Returns the context for a learner whose starting weights are already this many steps on. */
   public Context afterSteps(int steps) {
-    return new Context(training, key, step + steps, normalizer);
+    return new Context(training, key, step + steps, normalizer, iteration);
   }
 
   /** Returns this context with other statistics than each batch's own. */
   public Context with(Normalizer normalizer) {
-    return new Context(training, key, step, normalizer);
+    return new Context(training, key, step, normalizer, iteration);
+  }
+
+  /** Returns this context in an iteration of the outer loop, counted from 0. */
+  public Context inIteration(long number) {
+    return new Context(training, key, step, normalizer, OptionalLong.of(number));
+  }
+
+  /** Returns the iteration of a run's training, for a layer with a schedule; else nothing. */
+  public OptionalLong iteration() {
+    return iteration;
   }
 
   /** Returns what carries out {@link #normalize}. */

@@ -65,6 +65,14 @@ public interface Network {
     return List.of();
   }
 
+  /**
+   * Returns what PyTorch's state dict lists beside the parameters. A norm's running statistics start
+   * from {@code NAME.running_mean} and {@code NAME.running_var}, if they are here.
+   */
+  default Map<String, PlainArray> buffers() {
+    return Map.of();
+  }
+
   /** Returns what a run should tell its user, such as that the results will not repeat. */
   default List<String> warnings() {
     return List.of();

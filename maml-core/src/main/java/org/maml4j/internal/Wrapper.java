@@ -38,4 +38,9 @@ public interface Wrapper extends Network {
   default List<String> warnings() {
     return network().warnings();
   }
+
+  @Override
+  default Map<String, PlainArray> buffers() {
+    return network().buffers();
+  }
 }

@@ -72,6 +72,19 @@ public final class Layers {
     return new Layer(Fixed.MAX_POOL);
   }
 
+  /** The largest of each window of an odd size, with a padding of size / 2: 3 and 2 in ResNets. */
+  public static Layer maxPool(int size, int stride) {
+    return new Layer(new Subsampling(size, stride, 0));
+  }
+
+  /**
+   * Every {@code stride}-th row and column, with channels of zeros added on both sides: the shortcut
+   * of CIFAR's ResNets.
+   */
+  public static Layer subsample(int stride, int zerosOnEachSide) {
+    return new Layer(new Subsampling(1, stride, zerosOnEachSide));
+  }
+
   /** Each channel's mean over height and width. */
   public static Layer spatialMean() {
     return new Layer(Fixed.SPATIAL_MEAN);
@@ -85,6 +98,16 @@ public final class Layers {
   /** Dropout in training. Its masks follow from the seed, the task and the name. */
   public static Layer dropout(String name, double rate) {
     return new Layer(new Dropout(name, rate));
+  }
+
+  /**
+   * DropBlock in training: zeroes squares of each channel, about this share of all values, and
+   * divides by the share that is kept.
+   *
+   * @param warmUp the iterations of a run over which the rate rises from 0; outside a run it is full
+   */
+  public static Layer dropBlock(String name, double rate, int size, int warmUp) {
+    return new Layer(new DropBlock(name, rate, size, warmUp));
   }
 
   /** The sum of two lists of layers on the same input. An empty list gives the input itself. */

@@ -19,6 +19,7 @@ import org.maml4j.Network;
 public final class ModelSpec extends Spec<ModelSpec> {
   private final Function<Request, Network> factory;
   private Map<String, String> aliases = Map.of();
+  private Map<String, String> torchNames = Map.of();
 
   /** What a network is built for. Runs implement it, and later versions add to it. */
   public interface Request extends Hyperparameter.Values {
@@ -54,6 +55,21 @@ public final class ModelSpec extends Spec<ModelSpec> {
   /** Returns each such prefix with its other spelling, which {@code --init} and exports heed. */
   public Map<String, String> aliases() {
     return aliases;
+  }
+
+  /**
+   * Gives the prefixes of names that are others in the model's PyTorch counterpart. {@code --init}
+   * reads those in a {@code torch.save} file, and {@code export} writes them to one.
+   */
+  public ModelSpec withTorchNames(Map<String, String> prefixes) {
+    ModelSpec copy = copy();
+    copy.torchNames = Collections.unmodifiableMap(new TreeMap<>(prefixes));
+    return copy;
+  }
+
+  /** Returns PyTorch's prefix for each of the model's that differs from it. */
+  public Map<String, String> torchNames() {
+    return torchNames;
   }
 
   /** Builds the network. */

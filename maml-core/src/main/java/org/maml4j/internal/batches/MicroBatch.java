@@ -15,7 +15,7 @@ import org.maml4j.internal.Seeds;
 public record MicroBatch(long seed, long iteration, long first, List<Task> tasks) {
   /** Returns the training context of a task here, which does not depend on how tasks are cut up. */
   public Context context(int index) {
-    return Context.training(key(index));
+    return Context.training(key(index)).inIteration(iteration);
   }
 
   /** Returns the random key of a task here. */

@@ -50,8 +50,16 @@ public record Body(Network network, List<String> dropped, long features) impleme
                 .formatted(features.getShape()));
       }
       List<Integer> unused = Autograd.of(manager, features.sum(), leaves, Graph.FREE).unused();
-      return new Body(
-          network, unused.stream().map(names::get).toList(), features.getShape().tail());
+      List<String> idle = unused.stream().map(names::get).toList();
+      // Statistics take no gradient, so each goes with its norm's scale.
+      List<String> dropped =
+          idle.stream()
+              .filter(
+                  name ->
+                      !RunningStatistics.includes(name)
+                          || idle.contains(name.replaceFirst("running_\\w+$", "weight")))
+              .toList();
+      return new Body(network, dropped, features.getShape().tail());
     }
   }
 

@@ -57,7 +57,7 @@ final class GraphEpisode extends BaseEpisode implements TrainingEpisode {
   @Override
   Context nextContext() {
     return Context.training(
-        stage.plain() ? seed : Seeds.generator(seed, "episode", contexts++).nextLong());
+        stage.plain() ? seed : Seeds.generator(seed, "episode", contexts++).nextLong()).inIteration(iteration);
   }
 
   /**
@@ -66,7 +66,7 @@ final class GraphEpisode extends BaseEpisode implements TrainingEpisode {
   @Override
   Context passContext(int step) {
     return stage.plain()
-        ? Context.training(Seeds.ofPass(seed, step, 0)).afterSteps(step)
+        ? Context.training(Seeds.ofPass(seed, step, 0)).inIteration(iteration).afterSteps(step)
         : super.passContext(step);
   }
 

@@ -33,19 +33,24 @@ public record RunningStatistics(List<String> layers, int steps) {
             return xs[0] if len(xs) == 1 else torch.stack(xs).mean(0)
           """);
 
-  /** Returns the statistics of a norm that has seen nothing. */
-  public Map<String, PlainArray> init(Map<String, PlainArray> weights) {
+  /** Tells whether a tensor is a running mean or variance. */
+  public static boolean includes(String name) {
+    return name.endsWith(".running_mean") || name.endsWith(".running_var");
+  }
+
+  /** Returns a network's buffers, or else the statistics of a norm that has seen nothing. */
+  public Map<String, PlainArray> init(Map<String, PlainArray> weights, Map<String, PlainArray> buffers) {
     Map<String, PlainArray> state = new LinkedHashMap<>();
     for (int step = 0; step <= steps; step++) {
       for (String layer : layers) {
-        PlainArray scale = weights.get(layer + ".weight");
+        PlainArray scale = weights.getOrDefault(layer + ".weight", buffers.get(layer + ".running_mean"));
         if (scale == null) {
           throw new InputException(
               "The network lists %s in norms(), but has no parameter %s.weight. Name its scale so."
                   .formatted(layer, layer));
         }
-        state.put(name(layer, step, "mean"), PlainArray.filled(0, scale.shape()));
-        state.put(name(layer, step, "var"), PlainArray.filled(1, scale.shape()));
+        state.put(name(layer, step, "mean"), buffers.getOrDefault(layer + ".running_mean", PlainArray.filled(0, scale.shape())));
+        state.put(name(layer, step, "var"), buffers.getOrDefault(layer + ".running_var", PlainArray.filled(1, scale.shape())));
       }
     }
     return state;
@@ -95,10 +100,23 @@ public record RunningStatistics(List<String> layers, int steps) {
       seen.computeIfAbsent(name(layer, step, "var"), n -> new ArrayList<>()).add(kept.get(1));
     }
 
-    /** Returns the mean over the passes, for each statistic that was observed. */
+    /**
+     * Returns the mean over the passes, for each statistic that was observed. A step without a pass
+     * takes the step before's, as ANIL and Reptile make none at their last weights.
+     */
     public Parameters means() {
       Map<String, NDArray> means = new HashMap<>();
       seen.forEach((name, values) -> means.put(name, SCRIPT.call(owner, "mean", values).head()));
+      for (int step = 1; step <= steps; step++) {
+        for (String layer : layers) {
+          for (String moment : List.of("mean", "var")) {
+            NDArray earlier = means.get(name(layer, step - 1, moment));
+            if (earlier != null) {
+              means.putIfAbsent(name(layer, step, moment), earlier);
+            }
+          }
+        }
+      }
       return Parameters.of(means);
     }
   }

@@ -97,7 +97,7 @@ public final class TaskByTask implements BatchAlgorithm {
     Map<String, PlainArray> state = new LinkedHashMap<>(network.init(seed));
     Map<String, PlainArray> adapted = new LinkedHashMap<>(state);
     adapted.keySet().retainAll(training.inner().adaptation().adapted(network, state.keySet()));
-    state.putAll(training.statistics().init(state));
+    state.putAll(training.statistics().init(state, network.buffers()));
     Map<String, PlainArray> own =
         algorithm.init(
             new Start(

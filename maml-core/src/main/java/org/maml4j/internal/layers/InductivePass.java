@@ -69,7 +69,7 @@ public record InductivePass(Network network, Part pass, SingleValues singleValue
     // The first axis may have the batch's length by chance, while the examples lie along a later
     // one.
     boolean doubtful =
-        !isLayered(network)
+        !RowWise.is(network)
             && shapes.stream().anyMatch(shape -> shape.slice(2).size() % total == 0);
     long[] cut = {rows};
     if (fits && !doubtful) {
@@ -84,11 +84,6 @@ public record InductivePass(Network network, Part pass, SingleValues singleValue
 
   private static boolean hasRows(Shape shape, long rows) {
     return !shape.isScalar() && shape.head() == rows;
-  }
-
-  private static boolean isLayered(Network network) {
-    return network instanceof Sequence
-        || (network instanceof Wrapper wrapper && isLayered(wrapper.network()));
   }
 
   private Deque<Seen> measure(NDArray support) {

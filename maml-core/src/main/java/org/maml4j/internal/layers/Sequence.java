@@ -25,7 +25,7 @@ import org.maml4j.PlainArray;
  */
 public record Sequence(
     Shape input, List<Operation> stages, Dense classifier, Set<String> frozen, boolean bfloat16)
-    implements Network {
+    implements RowWise {
   /** Creates a network with nothing frozen, and checks that its layers fit together. */
   public Sequence(Shape input, List<Operation> stages, Dense classifier) {
     this(input, List.copyOf(stages), classifier, Set.of(), false);
@@ -40,7 +40,7 @@ public record Sequence(
     for (Operation part : parts()) {
       String name = part.name();
       // Two dropouts of one name would have one mask. A slash marks an algorithm's state.
-      if ((part instanceof Dropout || !part.parameters().isEmpty())
+      if ((part instanceof Masking || !part.parameters().isEmpty())
           && (name.isBlank() || name.contains("/") || !names.add(name))) {
         throw new InputException(
             "The layer name \"%s\" is %s. Give each layer a name of its own, without a slash."

@@ -71,7 +71,7 @@ final class CallContext implements PassContext {
   }
 
   @Override
-  public byte @Nullable [] kept(Dropout layer, int count) {
-    return layer.kept(call.context(), count);
+  public Masking.@Nullable Mask mask(Masking layer, Shape batch) {
+    return layer.mask(call.context(), batch);
   }
 }

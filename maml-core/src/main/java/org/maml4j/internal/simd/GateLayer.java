@@ -10,17 +10,18 @@ import org.maml4j.kernels.internal.Workspace.Scope;
  *
  * @param slope the factor of values that are not positive, without dropout
  */
-record GateLayer(MapLayout layout, float slope, @Nullable Dropout dropout) implements SimdLayer {
+record GateLayer(MapLayout layout, float slope, @Nullable Masking dropout) implements SimdLayer {
 
   @Override
   public Pass forward(Call call, float[] x) {
     Scope scope = call.scope();
     int length = Math.multiplyExact(call.examples(), floats());
-    byte[] kept =
-        dropout == null ? null : call.context().kept(dropout, call.examples() * layout.values());
+    FeatureMap grid = layout.grid();
+    Shape batch = new Shape(call.examples(), layout.channels(), grid.height(), grid.width());
+    Masking.Mask kept = dropout == null ? null : call.context().mask(dropout, batch);
     float[] y = scope.copy(x, length);
-    float[] open = kept == null ? y : mask(scope, kept, call.examples());
-    float positive = kept == null || dropout == null ? 1 : 1 / (float) (1 - dropout.rate());
+    float[] open = kept == null ? y : mask(scope, kept.kept(), call.examples());
+    float positive = kept == null ? 1 : 1 / (float) kept.share();
     float otherwise = kept == null ? slope : 0;
     LinearPass pass =
         new LinearPass(scope, y) {

@@ -24,7 +24,7 @@ interface PassContext {
   default void observe(String norm, float[] moments) {}
 
   /** Returns which values a dropout keeps, in PyTorch's order, unless it does nothing. */
-  default byte @Nullable [] kept(Dropout layer, int count) {
+  default Masking.@Nullable Mask mask(Masking layer, Shape batch) {
     return null;
   }
 }

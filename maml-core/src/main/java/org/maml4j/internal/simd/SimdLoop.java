@@ -68,7 +68,7 @@ public final class SimdLoop {
             () ->
                 sequence.stages().stream()
                     .flatMap(Operation::parts)
-                    .filter(Dropout.class::isInstance)
+                    .filter(Masking.class::isInstance)
                     .findFirst()
                     .map(layer -> "the network has dropout"));
   }

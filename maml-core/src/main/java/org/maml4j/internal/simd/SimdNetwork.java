@@ -114,10 +114,13 @@ final class SimdNetwork {
         add(new GateLayer(next, 0, null), start, next);
       } else if (layer instanceof LeakyRelu leaky) {
         add(new GateLayer(next, (float) leaky.slope(), null), start, next);
-      } else if (layer instanceof Dropout dropout) {
+      } else if (layer instanceof Masking dropout) {
         add(new GateLayer(next, 1, dropout), start, next);
       } else if (layer == Fixed.MAX_POOL) {
         add(new PoolLayer(grid), start, new MapLayout(grid.pooled(), next.channels()));
+      } else if (layer instanceof Subsampling rule) {
+        SubsamplingLayer taken = new SubsamplingLayer(next, rule);
+        add(taken, start, taken.out());
       } else if (layer == Fixed.SPATIAL_MEAN) {
         add(
             new MeanLayer(grid),
@@ -242,7 +245,7 @@ final class SimdNetwork {
                     layer == Fixed.MAX_POOL
                         || layer instanceof Residual
                         || layer instanceof LeakyRelu
-                        || layer instanceof Dropout
+                        || layer instanceof Masking
                         || (layer instanceof Convolution conv && conv.stride() == 1)));
   }
 

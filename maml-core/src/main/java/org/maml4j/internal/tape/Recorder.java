@@ -30,6 +30,12 @@ public final class Recorder {
         : context;
   }
 
+  /** Returns a context with another rule for its norms, which still records if it did. */
+  public static Context replacing(Context context, NormRule rule) {
+    return context.with(
+        context.normalizer() instanceof Recording recording ? recording.with(rule) : rule);
+  }
+
   /** Tells whether it has recorded a pass. */
   public boolean hasRecorded() {
     return recorded;
@@ -37,6 +43,10 @@ public final class Recorder {
 
   private final class Recording implements NormRule, LayerRunner {
     private final NormRule rule;
+
+    Recording with(NormRule other) {
+      return new Recording(other);
+    }
 
     Recording(NormRule rule) {
       this.rule = rule;

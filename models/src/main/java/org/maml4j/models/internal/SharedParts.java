@@ -22,6 +22,26 @@ final class SharedParts {
         Layers.relu());
   }
 
+  /** A residual network's convolution, which needs no bias, and its norm. */
+  static List<Layer> filter(
+      String conv, String norm, int inputs, int outputs, int size, int stride) {
+    return List.of(
+        Layers.conv(conv, inputs, outputs, size)
+            .withStride(stride)
+            .withoutBias()
+            .withInitializer(Initializer.kaimingFanOut()),
+        Layers.batchNorm(norm, outputs));
+  }
+
+  /** Declares a deep residual network, whose rates are lower than the small networks'. */
+  static ModelSpec residual(String name, int width, Function<ModelSpec.Request, Network> factory) {
+    return ModelSpec.of(name, factory)
+        .with(Trait.LAYERED, Trait.BATCH_NORM, Trait.NORM_BUFFERS, Trait.OWN_RATES)
+        .prefer("width", width)
+        .prefer("fast-lr", 0.01)
+        .prefer("meta-lr", 0.001);
+  }
+
   static Layer head(int features, int outputs) {
     return Layers.dense("classifier", features, Require.positive("The number of outputs", outputs));
   }

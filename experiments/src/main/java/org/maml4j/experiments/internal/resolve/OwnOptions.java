@@ -64,8 +64,9 @@ public final class OwnOptions {
   private static <S extends Spec<S>, T> Option<T> flag(Choice<S> choice, Hyperparameter<T> own) {
     Predicate<S> declares = spec -> spec.options().contains(own);
     Mark[] marks = own.isTrainingOnly() ? new Mark[] {Mark.TRAINING_ONLY} : new Mark[0];
-    return Option.of(own.name(), Kind.of(own), own.help())
-        .orElse(own.usual())
+    Option.Builder<T> flag = Option.of(own.name(), Kind.of(own), own.help()).orElse(own.usual());
+    // A flag that came after the first release leaves the signatures of earlier runs alone.
+    return (ReservedNames.ofOption(own.name()) ? flag : flag.neutral(own.usual()))
         .needs(choice.oneOf(declares), s -> declares.test(choice.spec(s)))
         .in(choice.option().group(), Role.SIGNATURE, marks);
   }

@@ -13,7 +13,7 @@ public final class OwnState {
   private OwnState() {}
 
   static boolean includes(String name) {
-    return name.contains("/") || name.matches(".*\\.running_(mean|var)");
+    return name.contains("/") || RunningStatistics.includes(name);
   }
 
   /** Returns how a tensor starts that loaded weights lack. A step's copy follows its original. */
