@@ -18,6 +18,11 @@
     </dependency>
     <dependency>
       <groupId>org.maml4j</groupId>
+      <artifactId>formats</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.maml4j</groupId>
       <artifactId>algorithms</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

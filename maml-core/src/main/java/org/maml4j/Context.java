@@ -1,8 +1,8 @@
 package org.maml4j;
 
-import java.util.OptionalLong;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.Shape;
+import java.util.OptionalLong;
 import org.maml4j.internal.Seeds;
 import org.maml4j.internal.layers.SingleValues;
 
@@ -25,7 +25,8 @@ public final class Context {
         String layer, int step, NDArray x, NDArray scale, NDArray shift, double epsilon);
   }
 
-  private Context(boolean training, long key, int step, Normalizer normalizer, OptionalLong iteration) {
+  private Context(
+      boolean training, long key, int step, Normalizer normalizer, OptionalLong iteration) {
     this.training = training;
     this.key = key;
     this.step = step;

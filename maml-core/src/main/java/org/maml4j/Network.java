@@ -66,8 +66,9 @@ public interface Network {
   }
 
   /**
-   * Returns what PyTorch's state dict lists beside the parameters. A norm's running statistics start
-   * from {@code NAME.running_mean} and {@code NAME.running_var}, if they are here.
+   * Returns values for what PyTorch's state dict lists and a run may lack, such as buffers. A
+   * norm's running statistics start from {@code NAME.running_mean} and {@code NAME.running_var}, if
+   * they are here.
    */
   default Map<String, PlainArray> buffers() {
     return Map.of();

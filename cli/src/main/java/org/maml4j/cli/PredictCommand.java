@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -12,6 +13,7 @@ import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Predictor;
 import org.maml4j.experiments.internal.analysis.Csv;
+import org.maml4j.experiments.internal.options.Extension;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.uses.Adapter;
@@ -30,11 +32,10 @@ final class PredictCommand implements Command {
     spec.addPositional(
         PositionalParamSpec.builder()
             .index("1..*")
-            .arity("1..*")
+            .arity("0..*")
             .paramLabel("IMAGE|FILE")
             .type(List.class)
             .auxiliaryTypes(String.class)
-            .required(true)
             .description("An image, a folder of them, or a file of rows.")
             .build());
     spec.addOption(
@@ -45,6 +46,10 @@ final class PredictCommand implements Command {
             .required(true)
             .build());
     spec.addOption(Arguments.own("--csv", "FILE", "Also writes the predictions as CSV.").build());
+    spec.addOption(
+        Arguments.own(
+                "--export", "FILE", "Writes the adapted classifier as ONNX. It needs no IMAGE.")
+            .build());
     Arguments.declareOverrides(spec, overridable());
   }
 
@@ -57,10 +62,12 @@ final class PredictCommand implements Command {
     List<String> named = arguments.parsed().matchedPositionalValue(1, List.of());
     List<Path> queries = named.stream().map(Path::of).toList();
     Path support = Path.of(arguments.value("support", Kind.path("PATH")));
-    Optional<Path> csv =
-        arguments.parsed().hasMatchedOption("--csv")
-            ? Optional.of(Path.of(arguments.value("csv", Kind.path("FILE"))))
-            : Optional.empty();
+    Optional<Path> csv = file(arguments, "csv");
+    Optional<Path> onnx = file(arguments, "export");
+    onnx.ifPresent(file -> Extension.require("export", file, "onnx"));
+    if (queries.isEmpty() && onnx.isEmpty()) {
+      throw new InputException("predict needs an IMAGE|FILE to answer for, or --export. Give one.");
+    }
     csv.ifPresent(Csv::requireWritable);
     csv.ifPresent(
         file -> requireNoInput(file, Stream.concat(Stream.of(support), queries.stream())));
@@ -72,13 +79,15 @@ final class PredictCommand implements Command {
             support,
             arguments.overrides(overridable()),
             listener)) {
+      onnx.ifPresent(predictor::export);
       table =
           predictor.takesImages()
-              ? PredictionTable.ofImages(predictor.predict(queries))
+              ? PredictionTable.ofImages(queries.isEmpty() ? List.of() : predictor.predict(queries))
               : PredictionTable.ofRows(predictor.predictRows(queries));
     }
     csv.ifPresent(table::writeCsv);
-    List<String> lines = table.lines();
+    List<String> lines = new ArrayList<>(queries.isEmpty() ? List.of() : table.lines());
+    onnx.ifPresent(file -> lines.add("Wrote the classifier to " + file));
     Encoding.warnOfLoss(String.join("", lines), listener);
     return new Output(lines, table.json());
   }
@@ -94,5 +103,11 @@ final class PredictCommand implements Command {
         throw new UncheckedIOException(e);
       }
     }
+  }
+
+  private static Optional<Path> file(Arguments arguments, String option) {
+    return arguments.parsed().hasMatchedOption("--" + option)
+        ? Optional.of(Path.of(arguments.value(option, Kind.path("FILE"))))
+        : Optional.empty();
   }
 }

@@ -7,6 +7,8 @@ import java.util.TreeMap;
 import org.maml4j.InputException;
 import org.maml4j.Maml;
 import org.maml4j.experiments.internal.catalog.PluginTrust;
+import org.maml4j.experiments.internal.resolve.Overrides;
+import org.maml4j.experiments.internal.resolve.OwnOptions;
 import org.maml4j.experiments.internal.resolve.PixelOptions;
 import org.maml4j.experiments.internal.run.OpenData;
 import org.maml4j.experiments.internal.run.Restored;
@@ -202,13 +204,27 @@ public final class Experiments {
   }
 
   /**
-   * Writes a run's weights as safetensors, with every key of learn2learn's {@code state_dict}.
+   * Writes a run's weights with every key of PyTorch's {@code state_dict}: as safetensors, or as
+   * {@code torch.save} does if the file ends in {@code .pt} or {@code .pth}.
    *
    * @param checkpoint as for {@link #evaluate(Path, String, Split, Config, Listener)}
    * @return the iteration that the weights are of
    */
   public static long export(Path runDir, String checkpoint, Path out) {
-    return Exports.export(new RunFolder(runDir), checkpoint, out);
+    return export(runDir, checkpoint, out, Config.of(Map.of()), new Listener() {});
+  }
+
+  /**
+   * Exports as {@link #export(Path, String, Path)} does, and says what a {@code .pt} file leaves
+   * out.
+   *
+   * @param plugins the option {@code plugin}, if the run's network comes from a file that has moved
+   */
+  public static long export(
+      Path runDir, String checkpoint, Path out, Config plugins, Listener listener) {
+    Overrides.require(
+        plugins, OwnOptions.JARS::equals, "does not concern an export. Leave it out.");
+    return Exports.export(new RunFolder(runDir), checkpoint, out, plugins, listener::warn);
   }
 
   /**

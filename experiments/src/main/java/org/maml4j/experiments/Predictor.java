@@ -65,6 +65,18 @@ public final class Predictor implements AutoCloseable {
   }
 
   /** Frees the adapted weights. */
+  /**
+   * Writes the adapted classifier as an ONNX model, with its class names and its preparation of
+   * pixels. That needs a network of built-in layers.
+   */
+  public void export(Path onnx) {
+    if (!(adapted instanceof ImagePredicting pictures)) {
+      throw new InputException(
+          "Only a classifier of images can be written as ONNX, and this run was trained on rows.");
+    }
+    pictures.export(onnx);
+  }
+
   @Override
   public void close() {
     adapted.close();

@@ -5,6 +5,7 @@ import java.util.List;
 import org.maml4j.Network;
 import org.maml4j.internal.layers.Convolution;
 import org.maml4j.internal.layers.Dense;
+import org.maml4j.internal.layers.DropBlock;
 import org.maml4j.internal.layers.Dropout;
 import org.maml4j.internal.layers.Fixed;
 import org.maml4j.internal.layers.LeakyRelu;
@@ -12,6 +13,7 @@ import org.maml4j.internal.layers.Norm;
 import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.Residual;
 import org.maml4j.internal.layers.Sequence;
+import org.maml4j.internal.layers.Subsampling;
 
 /**
  * The layers of the built-in networks. A network made of them gets all that those get: dropout,
@@ -78,8 +80,8 @@ public final class Layers {
   }
 
   /**
-   * Every {@code stride}-th row and column, with channels of zeros added on both sides: the shortcut
-   * of CIFAR's ResNets.
+   * Every {@code stride}-th row and column, with channels of zeros added on both sides: the
+   * shortcut of CIFAR's ResNets.
    */
   public static Layer subsample(int stride, int zerosOnEachSide) {
     return new Layer(new Subsampling(1, stride, zerosOnEachSide));
@@ -104,7 +106,8 @@ public final class Layers {
    * DropBlock in training: zeroes squares of each channel, about this share of all values, and
    * divides by the share that is kept.
    *
-   * @param warmUp the iterations of a run over which the rate rises from 0; outside a run it is full
+   * @param warmUp the iterations of a run over which the rate rises from 0; outside a run it is
+   *     full
    */
   public static Layer dropBlock(String name, double rate, int size, int warmUp) {
     return new Layer(new DropBlock(name, rate, size, warmUp));

@@ -1,6 +1,7 @@
 package org.maml4j.models;
 
 import ai.djl.ndarray.types.Shape;
+import java.nio.file.Path;
 import org.maml4j.InputException;
 import org.maml4j.Network;
 import org.maml4j.internal.layers.Sequence;
@@ -9,6 +10,7 @@ import org.maml4j.models.internal.Mlp;
 import org.maml4j.models.internal.OmniglotCnn;
 import org.maml4j.models.internal.OmniglotFc;
 import org.maml4j.models.internal.ResNet12;
+import org.maml4j.models.internal.TracedModule;
 
 /**
  * The networks of the MAML paper, with learn2learn's parameter names and initial distributions, and
@@ -73,6 +75,16 @@ public final class Models {
     throw new InputException(
         "Dropout can be added only to a network from Models or Layers. Build it into your own"
             + " network.");
+  }
+
+  /**
+   * Returns a PyTorch module that {@code maml4j_torch.export} wrote, with its own weights. The file
+   * is code, as a jar is: load only one that you trust.
+   *
+   * @param outputs how many are needed; if the head has others, its last layer starts anew
+   */
+  public static Network fromPyTorch(Path file, int outputs) {
+    return TracedModule.read(file).network(outputs);
   }
 
   /** The network for sinusoids: one input, two layers of 40, one output. */

@@ -22,12 +22,15 @@ final class AdaptedModel implements Classifier {
   private static final int LARGEST = 256;
 
   private final TestEpisode episode;
+  private final TappedNetwork network;
   private final TaskModel model;
   private final @Nullable PassEngine engine;
   private final int batch;
 
-  AdaptedModel(TestEpisode episode, TaskModel model, @Nullable PassEngine engine) {
+  AdaptedModel(
+      TestEpisode episode, TappedNetwork network, TaskModel model, @Nullable PassEngine engine) {
     this.episode = episode;
+    this.network = network;
     this.model = model;
     this.engine = engine;
     // The support set may go through with each batch, so a larger one earns larger batches.
@@ -68,6 +71,11 @@ final class AdaptedModel implements Classifier {
       logits.addAll(run(examples.rows(rows)).subList(0, Math.min(batch, count - first)));
     }
     return logits;
+  }
+
+  @Override
+  public ClosedForm closedForm() {
+    return new HeadProbe(network, this::run, episode.supportX()).find();
   }
 
   private List<double[]> run(PlainArray examples) {

@@ -1,6 +1,7 @@
 package org.maml4j.internal.episodes;
 
 import java.util.List;
+import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 
 /** What an algorithm has made of one support set. Use it on one thread at a time. */
@@ -13,6 +14,11 @@ public interface Classifier extends AutoCloseable {
 
   /** Returns how many examples it takes at a time. Fewer cost as much. */
   int batch();
+
+  /** Returns the classifier as plain numbers, or says why it has no such form. */
+  default ClosedForm closedForm() {
+    throw new InputException("This algorithm's classifier cannot be written as ONNX.");
+  }
 
   @Override
   void close();

@@ -52,7 +52,7 @@ public final class Encoder implements AutoCloseable {
       Device device,
       @Nullable PassEngine engine) {
     Map<String, PlainArray> fresh = new LinkedHashMap<>(body.init(0));
-    Map<String, PlainArray> blank = kept.init(fresh);
+    Map<String, PlainArray> blank = kept.init(fresh, Map.of());
     fresh.putAll(blank);
     Map<String, PlainArray> used = new LinkedHashMap<>(stored);
     used.keySet().retainAll(fresh.keySet());
@@ -70,7 +70,7 @@ public final class Encoder implements AutoCloseable {
     state = weights.view(manager);
     statistics = kept;
     moments = state;
-    informed = body.norms().isEmpty() || !holds(used, blank);
+    informed = body.norms().isEmpty() || FixedStatistics.areUsedBy(body) || !holds(used, blank);
   }
 
   private static boolean holds(Map<String, PlainArray> state, Map<String, PlainArray> values) {

@@ -1,5 +1,36 @@
 package org.maml4j.internal.episodes;
 
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.NDManager;
+import ai.djl.ndarray.types.Shape;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.Context;
+import org.maml4j.Network;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+import org.maml4j.internal.Wrapper;
+import org.maml4j.internal.layers.LayerRunner;
+import org.maml4j.internal.layers.NormRule;
+import org.maml4j.internal.layers.NormSource;
+import org.maml4j.internal.layers.RowWise;
+import org.maml4j.internal.tape.Tape;
+import org.maml4j.internal.torch.Autograd;
+import org.maml4j.internal.torch.Script;
+import org.maml4j.internal.torch.Tensors;
+import org.maml4j.layers.Initializer;
+
 /**
  * A network whose whole body is frozen, and which remembers the features that it has computed. The
  * body runs as in testing.
@@ -33,8 +64,7 @@ public final class FrozenBody implements Wrapper {
     this.network = network;
     this.weights = weights;
     this.byRow =
-        RowWise.is(network)
-            && (network.norms().isEmpty() || (network instanceof FixedStatistics own && own.used()));
+        RowWise.is(network) && (network.norms().isEmpty() || FixedStatistics.areUsedBy(network));
   }
 
   /** Returns a network that remembers its features, or the same one if its body can change. */
@@ -109,7 +139,9 @@ public final class FrozenBody implements Wrapper {
     int size = chunks.computeIfAbsent(setting, unused -> chunkSize(batch.shape().slice(1), pass));
     for (int first = 0; first < missing.length; first += size) {
       int[] rows =
-          IntStream.range(first, first + size).map(i -> missing[Math.min(i, missing.length - 1)]).toArray();
+          IntStream.range(first, first + size)
+              .map(i -> missing[Math.min(i, missing.length - 1)])
+              .toArray();
       PlainArray computed = pass.apply(batch.rows(rows));
       for (int i = 0; i < Math.min(size, missing.length - first); i++) {
         features[rows[i]] = remember(keys.get(rows[i]), computed.rows(i));

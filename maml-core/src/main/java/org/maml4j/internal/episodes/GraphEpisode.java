@@ -57,7 +57,8 @@ final class GraphEpisode extends BaseEpisode implements TrainingEpisode {
   @Override
   Context nextContext() {
     return Context.training(
-        stage.plain() ? seed : Seeds.generator(seed, "episode", contexts++).nextLong()).inIteration(iteration);
+            stage.plain() ? seed : Seeds.generator(seed, "episode", contexts++).nextLong())
+        .inIteration(iteration);
   }
 
   /**

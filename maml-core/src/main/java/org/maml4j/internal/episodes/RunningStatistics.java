@@ -4,6 +4,7 @@ import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.NDManager;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -38,19 +39,36 @@ public record RunningStatistics(List<String> layers, int steps) {
     return name.endsWith(".running_mean") || name.endsWith(".running_var");
   }
 
+  /** Tells whether some tensors include running statistics other than the initial 0 and 1. */
+  public static boolean haveSeenData(Map<String, PlainArray> state) {
+    return state.entrySet().stream()
+        .filter(each -> includes(each.getKey()) && each.getValue().type().isFloating())
+        .anyMatch(
+            each -> {
+              double initial = each.getKey().endsWith("mean") ? 0 : 1;
+              return Arrays.stream(each.getValue().toDoubles()).anyMatch(x -> x != initial);
+            });
+  }
+
   /** Returns a network's buffers, or else the statistics of a norm that has seen nothing. */
-  public Map<String, PlainArray> init(Map<String, PlainArray> weights, Map<String, PlainArray> buffers) {
+  public Map<String, PlainArray> init(
+      Map<String, PlainArray> weights, Map<String, PlainArray> buffers) {
     Map<String, PlainArray> state = new LinkedHashMap<>();
     for (int step = 0; step <= steps; step++) {
       for (String layer : layers) {
-        PlainArray scale = weights.getOrDefault(layer + ".weight", buffers.get(layer + ".running_mean"));
+        PlainArray scale =
+            weights.getOrDefault(layer + ".weight", buffers.get(layer + ".running_mean"));
         if (scale == null) {
           throw new InputException(
               "The network lists %s in norms(), but has no parameter %s.weight. Name its scale so."
                   .formatted(layer, layer));
         }
-        state.put(name(layer, step, "mean"), buffers.getOrDefault(layer + ".running_mean", PlainArray.filled(0, scale.shape())));
-        state.put(name(layer, step, "var"), buffers.getOrDefault(layer + ".running_var", PlainArray.filled(1, scale.shape())));
+        state.put(
+            name(layer, step, "mean"),
+            buffers.getOrDefault(layer + ".running_mean", PlainArray.filled(0, scale.shape())));
+        state.put(
+            name(layer, step, "var"),
+            buffers.getOrDefault(layer + ".running_var", PlainArray.filled(1, scale.shape())));
       }
     }
     return state;

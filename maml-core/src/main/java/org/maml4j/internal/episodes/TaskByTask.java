@@ -196,18 +196,19 @@ public final class TaskByTask implements BatchAlgorithm {
   @Override
   public Classifier adapt(Parameters state, PlainArray supportX, PlainArray labels) {
     InnerSettings inner = testing.inner();
-    Network network = testing.network();
+    TappedNetwork network = new TappedNetwork(testing.network());
     EpisodeSetup alone =
         testing.forTesting(
             // A body's outputs are features, which have nothing to do with the ways.
-            network instanceof Body || !Targets.areLabels(labels)
+            testing.network() instanceof Body || !Targets.areLabels(labels)
                 ? network
                 : new FirstOutputs(network, Targets.classes(labels)),
             new InnerSettings(inner.adaptation(), inner.steps(), true, 0),
             testing.running());
     TestEpisode episode = new TestEpisode(alone, state, supportX, labels, (unused, model) -> {});
     try {
-      return Tape.using(engine, () -> new AdaptedModel(episode, algorithm.adapt(episode), engine));
+      return Tape.using(
+          engine, () -> new AdaptedModel(episode, network, algorithm.adapt(episode), engine));
     } catch (RuntimeException e) {
       episode.close();
       throw e;

@@ -1,5 +1,15 @@
 package org.maml4j.internal.layers;
 
+import ai.djl.ndarray.types.Shape;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.apache.commons.rng.UniformRandomProvider;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.Context;
+import org.maml4j.InputException;
+import org.maml4j.internal.Require;
+import org.maml4j.internal.Seeds;
+
 /**
  * DropBlock (Ghiasi, Lin and Le, 2018): zeroes squares of each channel.
  *

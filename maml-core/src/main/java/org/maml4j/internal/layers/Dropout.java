@@ -1,5 +1,12 @@
 package org.maml4j.internal.layers;
 
+import ai.djl.ndarray.types.Shape;
+import org.apache.commons.rng.UniformRandomProvider;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.Context;
+import org.maml4j.internal.Require;
+import org.maml4j.internal.Seeds;
+
 /** Dropout whose mask follows from the context, and not from libtorch's global generator. */
 public record Dropout(String name, double rate) implements Masking {
   /** Checks the rate. */

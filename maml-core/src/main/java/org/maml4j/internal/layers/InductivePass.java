@@ -11,7 +11,6 @@ import java.util.function.UnaryOperator;
 import org.maml4j.Context.Normalizer;
 import org.maml4j.InputException;
 import org.maml4j.Network;
-import org.maml4j.internal.Wrapper;
 
 /**
  * Normalises queries by the support set. Both go through the network as one batch, whose leading

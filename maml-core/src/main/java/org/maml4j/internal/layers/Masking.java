@@ -1,5 +1,15 @@
 package org.maml4j.internal.layers;
 
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.types.DataType;
+import ai.djl.ndarray.types.Shape;
+import org.jspecify.annotations.Nullable;
+import org.maml4j.Context;
+import org.maml4j.Parameters;
+import org.maml4j.PlainArray;
+import org.maml4j.internal.torch.Script;
+import org.maml4j.internal.torch.Tensors;
+
 /** A layer that zeroes values at random in training, and scales up the rest. */
 public interface Masking extends Operation {
   /**

@@ -1,6 +1,11 @@
 package org.maml4j.internal.layers;
 
-/** A network in which examples affect each other only through {@link org.maml4j.Context#normalize}. */
+import org.maml4j.Network;
+import org.maml4j.internal.Wrapper;
+
+/**
+ * A network in which examples affect each other only through {@link org.maml4j.Context#normalize}.
+ */
 public interface RowWise extends Network {
   /** Tells whether a network is known to be of this kind. */
   static boolean is(Network network) {

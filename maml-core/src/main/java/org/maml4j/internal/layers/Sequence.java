@@ -141,6 +141,6 @@ public record Sequence(
   @Override
   public Network freeze(String... patterns) {
     return new Sequence(
-        input, stages, classifier, Network.super.freeze(patterns).frozen(), bfloat16);
+        input, stages, classifier, RowWise.super.freeze(patterns).frozen(), bfloat16);
   }
 }

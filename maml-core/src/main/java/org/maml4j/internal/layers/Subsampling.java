@@ -1,5 +1,13 @@
 package org.maml4j.internal.layers;
 
+import ai.djl.ndarray.NDArray;
+import ai.djl.ndarray.types.Shape;
+import org.maml4j.Context;
+import org.maml4j.InputException;
+import org.maml4j.Parameters;
+import org.maml4j.internal.Require;
+import org.maml4j.internal.torch.Script;
+
 /**
  * Takes the largest value of a square window at every few pixels, and may add channels of zeros.
  * The window is centred, and what of it lies outside the image is ignored.
@@ -33,7 +41,9 @@ public record Subsampling(int window, int stride, int padding) implements Operat
   public Shape output(Shape input) {
     require(input.dimension() == 3, "(channels, height, width)", input);
     return new Shape(
-        input.head() + 2L * padding, (input.get(1) - 1) / stride + 1, (input.get(2) - 1) / stride + 1);
+        input.head() + 2L * padding,
+        (input.get(1) - 1) / stride + 1,
+        (input.get(2) - 1) / stride + 1);
   }
 
   @Override

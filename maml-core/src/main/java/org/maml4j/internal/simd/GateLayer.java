@@ -1,7 +1,9 @@
 package org.maml4j.internal.simd;
 
+import ai.djl.ndarray.types.Shape;
 import org.jspecify.annotations.Nullable;
-import org.maml4j.internal.layers.Dropout;
+import org.maml4j.internal.layers.Masking;
+import org.maml4j.kernels.internal.FeatureMap;
 import org.maml4j.kernels.internal.Workspace.Scope;
 
 /**

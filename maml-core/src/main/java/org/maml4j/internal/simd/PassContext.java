@@ -1,7 +1,8 @@
 package org.maml4j.internal.simd;
 
+import ai.djl.ndarray.types.Shape;
 import org.jspecify.annotations.Nullable;
-import org.maml4j.internal.layers.Dropout;
+import org.maml4j.internal.layers.Masking;
 
 /** What a pass's norms and dropout need besides weights. By default it changes nothing. */
 interface PassContext {

@@ -52,4 +52,44 @@ interface SimdLayer {
     /** Adds the tangent of the weights' gradient, which is {@code H v}, and returns the input's. */
     float[] tangentBackward(Scope scope, float[] tdy, Back back);
   }
+
+  /**
+   * The pass of a layer without weights that is linear where it is, so that its tangents are
+   * itself.
+   */
+  abstract class LinearPass implements Pass {
+    private final Scope scope;
+    private final float[] y;
+
+    LinearPass(Scope scope, float[] y) {
+      this.scope = scope;
+      this.y = y;
+    }
+
+    /** Applies the layer's Jacobian, perhaps in place. */
+    abstract float[] along(Scope owner, float[] tx);
+
+    /** Applies its transpose, perhaps in place. */
+    abstract float[] against(Scope owner, float[] dy);
+
+    @Override
+    public final float[] output() {
+      return y;
+    }
+
+    @Override
+    public final float[] backward(float[] dy, Back back) {
+      return against(scope, dy);
+    }
+
+    @Override
+    public final float[] tangent(Scope owner, float[] tx, float[] v) {
+      return along(owner, tx);
+    }
+
+    @Override
+    public final float[] tangentBackward(Scope owner, float[] tdy, Back back) {
+      return against(owner, tdy);
+    }
+  }
 }

@@ -16,7 +16,7 @@ import org.maml4j.Task;
 import org.maml4j.internal.Targets;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.batches.Outcome;
-import org.maml4j.internal.layers.Dropout;
+import org.maml4j.internal.layers.Masking;
 import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.layers.SingleValues;

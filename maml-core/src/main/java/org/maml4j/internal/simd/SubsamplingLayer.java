@@ -1,5 +1,11 @@
 package org.maml4j.internal.simd;
 
+import java.util.Arrays;
+import org.maml4j.internal.layers.Subsampling;
+import org.maml4j.kernels.internal.FeatureMap;
+import org.maml4j.kernels.internal.Kernels;
+import org.maml4j.kernels.internal.Workspace.Scope;
+
 /** Each output is one chosen input or zero, so the tangent and the gradient follow that choice. */
 record SubsamplingLayer(MapLayout in, Subsampling rule) implements SimdLayer {
   private static final int ZERO = -1;
@@ -57,7 +63,9 @@ record SubsamplingLayer(MapLayout in, Subsampling rule) implements SimdLayer {
       int column = place % to.width() * rule.stride();
       int first = place * to.channels() + rule.padding();
       for (int r = Math.max(row - half, 0); r <= Math.min(row + half, from.height() - 1); r++) {
-        for (int c = Math.max(column - half, 0); c <= Math.min(column + half, from.width() - 1); c++) {
+        for (int c = Math.max(column - half, 0);
+            c <= Math.min(column + half, from.width() - 1);
+            c++) {
           int at = example + r * from.row() + c * from.channels();
           for (int k = 0; k < in.channels(); k++) {
             int best = chosen[first + k];

@@ -69,7 +69,7 @@ public final class Tape {
    * Returns this thread's engine, unless DJL's own gradients are being collected, which know no
    * tape.
    */
-  static @Nullable PassEngine engine() {
+  public static @Nullable PassEngine engine() {
     return GradientMode.isCollecting() ? null : CURRENT.get().engine;
   }
 

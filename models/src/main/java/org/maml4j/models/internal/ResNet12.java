@@ -1,9 +1,24 @@
 package org.maml4j.models.internal;
 
+import ai.djl.ndarray.types.Shape;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import org.maml4j.Network;
+import org.maml4j.internal.Require;
+import org.maml4j.layers.Layer;
+import org.maml4j.layers.Layers;
+import org.maml4j.spec.Hyperparameter;
+import org.maml4j.spec.ModelSpec;
+import org.maml4j.spec.Trait;
+
 /** The residual network of twelve convolutions that few-shot papers use. */
 public final class ResNet12 {
   private static final Hyperparameter<Boolean> FLATTEN =
-      Hyperparameter.of("flatten", false, "Keeps each position's features, in place of their mean.");
+      Hyperparameter.of(
+          "flatten", false, "Keeps each position's features, in place of their mean.");
   private static final Hyperparameter<Integer> DROPBLOCK =
       Hyperparameter.of(
               "dropblock",
@@ -14,7 +29,9 @@ public final class ResNet12 {
           .trainingOnly();
   private static final Hyperparameter<Integer> WARM_UP =
       Hyperparameter.of(
-              "dropblock-warmup", 20_000, "The iterations over which DropBlock's rate rises to 0.1.")
+              "dropblock-warmup",
+              20_000,
+              "The iterations over which DropBlock's rate rises to 0.1.")
           .where("a whole number from 0", count -> count >= 0)
           .trainingOnly();
 
@@ -46,7 +63,8 @@ public final class ResNet12 {
                 : List.of(
                     block < 2
                         ? Layers.dropout("drop." + block, DROP_RATE)
-                        : Layers.dropBlock("dropblock." + block, DROP_RATE, size, run.get(WARM_UP)));
+                        : Layers.dropBlock(
+                            "dropblock." + block, DROP_RATE, size, run.get(WARM_UP)));
     return of(run.input(), run.outputs(), run.width(), run.get(FLATTEN), drops);
   }
 

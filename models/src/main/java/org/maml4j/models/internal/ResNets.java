@@ -1,5 +1,13 @@
 package org.maml4j.models.internal;
 
+import java.util.ArrayList;
+import java.util.List;
+import org.maml4j.InputException;
+import org.maml4j.Network;
+import org.maml4j.layers.Layer;
+import org.maml4j.layers.Layers;
+import org.maml4j.spec.ModelSpec;
+
 /** The residual networks of He et al. (2016), under the names that their checkpoints use. */
 public final class ResNets {
   /** Those for ImageNet, as torchvision has them, and then those for CIFAR. */
@@ -27,7 +35,8 @@ public final class ResNets {
 
   private static Network imageNet(ModelSpec.Request run, boolean bottleneck, int[] blocks) {
     int channels = run.width();
-    List<Layer> body = new ArrayList<>(filter("", 1, SharedParts.channels(run.input()), channels, 7, 2));
+    List<Layer> body =
+        new ArrayList<>(filter("", 1, SharedParts.channels(run.input()), channels, 7, 2));
     body.addAll(List.of(Layers.relu(), Layers.maxPool(3, 2)));
     for (int stage = 0; stage < blocks.length; stage++) {
       int width = run.width() << stage;
@@ -41,7 +50,9 @@ public final class ResNets {
                 : SharedParts.filter(
                     name + "downsample.0", name + "downsample.1", channels, outputs, 1, stride);
         List<Layer> main =
-            bottleneck ? narrowed(name, channels, width, stride) : basic(name, channels, width, stride);
+            bottleneck
+                ? narrowed(name, channels, width, stride)
+                : basic(name, channels, width, stride);
         body.addAll(List.of(Layers.residual(main, shortcut), Layers.relu()));
         channels = outputs;
       }
@@ -58,7 +69,8 @@ public final class ResNets {
           "A CIFAR ResNet adds half its channels on each side of a shortcut, so --width must be even, but is %d."
               .formatted(channels));
     }
-    List<Layer> body = new ArrayList<>(filter("", 1, SharedParts.channels(run.input()), channels, 3, 1));
+    List<Layer> body =
+        new ArrayList<>(filter("", 1, SharedParts.channels(run.input()), channels, 3, 1));
     body.add(Layers.relu());
     for (int stage = 0; stage < 3; stage++) {
       int width = run.width() << stage;

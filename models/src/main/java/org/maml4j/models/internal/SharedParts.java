@@ -2,12 +2,15 @@ package org.maml4j.models.internal;
 
 import ai.djl.ndarray.types.Shape;
 import java.util.List;
+import java.util.function.Function;
 import org.maml4j.InputException;
+import org.maml4j.Network;
 import org.maml4j.internal.Require;
 import org.maml4j.layers.Initializer;
 import org.maml4j.layers.Layer;
 import org.maml4j.layers.Layers;
 import org.maml4j.spec.ModelSpec;
+import org.maml4j.spec.Trait;
 
 /** The layers and the checks that several networks have in common. */
 final class SharedParts {

@@ -1,5 +1,13 @@
 package org.maml4j.models.internal;
 
+import java.util.ArrayList;
+import java.util.List;
+import org.maml4j.Network;
+import org.maml4j.layers.Initializer;
+import org.maml4j.layers.Layer;
+import org.maml4j.layers.Layers;
+import org.maml4j.spec.ModelSpec;
+
 /** The wide residual network of Zagoruyko and Komodakis (2016), laid out as learn2learn's. */
 public final class WideResNet {
   /** Its declaration. The width is that of the first convolution. */

@@ -2,6 +2,7 @@ package org.maml4j.experiments.internal.catalog;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.maml4j.algorithms.Anil;
 import org.maml4j.algorithms.ExactMaml;
 import org.maml4j.algorithms.FirstOrderMaml;
@@ -18,7 +19,9 @@ import org.maml4j.models.internal.Mlp;
 import org.maml4j.models.internal.OmniglotCnn;
 import org.maml4j.models.internal.OmniglotFc;
 import org.maml4j.models.internal.ResNet12;
+import org.maml4j.models.internal.ResNets;
 import org.maml4j.models.internal.Weighted;
+import org.maml4j.models.internal.WideResNet;
 import org.maml4j.spec.Spec;
 import org.maml4j.tasksets.internal.datasets.CifarFs;
 import org.maml4j.tasksets.internal.datasets.Cub;
@@ -36,39 +39,40 @@ import org.maml4j.tasksets.internal.datasets.TieredImageNet;
 /** The built-in methods, data sets and networks, in the order in which the help lists them. */
 public final class Catalog {
   private static final List<Spec<?>> BUILT_IN =
-      List.of(
-          ExactMaml.SPEC,
-          FirstOrderMaml.SPEC,
-          Anil.SPEC,
-          MetaSgd.SPEC,
-          MetaCurvature.SPEC,
-          MamlPlusPlus.SPEC,
-          Reptile.SPEC,
-          ImplicitMaml.SPEC,
-          ProtoNet.SPEC,
-          Pretrain.SPEC,
-          LinearProbe.METHOD,
-          Omniglot.SPEC,
-          MiniImageNet.SPEC,
-          CifarFs.SPEC,
-          Fc100.SPEC,
-          Cub.SPEC,
-          TieredImageNet.SPEC,
-          MetaAlbum.SPEC,
-          OwnFolder.SPEC,
-          OwnTable.SPEC,
-          OwnVectors.SPEC,
-          Glyphs.SPEC,
-          Sinusoid.SPEC,
-          LinearProbe.DATA,
-          OmniglotFc.SPEC,
-          OmniglotCnn.SPEC,
-          Cnn4.SPEC,
-          ResNet12.SPEC,
-          Mlp.SPEC,
-          CosineMlp.SPEC,
-          Weighted.SPEC,
-          LinearProbe.MODEL);
+      Stream.of(
+              List.of(
+                  ExactMaml.SPEC,
+                  FirstOrderMaml.SPEC,
+                  Anil.SPEC,
+                  MetaSgd.SPEC,
+                  MetaCurvature.SPEC,
+                  MamlPlusPlus.SPEC,
+                  Reptile.SPEC,
+                  ImplicitMaml.SPEC,
+                  ProtoNet.SPEC,
+                  Pretrain.SPEC,
+                  LinearProbe.METHOD,
+                  Omniglot.SPEC,
+                  MiniImageNet.SPEC,
+                  CifarFs.SPEC,
+                  Fc100.SPEC,
+                  Cub.SPEC,
+                  TieredImageNet.SPEC,
+                  MetaAlbum.SPEC,
+                  OwnFolder.SPEC,
+                  OwnTable.SPEC,
+                  OwnVectors.SPEC,
+                  Glyphs.SPEC,
+                  Sinusoid.SPEC,
+                  LinearProbe.DATA,
+                  OmniglotFc.SPEC,
+                  OmniglotCnn.SPEC,
+                  Cnn4.SPEC,
+                  ResNet12.SPEC),
+              ResNets.SPECS,
+              List.of(WideResNet.SPEC, Mlp.SPEC, CosineMlp.SPEC, Weighted.SPEC, LinearProbe.MODEL))
+          .<Spec<?>>flatMap(List::stream)
+          .toList();
 
   private Catalog() {}
 

@@ -12,13 +12,17 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.ZipFile;
 import org.maml4j.formats.internal.arrays.ContentHash;
+import org.maml4j.models.internal.TracedModule;
 
 /** Hashes of compiled code. Dates and manifests are left out, so a rebuild changes nothing. */
 final class CodeHash {
   private CodeHash() {}
 
-  /** Hashes a jar or a folder of classes. */
+  /** Hashes a jar, a folder of classes or an exported module, and runs none. */
   static String in(Path source) throws IOException {
+    if (TracedModule.mayBe(source)) {
+      return TracedModule.hash(source);
+    }
     Map<String, Object> files = new TreeMap<>();
     if (Files.isDirectory(source)) {
       try (Stream<Path> all = Files.walk(source)) {

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.maml4j.InputException;
 import org.maml4j.experiments.plugin.Plugin;
 import org.maml4j.formats.internal.arrays.ContentHash;
+import org.maml4j.models.internal.TracedModule;
 import org.maml4j.spec.Spec;
 
 /** Finds plugins: in jars, on the class path, and those that were registered. */
@@ -25,6 +26,8 @@ public final class PluginLoader {
   private static final String SERVICES = "META-INF/services/" + Plugin.class.getName();
   private static final Map<List<Object>, Found> REGISTERED = new ConcurrentHashMap<>();
   private static final Map<List<Object>, List<Found>> LOADED = new ConcurrentHashMap<>();
+
+  private static final Map<List<Object>, Found> MODULES = new ConcurrentHashMap<>();
 
   /** A plugin's spec, the name of its class, and a hash of its code. */
   public record Found(Spec<?> spec, String source, String code) {
@@ -110,7 +113,32 @@ public final class PluginLoader {
     }
   }
 
-  private static List<Found> load(List<String> jars) {
+  private static List<Found> load(List<String> files) {
+    List<Found> found = new ArrayList<>();
+    List<String> jars = new ArrayList<>();
+    for (String file : files) {
+      if (TracedModule.mayBe(Path.of(file))) {
+        found.add(module(Path.of(file)));
+      } else {
+        jars.add(file);
+      }
+    }
+    found.addAll(inJars(jars));
+    return found;
+  }
+
+  /** Returns the network in a file that was exported from PyTorch, which is code as a jar is. */
+  public static Found module(Path file) {
+    return MODULES.computeIfAbsent(
+        stamp(file),
+        unused -> {
+          TracedModule module = TracedModule.read(file);
+          PluginTrust.remember(file);
+          return new Found(module.spec(), file.toString(), module.hash());
+        });
+  }
+
+  private static List<Found> inJars(List<String> jars) {
     List<URL> copies = new ArrayList<>();
     List<String> hashes = new ArrayList<>();
     for (String jar : jars) {

@@ -4,9 +4,9 @@ import java.util.Optional;
 import org.maml4j.InputException;
 import org.maml4j.Network;
 import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.internal.Wrapper;
 import org.maml4j.internal.blocks.BlockNetwork;
 import org.maml4j.internal.episodes.Body;
-import org.maml4j.spec.Trait;
 
 /** Refuses a run, before it starts, that would ask a network for statistics that it cannot use. */
 public final class StatisticsCheck {
@@ -14,7 +14,10 @@ public final class StatisticsCheck {
 
   /** Refuses a norm mode that the network cannot serve. */
   public static void require(RunSpec run, Network network) {
-    Network whole = network instanceof Body body ? body.network() : network;
+    Network whole = network;
+    while (whole instanceof Wrapper wrapper) {
+      whole = wrapper.network();
+    }
     if (!(whole instanceof BlockNetwork blocks)) {
       return;
     }
@@ -22,7 +25,7 @@ public final class StatisticsCheck {
     if (block.isEmpty()) {
       return;
     }
-    if (run.method().spec().has(Trait.STATISTICS) && !network.norms().isEmpty()) {
+    if (run.model().statistics() == RunSpec.Statistics.TRACKED && !network.norms().isEmpty()) {
       throw refusal(
           block.get(),
           "the running statistics that %s keeps".formatted(run.method().spec()),

@@ -100,6 +100,13 @@ public record Kind<T>(
         text -> Optional.of(text.strip().toLowerCase(Locale.ROOT)).filter(t -> !t.isEmpty()));
   }
 
+  /** A name as for {@link #word}, or a path as it was written. */
+  public static Kind<String> wordOrPath(Predicate<String> isPath) {
+    Kind<String> word = word();
+    return one(
+        "NAME", "a name", text -> isPath.test(text) ? Optional.of(text) : word.parser.apply(text));
+  }
+
   /** One of some lower-case words, written in any case. */
   public static Kind<String> oneOf(Collection<String> words) {
     return one(

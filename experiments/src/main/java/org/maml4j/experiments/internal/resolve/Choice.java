@@ -19,6 +19,7 @@ import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.spec.ModelSpec;
 import org.maml4j.spec.Spec;
 import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.DataSpec;
@@ -40,7 +41,7 @@ final class Choice<S extends Spec<S>> {
     this.option =
         Option.of(
                 name,
-                Kind.word(),
+                kind == ModelSpec.class ? Kind.wordOrPath(ModuleFile::isNamedBy) : Kind.word(),
                 "%s: %s, or a plugin's.".formatted(help, String.join(", ", names(spec -> true))))
             .orElse(usualText, earlier -> usual.apply(earlier).name())
             .brings(

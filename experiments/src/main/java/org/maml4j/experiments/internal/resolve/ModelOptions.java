@@ -4,13 +4,14 @@ import ai.djl.ndarray.types.Shape;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.maml4j.InputException;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Mark;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.formats.internal.arrays.TorchFile;
+import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.models.internal.Cnn4;
 import org.maml4j.models.internal.Mlp;
 import org.maml4j.models.internal.OmniglotFc;
@@ -20,13 +21,16 @@ import org.maml4j.spec.Trait;
 /** The options that say which network is trained, and from which weights. */
 final class ModelOptions {
 
+  private static final String RUNNING = "running";
+  private static final String TRACKED = "tracked";
+  private static final String FIXED = "fixed";
   private static final String LAYERED = "a built-in model, or one whose spec has Trait.LAYERED";
 
   static final Choice<ModelSpec> MODEL =
       new Choice<>(
           ModelSpec.class,
           "model",
-          "The network",
+          "The network, as the path of a file that maml4j_torch.py exported, or by name",
           Group.MODEL,
           "%s for 28 x 28 grey images, %s for others; for a table, by its columns"
               .formatted(OmniglotFc.SPEC, Cnn4.SPEC),
@@ -51,11 +55,10 @@ final class ModelOptions {
               "norm",
               Kind.oneOf(List.of("transductive", "inductive", "running")),
               "Whose statistics normalise the queries: their own (transductive), the support set's"
-                  + " (inductive) or, in testing, those seen in training (running), which needs "
-                  + InnerOptions.ALGORITHM.oneOf(spec -> spec.has(Trait.STATISTICS))
-                  + ".")
-          .refinedBy(ModelOptions::checked)
-          .orElse("transductive")
+                  + " (inductive) or the running ones of --statistics (running).")
+          .orElse(
+              "transductive; running where PyTorch's file has running statistics",
+              s -> startsFromStatistics(s) ? RUNNING : "transductive")
           .needs("a model with batch norm", s -> MODEL.has(s, Trait.BATCH_NORM))
           .in(Group.MODEL, Role.SIGNATURE);
 
@@ -63,9 +66,8 @@ final class ModelOptions {
       Option.of(
               "init",
               Kind.path("FILE"),
-              "Starts from these weights: a run's last, or an export, a checkpoint or learn2learn's"
-                  + " state_dict, as safetensors. The weights enter the signature; the path does"
-                  + " not.")
+              "Starts from these weights: a run's last, a file of torch.save, or a safetensors"
+                  + " file. The weights enter the signature; the path does not.")
           .in(Group.MODEL, Role.ENVIRONMENT, Mark.TRAINING_ONLY);
 
   private static final Option<Boolean> PARTIAL =
@@ -74,8 +76,28 @@ final class ModelOptions {
           .needs("--init", s -> s.find(INIT).isPresent())
           .in(Group.MODEL, Role.SIGNATURE, Mark.TRAINING_ONLY);
 
+  private static final Option<List<String>> FREEZE =
+      Option.of(
+              "freeze",
+              Kind.text("PATTERN").list("PATTERN"),
+              "Keeps these parameters, such as 'layer1.*', out of both loops. A body that is frozen"
+                  + " whole runs as in testing, and its features are computed once.")
+          .in(Group.MODEL, Role.SIGNATURE, Mark.TRAINING_ONLY);
+
+  private static final Option<String> STATISTICS =
+      Option.of(
+              "statistics",
+              Kind.oneOf(List.of(TRACKED, FIXED)),
+              "The running statistics: tracked in training and used for the queries in testing; or"
+                  + " fixed as they were loaded, and used in every pass.")
+          .refinedBy((given, s) -> given.or(() -> usualStatistics(s)))
+          .defaultText(
+              "fixed where they come from PyTorch, or with --init and --freeze; else tracked")
+          .needs("a model with batch norm", s -> MODEL.has(s, Trait.BATCH_NORM))
+          .in(Group.MODEL, Role.SIGNATURE, Mark.TRAINING_ONLY);
+
   static final List<Option<?>> OPTIONS =
-      List.of(MODEL.option(), WIDTH, DROPOUT, NORM, INIT, PARTIAL);
+      List.of(MODEL.option(), WIDTH, DROPOUT, NORM, INIT, PARTIAL, FREEZE, STATISTICS);
 
   private ModelOptions() {}
 
@@ -85,7 +107,18 @@ final class ModelOptions {
         s.find(WIDTH),
         s.find(DROPOUT).orElse(0.0),
         s.find(INIT).map(Path::of),
-        s.find(PARTIAL).orElse(false));
+        s.find(PARTIAL).orElse(false),
+        s.find(FREEZE).orElse(List.of()),
+        statistics(s));
+  }
+
+  private static RunSpec.Statistics statistics(Settings s) {
+    return s.find(STATISTICS)
+        .map(kind -> kind.equals(FIXED) ? RunSpec.Statistics.FIXED : RunSpec.Statistics.TRACKED)
+        .orElse(
+            InnerOptions.ALGORITHM.has(s, Trait.STATISTICS)
+                ? RunSpec.Statistics.TRACKED
+                : RunSpec.Statistics.NONE);
   }
 
   private static ModelSpec usual(Settings s) {
@@ -95,14 +128,23 @@ final class ModelOptions {
     return PixelOptions.read(s).shape().equals(new Shape(1, 28, 28)) ? OmniglotFc.SPEC : Cnn4.SPEC;
   }
 
-  private static Optional<String> checked(Optional<String> norm, Settings earlier) {
-    if (norm.equals(Optional.of("running"))
-        && !InnerOptions.ALGORITHM.has(earlier, Trait.STATISTICS)) {
-      throw new InputException(
-          "--norm running needs running statistics, and %s keeps none. Use inductive."
-              .formatted(InnerOptions.ALGORITHM.spec(earlier)));
+  /** It has no value where the algorithm tracks them anyway, which keeps those runs' signatures. */
+  private static Optional<String> usualStatistics(Settings s) {
+    boolean running = normalizes(s, RUNNING);
+    if (startsFromStatistics(s)
+        || (running && s.find(INIT).isPresent() && s.find(FREEZE).isPresent())) {
+      return Optional.of(FIXED);
     }
-    return norm;
+    return Optional.of(TRACKED)
+        .filter(unused -> running && !InnerOptions.ALGORITHM.has(s, Trait.STATISTICS));
+  }
+
+  private static boolean startsFromStatistics(Settings s) {
+    return s.raw("init")
+        .map(file -> Path.of(Kind.path("FILE").parse("init", file)))
+        .filter(TorchFile::isOne)
+        .filter(file -> RunningStatistics.haveSeenData(TorchFile.read(file)))
+        .isPresent();
   }
 
   static boolean normalizes(Settings settings, String mode) {

@@ -73,7 +73,7 @@ public final class Options {
   }
 
   static Settings resolve(Config config) {
-    return Settings.resolve(ALL, config.toMap());
+    return Settings.resolve(ALL, ModuleFile.expand(config).toMap());
   }
 
   /** Picks the stored options that pass a test. One that this version does not know passes none. */

@@ -78,7 +78,7 @@ public final class Overrides {
     }
     Object assigned = stored.remove(Assignments.OPTION);
     Map<String, Object> defaults = Config.of(stored).toMap();
-    Config asked = paired(overrides).without(Assignments.OPTION);
+    Config asked = paired(ModuleFile.expand(overrides)).without(Assignments.OPTION);
     Settings settings = Settings.resolve(Options.all(), asked.toMap(), defaults);
     Object typed = overrides.toMap().get(Assignments.OPTION);
     for (Hyperparameter<?> own : OwnOptions.declared(settings).values()) {

@@ -32,8 +32,8 @@ public final class OwnOptions {
       Option.of(
               "plugin",
               Kind.path("JAR").repeated(),
-              "A jar with your own algorithms, networks or data sets. Its code enters the"
-                  + " signature; the path does not.")
+              "A jar with your own algorithms, networks or data sets, or a network exported from"
+                  + " PyTorch. Its code enters the signature; the path does not.")
           .in(Group.PLUGINS, Role.ENVIRONMENT, Mark.PREDICTION, Mark.EXTRACTION);
 
   static final Option<List<String>> SET =
@@ -160,7 +160,8 @@ public final class OwnOptions {
   }
 
   /** Returns a config whose jars are found from any working directory. */
-  public static Config absolute(Config config) {
+  public static Config absolute(Config asked) {
+    Config config = ModuleFile.expand(asked);
     return withJars(
         config,
         PluginTrust.allowed(jars(config.toMap())).stream()

@@ -13,6 +13,8 @@ import org.maml4j.tasksets.internal.datasets.Omniglot;
 public final class RecordedOptions implements ConfigFile.Runs {
   @Override
   public Config recorded(Path file, Config given, Config resolved, @Nullable String code) {
+    ModuleFile.refuseIn(file, given);
+    ModuleFile.refuseIn(file, resolved);
     List<String> jars = PluginTrust.admit(OwnOptions.jars(given.toMap()), file, code);
     return ConfigStack.ofRun(OwnOptions.withJars(local(given, resolved), jars), resolved);
   }
@@ -22,6 +24,7 @@ public final class RecordedOptions implements ConfigFile.Runs {
     if (!Files.exists(file.resolveSibling("checkpoints/last.safetensors"))) {
       return options;
     }
+    ModuleFile.refuseIn(file, options);
     return OwnOptions.withJars(
         local(options, options), PluginTrust.admitNamed(OwnOptions.jars(options.toMap()), file));
   }

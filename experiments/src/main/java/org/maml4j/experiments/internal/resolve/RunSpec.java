@@ -62,7 +62,16 @@ public record RunSpec(
       Optional<Integer> width,
       double dropout,
       Optional<Path> init,
-      boolean initPartial) {}
+      boolean initPartial,
+      List<String> frozen,
+      Statistics statistics) {}
+
+  /** What a run does about the running statistics of its norms. */
+  public enum Statistics {
+    NONE,
+    TRACKED,
+    FIXED
+  }
 
   /**
    * The data.

@@ -53,7 +53,7 @@ public final class BatchMethod {
     boolean onlyPlain =
         plain(algorithm, method.training()).isPresent()
             && method.spec().has(Trait.PLAIN_STEPS)
-            && !method.spec().has(Trait.STATISTICS);
+            && request.run().model().statistics() != RunSpec.Statistics.TRACKED;
     if (method.training().recompute()
         && !(onlyPlain && request.adaptation().optimizer().slots().isEmpty())) {
       throw new InputException(

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.maml4j.InputException;
+import org.maml4j.Network;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.internal.options.Extension;
 import org.maml4j.experiments.internal.resolve.ExpectedPixels;
@@ -20,8 +21,10 @@ import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.experiments.internal.store.StoredEncoding;
 import org.maml4j.experiments.internal.store.TrainedClasses;
 import org.maml4j.formats.internal.arrays.Safetensors;
+import org.maml4j.formats.internal.arrays.TorchFile;
+import org.maml4j.internal.episodes.Body;
+import org.maml4j.internal.episodes.FixedStatistics;
 import org.maml4j.models.internal.StateDict;
-import org.maml4j.spec.Trait;
 
 /**
  * The weights of {@code --init}, and the classes and inputs that they are known to be trained on.
@@ -31,25 +34,32 @@ record InitialWeights(
     Map<String, PlainArray> weights,
     TrainedClasses classes,
     ExpectedPixels pixels,
-    StoredEncoding encoding) {
+    StoredEncoding encoding,
+    boolean fromTorch) {
 
   /** Reads a file, or the last checkpoint of a run that is named as for {@code eval}. */
   static InitialWeights read(Path named, RunSpec run) {
     Path file = locate(named, run.places().runsDir());
-    Safetensors content = content(file);
+    boolean fromTorch = TorchFile.isOne(file);
+    Safetensors content =
+        fromTorch ? new Safetensors(TorchFile.read(file), Map.of()) : content(file);
     Checkpoint saved = Checkpoint.isOne(content) ? Checkpoint.of(file, content) : null;
     try {
       return new InitialWeights(
           file,
           saved != null
               ? saved.weights()
-              : StateDict.of(run.model().spec())
-                  .toWeights(content.tensors(), run.method().spec().has(Trait.STATISTICS)),
+              : fromTorch
+                  ? content.tensors()
+                  : StateDict.of(run.model().spec())
+                      .toWeights(
+                          content.tensors(), run.model().statistics() != RunSpec.Statistics.NONE),
           TrainedClasses.in(content.metadata()),
           saved != null
               ? ExpectedPixels.of(saved.origin().options())
               : ExpectedPixels.in(content.metadata()),
-          StoredEncoding.in(content.metadata()));
+          StoredEncoding.in(content.metadata()),
+          fromTorch);
     } catch (InputException e) {
       throw new InputException("--init %s: %s".formatted(file, e.getMessage()), e);
     } catch (JsonProcessingException e) {
@@ -79,9 +89,9 @@ record InitialWeights(
     try {
       return Safetensors.read(file);
     } catch (InputException e) {
-      if (Extension.isAmong(file, "pt", "pth", "ckpt", "bin", "pkl", "onnx", "npz", "h5")) {
+      if (Extension.isAmong(file, "pt", "pth", "th", "ckpt", "bin", "pkl", "onnx", "npz", "h5")) {
         throw new InputException(
-            "--init %s: only safetensors are read. Convert it in Python, with safetensors.torch.save_file(state_dict, \"weights.safetensors\")."
+            "--init %s is neither a file of torch.save nor a safetensors file. If it was downloaded, see that it is the file itself and not a web page or a Git LFS pointer."
                 .formatted(file),
             e);
       }
@@ -96,7 +106,10 @@ record InitialWeights(
     boolean partial = trainer.spec().model().initPartial();
     Map<String, PlainArray> own = trainer.loop().weights();
     try {
-      Map<String, PlainArray> taken = partial ? over(own, warn) : withOwnState(own, warn);
+      Map<String, PlainArray> taken =
+          fromTorch
+              ? matched(trainer, own, warn)
+              : partial ? over(own, warn) : withOwnState(own, warn);
       taken.forEach(
           (name, weight) -> {
             if (own.containsKey(name)) {
@@ -117,6 +130,34 @@ record InitialWeights(
           "--init %s: the weights were trained on another encoding of the rows: other columns, categories, means or scales. This run fits its own, so they will do worse until training makes up for it. To use them as they are, give the new file to eval or predict."
               .formatted(file));
     }
+  }
+
+  private Map<String, PlainArray> matched(
+      Trainer trainer, Map<String, PlainArray> own, Consumer<String> warn) {
+    RunSpec run = trainer.spec();
+    Network network = trainer.network();
+    TorchWeights match =
+        new TorchWeights(
+            weights, run.model().spec(), network, own, Body.of(network, trainer.input()).dropped());
+    Map<String, PlainArray> taken = match.taken(run.model().initPartial());
+    if (FixedStatistics.areUsedBy(network) && !match.missingStatistics().isEmpty()) {
+      throw new InputException(
+          "It lacks running statistics, such as %s, so it needs --statistics tracked or another --norm."
+              .formatted(match.missingStatistics().get(0)));
+    }
+    warn.accept(
+        "--init %s: %s%s"
+            .formatted(
+                file,
+                match.report(),
+                run.data().pixels() == null
+                    ? ""
+                    : "\n"
+                        + "  The file says nothing of its training images. Prepare yours alike,"
+                        + " and test on other classes."));
+    Map<String, PlainArray> state = new LinkedHashMap<>();
+    own.keySet().forEach(name -> state.put(name, OwnState.startOf(name, own, taken)));
+    return state;
   }
 
   /** Another algorithm's weights serve as a start: only the network's part must fit. */

@@ -99,8 +99,7 @@ public record InnerPath(String loop, boolean simd, String reason, Optional<Strin
     Optional<String> unfused =
         asked.equals(TAPE)
             ? Optional.of("it has --inner-loop tape")
-            : unfused(
-                run.method(), algorithm, plain -> SimdLoop.obstacle(request.network(), plain));
+            : unfused(run, algorithm, plain -> SimdLoop.obstacle(request.network(), plain));
     if (unfused.isEmpty()) {
       return new Ours(FUSED, "it takes plain steps on built-in layers");
     } else if (asked.equals(FUSED)) {
@@ -123,7 +122,8 @@ public record InnerPath(String loop, boolean simd, String reason, Optional<Strin
   private static String onLibtorch(MethodRequest request, Algorithm algorithm) {
     RunSpec.Method method = request.run().method();
     Optional<String> obstacle =
-        unfused(method, algorithm, settings -> FusedLoop.obstacle(request.network(), settings));
+        unfused(
+            request.run(), algorithm, settings -> FusedLoop.obstacle(request.network(), settings));
     if (method.innerLoop().equals(FUSED) && obstacle.isPresent()) {
       throw new InputException(
           "--inner-loop fused cannot run this: " + obstacle.get() + ". Use auto or autograd.");
@@ -140,7 +140,12 @@ public record InnerPath(String loop, boolean simd, String reason, Optional<Strin
 
   /** Says why a fused loop cannot run an algorithm, given what the loop says of its plain steps. */
   private static Optional<String> unfused(
-      RunSpec.Method method, Algorithm algorithm, Function<InnerSettings, Optional<String>> loop) {
+      RunSpec run, Algorithm algorithm, Function<InnerSettings, Optional<String>> loop) {
+    RunSpec.Method method = run.method();
+    if (run.model().statistics() != RunSpec.Statistics.NONE
+        && !method.spec().has(Trait.STATISTICS)) {
+      return Optional.of("the run has running statistics");
+    }
     return BatchMethod.plain(algorithm, method.training())
         .filter(unused -> !method.spec().has(Trait.STATISTICS))
         .map(loop)

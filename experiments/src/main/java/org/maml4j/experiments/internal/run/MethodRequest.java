@@ -37,8 +37,12 @@ public record MethodRequest(RunSpec run, Network network, Shape input, List<Inte
         new MethodRequest(run.withHead(model.outputs()), model.network(), input, classes);
     if (whole.adapted().isEmpty()) {
       throw new InputException(
-          "--adapt and --no-adapt leave no parameter to adapt. Change the patterns, or use"
-              + " --adaptation-steps 0.");
+          !run.model().frozen().isEmpty()
+                  && whole.network.frozen().containsAll(whole.network.init(0).keySet())
+              ? "--freeze leaves nothing to learn. Freeze less, or test the weights as they are"
+                  + " with --iterations 0 and no --freeze."
+              : "--adapt and --no-adapt leave no parameter to adapt. Change the patterns, or use"
+                  + " --adaptation-steps 0.");
     } else if (!run.method().spec().has(Trait.HEADLESS)) {
       return whole;
     } else if (!run.data().spec().has(Trait.IMAGES) && !run.data().spec().has(Trait.CLASSES)) {
@@ -51,7 +55,7 @@ public record MethodRequest(RunSpec run, Network network, Shape input, List<Inte
 
   /** Returns the running statistics that the method has kept of this network. */
   public RunningStatistics statistics() {
-    return run.method().spec().has(Trait.STATISTICS)
+    return run.model().statistics() == RunSpec.Statistics.TRACKED
         ? new RunningStatistics(network.norms(), steps())
         : RunningStatistics.NONE;
   }

@@ -1,9 +1,12 @@
 package org.maml4j.experiments.internal.run;
 
 import ai.djl.ndarray.types.Shape;
+import java.util.List;
 import org.maml4j.InputException;
 import org.maml4j.Network;
 import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.internal.episodes.FixedStatistics;
+import org.maml4j.internal.episodes.FrozenBody;
 import org.maml4j.internal.layers.Sequence;
 import org.maml4j.models.Models;
 import org.maml4j.spec.Hyperparameter;
@@ -33,8 +36,28 @@ public record ModelRequest(RunSpec run, Shape input, int outputs) implements Mod
     return run.own().get(option);
   }
 
-  /** Builds the network, with the run's dropout and products of its precision. */
+  /** Builds the network, with the run's dropout, precision, frozen parameters and statistics. */
   public Network network() {
+    Network network = layers();
+    List<String> patterns = run.model().frozen();
+    if (!patterns.isEmpty()) {
+      network = network.freeze(patterns.toArray(String[]::new));
+    }
+    if (run.model().statistics() == RunSpec.Statistics.FIXED) {
+      network = new FixedStatistics(network, run.method().running());
+    }
+    if (!patterns.isEmpty()) {
+      network = FrozenBody.ifFrozen(network, input);
+    }
+    if (network instanceof FrozenBody && run.model().dropout() > 0) {
+      throw new InputException(
+          "--dropout would do nothing, since a body that is frozen whole runs as in testing. Leave"
+              + " it out.");
+    }
+    return network;
+  }
+
+  private Network layers() {
     Network plain = run.model().spec().create(this);
     if (!plain.norms().isEmpty() && !run.model().spec().has(Trait.BATCH_NORM)) {
       throw new InputException(

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.maml4j.PlainArray;
+import org.maml4j.internal.episodes.RunningStatistics;
 
 /** Tells by their names which parts of a state belong to the algorithm, and not to the network. */
 public final class OwnState {

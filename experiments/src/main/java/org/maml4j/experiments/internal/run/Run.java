@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.catalog.Catalog;
 import org.maml4j.experiments.internal.checks.DataChecks;
@@ -22,6 +23,8 @@ import org.maml4j.experiments.internal.store.StoredEncoding;
 import org.maml4j.experiments.internal.store.TrainedClasses;
 import org.maml4j.experiments.internal.store.Versions;
 import org.maml4j.formats.internal.arrays.ContentHash;
+import org.maml4j.internal.episodes.FixedStatistics;
+import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.models.internal.StateDict;
 import org.maml4j.spec.ModelSpec;
 import org.maml4j.tasksets.Tasksets;
@@ -87,6 +90,13 @@ public record Run(
       StatisticsCheck.require(spec, trainer.network());
       trainer.warnings().forEach(warn);
       init.ifPresent(found -> found.loadInto(trainer, StoredEncoding.of(data.tasksets()), warn));
+      if (FixedStatistics.areUsedBy(trainer.network())
+          && !trainer.network().norms().isEmpty()
+          && !RunningStatistics.haveSeenData(trainer.loop().weights())) {
+        throw new InputException(
+            "The running statistics are fixed, but the initial weights have none. Give --statistics"
+                + " tracked, another --norm, or an --init that has them.");
+      }
       DataChecks.beforeTraining(inherited, data.tasksets(), spec, warn);
     } catch (RuntimeException e) {
       trainer.close();

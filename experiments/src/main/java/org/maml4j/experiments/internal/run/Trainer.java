@@ -30,6 +30,7 @@ public final class Trainer implements AutoCloseable {
   private final InnerPath path;
   private final DataSet.Units units;
   private final Network network;
+  private final Shape input;
   private final List<String> warnings;
 
   private Trainer(LongFunction<Task> tasks, MethodRequest request, DataSet.Units units) {
@@ -39,6 +40,7 @@ public final class Trainer implements AutoCloseable {
     this.config = spec.configOn(method.path().loop(), method.path().kernels());
     this.path = method.path();
     this.network = request.network();
+    this.input = request.input();
     this.warnings = method.warnings();
     this.tasks = tasks;
     this.loop = new OuterLoop(method.computation(), spec.compute().plan(), spec.outer().seed());
@@ -107,6 +109,10 @@ public final class Trainer implements AutoCloseable {
   }
 
   /** Returns the network, as the method gets it. */
+  Shape input() {
+    return input;
+  }
+
   Network network() {
     return network;
   }

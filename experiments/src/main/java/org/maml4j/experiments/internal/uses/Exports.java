@@ -10,19 +10,26 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.apache.commons.math3.util.MathArrays;
 import org.maml4j.InputException;
+import org.maml4j.Network;
 import org.maml4j.PlainArray;
+import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.catalog.Catalog;
 import org.maml4j.experiments.internal.options.Extension;
 import org.maml4j.experiments.internal.resolve.ExpectedPixels;
+import org.maml4j.experiments.internal.run.ModelRequest;
 import org.maml4j.experiments.internal.run.Run;
+import org.maml4j.experiments.internal.run.Saved;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.Disk;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.formats.internal.arrays.Safetensors;
+import org.maml4j.formats.internal.arrays.TorchWriter;
 import org.maml4j.formats.internal.files.Json;
 import org.maml4j.models.internal.StateDict;
+import org.maml4j.models.internal.TorchNames;
 import org.maml4j.spec.ModelSpec;
 
 /** Files of weights that are made from a run's checkpoints. */
@@ -30,12 +37,17 @@ public final class Exports {
   private Exports() {}
 
   /** Writes a checkpoint's weights under PyTorch's keys, and returns their iteration. */
-  public static long export(RunFolder run, String checkpoint, Path out) {
+  public static long export(
+      RunFolder run, String checkpoint, Path out, Config plugins, Consumer<String> warn) {
     Checkpoint saved = Checkpoint.read(run.locate(checkpoint));
     if (Checkpoint.at(out).isPresent()) {
       throw taken(out);
     }
-    Extension.require("out", out, "safetensors");
+    Extension.require("out", out, "safetensors", "pt", "pth");
+    if (!Extension.isAmong(out, "safetensors")) {
+      forTorch(Saved.read(run.dir(), checkpoint, plugins, warn), out, warn);
+      return saved.iteration();
+    }
     StateDict stateDict = keyMap(saved.origin());
     Map<String, String> metadata = new TreeMap<>(saved.origin().classes().toMetadata());
     metadata.putAll(ExpectedPixels.of(saved.origin().options()).toMetadata());
@@ -46,6 +58,24 @@ public final class Exports {
     Disk.writeOutput(
         out, new Safetensors(stateDict.fromWeights(saved.weights()), metadata)::writeTo);
     return saved.iteration();
+  }
+
+  private static void forTorch(Saved saved, Path out, Consumer<String> warn) {
+    Network network = new ModelRequest(saved.spec(), saved.input(), saved.outputs()).network();
+    Map<String, PlainArray> weights = saved.checkpoint().weights();
+    Map<String, PlainArray> state =
+        TorchNames.stateDict(saved.spec().model().spec(), network, weights);
+    Disk.writeOutput(out, stream -> TorchWriter.write(state, stream));
+    List<String> own = weights.keySet().stream().filter(name -> name.contains("/")).toList();
+    if (!own.isEmpty()) {
+      warn.accept(
+          "%s tensors belong to the algorithm and were left out, such as %s. A safetensors export has them."
+              .formatted(own.size(), own.get(0)));
+    }
+    if (!network.norms().isEmpty() && !saved.spec().method().running()) {
+      warn.accept(
+          "This run normalised by each batch's statistics, so keep the module in train() mode.");
+    }
   }
 
   /** Writes the mean of the last kept checkpoints, and returns their iterations. */

@@ -7,8 +7,10 @@ import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Prediction;
+import org.maml4j.experiments.internal.options.Extension;
 import org.maml4j.formats.internal.pictures.Background;
 import org.maml4j.formats.internal.pictures.Preprocessing;
+import org.maml4j.internal.episodes.ClosedForm;
 
 /** Names images, after adapting on a folder of class folders. */
 public final class ImagePredicting implements Predicting {
@@ -69,6 +71,13 @@ public final class ImagePredicting implements Predicting {
       throw new InputException(String.join("\n", problems));
     }
     return List.copyOf(predictions);
+  }
+
+  /** Writes the adapted classifier as an ONNX model. */
+  public void export(Path file) {
+    Extension.require("export", file, "onnx");
+    ClosedForm form = Adapted.using(adapted.threads(), adapted.classifier()::closedForm);
+    OnnxClassifier.write(file, form, preprocessing, labels);
   }
 
   private Prediction name(Path image, double[] outputs) {

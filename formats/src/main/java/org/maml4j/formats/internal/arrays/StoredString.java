@@ -3,7 +3,6 @@ package org.maml4j.formats.internal.arrays;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package org.maml4j.formats.internal.arrays;
 
-import java.util.Arrays;
 import java.io.IOException;
+import java.util.Arrays;
 import org.maml4j.PlainArray;
 
 /** Where a tensor's elements lie in a storage. The offset and the strides count elements. */

@@ -1,13 +1,13 @@
 package org.maml4j.formats.internal.arrays;
 
-import java.util.Collections;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the tensors in what {@code torch.save} was given, and names each by its path. */
 final class TensorTree {
@@ -41,7 +41,8 @@ final class TensorTree {
 
   /** Takes a prefix that is empty or ends with a dot. */
   private void visit(String prefix, @Nullable Object value) throws IOException {
-    if (prefix.length() > LONGEST_PATH && (value instanceof StridedTensor || ancestors.size() > 1)) {
+    if (prefix.length() > LONGEST_PATH
+        && (value instanceof StridedTensor || ancestors.size() > 1)) {
       throw new IOException("a name in it has over " + LONGEST_PATH + " characters");
     } else if (value instanceof StridedTensor tensor && !prefix.isEmpty()) {
       String name = prefix.substring(0, prefix.length() - 1).replaceAll("\\p{C}", "?");

@@ -1,26 +1,30 @@
 package org.maml4j.formats.internal.arrays;
 
-import org.maml4j.formats.internal.files.AtomicFile;
-import java.math.BigInteger;
-import java.util.zip.CRC32;
-import org.maml4j.formats.internal.files.Causes;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.util.HashMap;
 import java.io.IOException;
-import org.maml4j.InputException;
 import java.io.InputStream;
+import java.lang.ref.SoftReference;
+import java.math.BigInteger;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import org.maml4j.PlainArray;
+import java.util.Optional;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
+import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.maml4j.InputException;
+import org.maml4j.PlainArray;
+import org.maml4j.formats.internal.files.AtomicFile;
+import org.maml4j.formats.internal.files.Causes;
+import org.maml4j.formats.internal.files.FileStamp;
 
 /**
  * Reads the tensors in a file of {@code torch.save}, and runs none of its code.
@@ -38,6 +42,10 @@ public final class TorchFile {
   private static final int MOST_GROWTH = 16;
 
   private static final long SPARE_BYTES = 16 << 20;
+
+  /** A run's defaults depend on the file, so it is asked for several times in a row. */
+  private static SoftReference<Map.Entry<String, Map<String, PlainArray>>> latest =
+      new SoftReference<>(null);
 
   private final TorchPickle dialect = new TorchPickle();
   private long bytesLeft;
@@ -60,6 +68,24 @@ public final class TorchFile {
         || (start.startsWith("\u0080") && !start.startsWith("\0\0\0{", 5));
   }
 
+  /** Tells whether a file is in PyTorch's zip format, and not some other zip such as a jar. */
+  public static boolean isZipped(Path file) {
+    try (ZipFile zip = new ZipFile(file.toFile(), StandardCharsets.ISO_8859_1)) {
+      return folder(zip).isPresent()
+          && zip.stream().noneMatch(e -> e.getName().startsWith("META-INF/"));
+    } catch (IOException notAZip) {
+      return false;
+    }
+  }
+
+  private static Optional<String> folder(ZipFile zip) {
+    return zip.stream()
+        .map(ZipEntry::getName)
+        .filter(name -> name.matches("[^/]*/data\\.pkl"))
+        .map(name -> name.substring(0, name.indexOf('/') + 1))
+        .findFirst();
+  }
+
   private static boolean isTar(String start) {
     return start.startsWith("ustar", 257);
   }
@@ -79,7 +105,21 @@ public final class TorchFile {
    * Returns the tensors by their paths, such as {@code state_dict.module.conv1.weight}. Half
    * precision becomes float32, exactly, and integers other than uint8 become int64.
    */
-  public static Map<String, PlainArray> read(Path file) {
+  public static synchronized Map<String, PlainArray> read(Path file) {
+    try {
+      String stamp = file.toAbsolutePath() + " " + FileStamp.of(file);
+      Map.Entry<String, Map<String, PlainArray>> last = latest.get();
+      if (last == null || !last.getKey().equals(stamp)) {
+        last = Map.entry(stamp, Collections.unmodifiableMap(parse(file)));
+        latest = new SoftReference<>(last);
+      }
+      return last.getValue();
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  private static Map<String, PlainArray> parse(Path file) {
     Map<String, PlainArray> tensors = new LinkedHashMap<>();
     String start = start(file);
     try {
@@ -107,18 +147,15 @@ public final class TorchFile {
   private Map<String, PlainArray> zip(Path file) throws IOException {
     try (ZipFile zip = new ZipFile(file.toFile(), StandardCharsets.ISO_8859_1)) {
       String folder =
-          zip.stream()
-              .map(ZipEntry::getName)
-              .filter(name -> name.matches("[^/]*/data\\.pkl"))
-              .map(name -> name.substring(0, name.indexOf('/') + 1))
-              .findFirst()
+          folder(zip)
               .orElseThrow(() -> new IOException("it is a zip archive without PyTorch's data.pkl"));
       if (zip.getEntry(folder + "constants.pkl") != null) {
         throw new IOException("it is a TorchScript program, as torch.jit.save writes");
       }
       boolean bigEndian =
           zip.getEntry(folder + "byteorder") != null
-              && new String(entry(zip, folder + "byteorder"), StandardCharsets.US_ASCII).equals("big");
+              && new String(entry(zip, folder + "byteorder"), StandardCharsets.US_ASCII)
+                  .equals("big");
       Object root = Unpickler.read(new PickleInput(entry(zip, folder + "data.pkl")), dialect);
       return gather(
           root,
@@ -203,7 +240,8 @@ public final class TorchFile {
     }
     if (total > Runtime.getRuntime().maxMemory() / 2) {
       throw new IOException(
-          "its tensors take %d MB, which is over half of the heap that -Xmx allows".formatted(total >> 20));
+          "its tensors take %d MB, which is over half of the heap that -Xmx allows"
+              .formatted(total >> 20));
     }
     Map<StridedTensor, PlainArray> values = new HashMap<>();
     for (Map.Entry<TorchPickle.Storage, Set<StridedTensor>> shared : sharing.entrySet()) {

@@ -1,7 +1,7 @@
 package org.maml4j.formats.internal.arrays;
 
-import java.util.HashMap;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,9 +12,26 @@ final class TorchPickle implements PickleDialect {
   /** The classes of storages, without {@code torch.} and {@code Storage}. */
   static final Map<String, Dtype> STORAGES =
       Map.of(
-          "Double", Dtype.F64, "Float", Dtype.F32, "Half", Dtype.F16, "BFloat16", Dtype.BF16,
-          "Long", Dtype.I64, "Int", Dtype.I32, "Short", Dtype.I16, "Char", Dtype.I8,
-          "Byte", Dtype.U8, "Bool", Dtype.BOOL);
+          "Double",
+          Dtype.F64,
+          "Float",
+          Dtype.F32,
+          "Half",
+          Dtype.F16,
+          "BFloat16",
+          Dtype.BF16,
+          "Long",
+          Dtype.I64,
+          "Int",
+          Dtype.I32,
+          "Short",
+          Dtype.I16,
+          "Char",
+          Dtype.I8,
+          "Byte",
+          Dtype.U8,
+          "Bool",
+          Dtype.BOOL);
 
   private static final int MOST_AXES = 64;
 
@@ -62,8 +79,10 @@ final class TorchPickle implements PickleDialect {
     }
     return switch (name) {
       case "torch._utils._rebuild_tensor", "torch._utils._rebuild_tensor_v2" -> tensor(arguments);
-      case "torch._utils._rebuild_parameter", "torch._utils._rebuild_parameter_with_state",
-          "torch.nn.parameter.Parameter" -> arguments.isEmpty() ? new Inert() : arguments.get(0);
+      case "torch._utils._rebuild_parameter",
+          "torch._utils._rebuild_parameter_with_state",
+          "torch.nn.parameter.Parameter" ->
+          arguments.isEmpty() ? new Inert() : arguments.get(0);
       // A tensor with attributes of its own: (function, class, arguments, attributes).
       case "torch._tensor._rebuild_from_type_v2" ->
           arguments.size() == 4 && arguments.get(2) instanceof List<?> inner
@@ -127,7 +146,9 @@ final class TorchPickle implements PickleDialect {
     if (!storages.computeIfAbsent(key, unused -> storage).equals(storage)) {
       throw new IOException("it is damaged: one storage has two types or sizes");
     }
-    return parts.size() > 5 && parts.get(5) instanceof List<?> view && view.size() == 3
+    return parts.size() > 5
+            && parts.get(5) instanceof List<?> view
+            && view.size() == 3
             && view.get(1) instanceof Long offset
         ? new View(storage, offset)
         : new View(storage, 0);

@@ -1,22 +1,25 @@
 package org.maml4j.formats.internal.arrays;
 
-import java.time.LocalDateTime;
-import java.util.Arrays;
+import ai.djl.ndarray.types.Shape;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.zip.CRC32;
 import java.nio.channels.Channels;
-import java.io.IOException;
-import java.util.Map;
-import java.io.OutputStream;
-import org.maml4j.PlainArray;
-import ai.djl.ndarray.types.Shape;
 import java.nio.charset.StandardCharsets;
+import java.time.LocalDateTime;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.maml4j.PlainArray;
 
-/** Writes a state dict in the zip format of {@code torch.save}. The same tensors give the same bytes. */
+/**
+ * Writes a state dict in the zip format of {@code torch.save}. The same tensors give the same
+ * bytes.
+ */
 public final class TorchWriter {
   private final ByteArrayOutputStream pickle = new ByteArrayOutputStream();
 
@@ -92,7 +95,10 @@ public final class TorchWriter {
   private void number(char opcode, long value) {
     pickle.write(opcode);
     pickle.writeBytes(
-        ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN).putInt(Math.toIntExact(value)).array());
+        ByteBuffer.allocate(Integer.BYTES)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .putInt(Math.toIntExact(value))
+            .array());
   }
 
   private void code(String opcodes) {

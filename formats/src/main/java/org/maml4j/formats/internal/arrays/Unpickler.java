@@ -75,7 +75,8 @@ public final class Unpickler {
     return read(in, dialect, false);
   }
 
-  private static Object read(PickleInput in, PickleDialect dialect, boolean isArrayList) throws IOException {
+  private static Object read(PickleInput in, PickleDialect dialect, boolean isArrayList)
+      throws IOException {
     int protocol = in.next() == 0x80 ? in.next() : 0;
     if (protocol < 2 || protocol > 5) {
       throw new IOException("it is not a pickle of protocol 2 to 5");
@@ -232,7 +233,8 @@ public final class Unpickler {
       throw in.damaged("items without a dict");
     }
     for (int i = 0; i < items.size(); i += 2) {
-      ((Map<Object, Object>) dict).put(PickleConstructor.key(items.get(i), dialect), items.get(i + 1));
+      ((Map<Object, Object>) dict)
+          .put(PickleConstructor.key(items.get(i), dialect), items.get(i + 1));
     }
   }
 
