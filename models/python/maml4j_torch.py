@@ -268,6 +268,8 @@ class _Trace:
         for node in graph.nodes():
             self._take(node)
         self.output = f"v{next(graph.outputs()).unique()}"
+        read = {value for step in self.steps for value in step.inputs}
+        self.steps = [step for step in self.steps if step.is_tensor or read & set(step.outputs)]
 
     def _take(self, node: Any) -> None:
         space, kind = node.kind().split("::")
@@ -279,6 +281,8 @@ class _Trace:
             self.paths[node.output().unique()] = self.held[outputs[0]] = path
         elif kind == "Constant":
             self._constant(node.output(), where)
+        elif kind == "add_" and self.paths.get(given[0].unique(), "").endswith(".num_batches_tracked"):
+            return
         elif kind == "batch_norm":
             self._norm(where, outputs, given)
         elif kind in _DROPOUTS:
@@ -402,11 +406,8 @@ def _require_same(trace: _Trace, other: _Trace, what: str, remedy: str) -> None:
     for ours, theirs in zip(trace.outline() + end, other.outline() + end, strict=False):
         if ours[1] != theirs[1]:
             raise _refusal(max(ours[0], theirs[0], key=len), what, remedy)
-    for ours, theirs in zip(trace.held.values(), other.held.values(), strict=False):
-        if isinstance(ours, Tensor) and not (
-            isinstance(theirs, Tensor) and torch.equal(ours, theirs)
-        ):
-            raise _refusal(f"A constant in the {trace.part.name}", what, remedy)
+    if not all(map(torch.equal, _tensors([*trace.held.values()]), _tensors([*other.held.values()]))):
+        raise _refusal(f"A constant in the {trace.part.name}", what, remedy)
 
 
 class _Writer:

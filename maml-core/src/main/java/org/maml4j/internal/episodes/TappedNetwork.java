@@ -121,20 +121,20 @@ final class TappedNetwork implements Wrapper {
         FixedStatistics.areUsedBy(network)
             ? FixedStatistics.in(parameters, x.getManager())
             : context.normalizer();
-    // A query does not move the statistics, so two more rows show each channel's slope and offset.
+    // A query does not move the statistics, so two in place of the last show each channel's slope and offset.
     Context.Normalizer probing =
         (layer, step, values, scale, shift, epsilon) -> {
-          long rows = values.getShape().head();
+          long rows = values.getShape().head() - 2;
           try (NDManager scope = values.getManager().newSubManager()) {
             NDArray own = Tensors.share(scope, values);
             NDArray zero = own.get(":1").zerosLike();
-            NDArray extended = own.concat(zero.concat(zero.add(FAR)));
-            NDArray result = real.normalize(layer, step, extended, scale, shift, epsilon);
+            NDArray marked = own.get(":{}", rows).concat(zero.concat(zero.add(FAR)));
+            NDArray result = real.normalize(layer, step, marked, scale, shift, epsilon);
             NDArray ends = result.get("{}:", rows).reshape(2, scale.size(), -1).get(":, :, 0");
             weights.put(layer + ".weight", PlainArray.of(ends.get(1).sub(ends.get(0)).div(FAR)));
             weights.put(layer + ".bias", PlainArray.of(ends.get(0)));
-            return Tensors.share(values.getManager(), result.get(":{}", rows));
           }
+          return real.normalize(layer, step, values, scale, shift, epsilon);
         };
     return Operation.chain(layers, parameters, x, context.with(probing));
   }

@@ -27,16 +27,28 @@ import org.jspecify.annotations.Nullable;
  * result.
  */
 public final class Script {
+  /** Versions of the archive. Under an earlier one, some operators have their earlier meaning. */
+  private static final int FIRST_VERSION = 3;
+
+  private static final int TRACED_VERSION = 10;
+
   private final String source;
+  private final int version;
   private volatile @Nullable PtSymbolBlock module;
 
-  private Script(String source) {
+  private Script(String source, int version) {
     this.source = source;
+    this.version = version;
   }
 
   /** Declares functions, indented by two spaces. They are compiled at the first call. */
   public static Script of(String... sources) {
-    return new Script(String.join("\n", sources));
+    return new Script(String.join("\n", sources), FIRST_VERSION);
+  }
+
+  /** Takes functions that call the operators as PyTorch 2 declares them. */
+  public static Script traced(String source) {
+    return new Script(source, TRACED_VERSION);
   }
 
   /** Calls a function with autograd recording. */
@@ -99,7 +111,7 @@ public final class Script {
       try {
         module =
             JniUtils.loadModule(
-                manager, new ByteArrayInputStream(ScriptArchive.of(source)), false, false);
+                manager, new ByteArrayInputStream(ScriptArchive.of(source, version)), false, false);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

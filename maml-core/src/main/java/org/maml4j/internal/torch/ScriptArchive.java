@@ -26,10 +26,10 @@ final class ScriptArchive {
 
   private ScriptArchive() {}
 
-  static byte[] of(String functions) throws IOException {
+  static byte[] of(String functions, int version) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
-      add(zip, "version", "3\n");
+      add(zip, "version", version + "\n");
       add(zip, "constants.pkl", CONSTANTS);
       add(zip, "data.pkl", MODULE);
       add(zip, "code/__torch__.py", HEADER + asMethods(functions).indent(2));

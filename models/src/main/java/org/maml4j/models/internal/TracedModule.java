@@ -99,7 +99,7 @@ public final class TracedModule {
           }
         });
     this.state = Collections.unmodifiableMap(listed);
-    this.script = Script.of(manifest.source());
+    this.script = Script.traced(manifest.source());
   }
 
   /** Tells, without running anything, whether a file is one of {@code torch.save} and no jar. */
