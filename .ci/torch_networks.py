@@ -83,7 +83,7 @@ class Mixture(nn.Module):
         self.last = nn.Sequential(nn.Dropout(0.1), nn.BatchNorm1d(8))
 
     def forward(self, x: Tensor) -> Tensor:
-        count = x.shape[0]
+        count = x.data.size(0)
         x -= self.mean
         x = self.stem(x).reshape(count, 8, -1).transpose(1, 2)[:, self.order]
         q, k = self.again(x).unsqueeze(1).chunk(2, -1)

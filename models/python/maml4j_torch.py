@@ -238,6 +238,15 @@ class _Step:
     cut: dict[str, Any] = field(default_factory=dict)
 
 
+class _Detaching(torch.overrides.TorchFunctionMode):
+    """Reads ``x.data`` as ``x.detach()``, since the tracer takes the former for a constant."""
+
+    def __torch_function__(
+        self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None
+    ) -> Any:
+        return args[0].detach() if func == Tensor.data.__get__ else func(*args, **(kwargs or {}))
+
+
 class _Part(nn.Module):
     """Gives a part's weights their names, and keeps in-place layers off the caller's tensor."""
 
@@ -247,7 +256,8 @@ class _Part(nn.Module):
         self.add_module(name, module)
 
     def forward(self, x: Tensor) -> Any:
-        return getattr(self, self.name)(x.clone())
+        with _Detaching():
+            return getattr(self, self.name)(x.clone())
 
 
 class _Trace:
@@ -436,7 +446,7 @@ class _Writer:
             trace,
             _Trace(name, module, x[:2], training=True),
             "fixes the number of examples, or draws numbers in Python",
-            "Take sizes from x.shape, and reshape with -1.",
+            "Take sizes from x.shape and not from len(x), and loop over no examples.",
         )
         _require_same(
             trace,

@@ -21,7 +21,7 @@ class ModelSpecsTest {
   private record Run(Shape input, int outputs, int width) implements ModelSpec.Request {
     @Override
     public <T> T get(Hyperparameter<T> option) {
-      throw new AssertionError("No built-in network has options of its own.");
+      return option.usual();
     }
   }
 

@@ -1,5 +1,7 @@
 package org.maml4j.internal.fused;
 
+import org.maml4j.internal.layers.Masking;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ai.djl.ndarray.types.Shape;
@@ -36,7 +38,7 @@ class SimdLoopTest {
     Sequence network = (Sequence) RandomLayers.draw(random);
     List<Operation> body =
         network.stages().stream()
-            .map(layer -> layer.replacing(part -> part instanceof Dropout ? Fixed.RELU : part))
+            .map(layer -> layer.replacing(part -> part instanceof Masking ? Fixed.RELU : part))
             .toList();
     assertEqualsAutograd(
         new Sequence(

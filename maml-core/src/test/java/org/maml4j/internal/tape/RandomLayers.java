@@ -34,6 +34,11 @@ public final class RandomLayers {
     if (image && random.nextBoolean()) {
       body.add(Layers.maxPool());
       positions = (input.get(1) / 2) * (input.get(2) / 2);
+    } else if (image && made.names % 3 > 0) {
+      boolean pools = made.names % 3 == 1;
+      body.add(pools ? Layers.maxPool(3, 2) : Layers.subsample(2, 1));
+      made.channels += pools ? 0 : 2;
+      positions = ((input.get(1) + 1) / 2) * ((input.get(2) + 1) / 2);
     }
     body.addAll(made.filter(image, 2 + random.nextInt(3)));
     boolean mean = image && random.nextBoolean();
@@ -48,7 +53,11 @@ public final class RandomLayers {
       switch (random.nextInt(depth < 2 ? 10 : 8)) {
         case 0 -> layers.add(Layers.relu());
         case 1 -> layers.add(Layers.leakyRelu(0.1));
-        case 2 -> layers.add(Layers.dropout("drop" + names++, 0.25));
+        case 2 ->
+            layers.add(
+                image && names % 2 == 0
+                    ? Layers.dropBlock("drop" + names++, 0.25, 2, 0)
+                    : Layers.dropout("drop" + names++, 0.25));
         case 3 -> layers.add(norm());
         case 8, 9 -> layers.add(residual(image, depth));
         default -> layers.addAll(filter(image, 2 + random.nextInt(3)));

@@ -1,5 +1,7 @@
 package org.maml4j.experiments.internal.run;
 
+import org.maml4j.internal.episodes.RunningStatistics;
+
 import ai.djl.ndarray.types.Shape;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
@@ -48,6 +50,11 @@ public record Saved(Path file, Checkpoint checkpoint, RunSpec spec) {
             ? PluginTrust.admit(OwnOptions.jars(options), folder.checkedConfig(), code)
             : PluginTrust.withhold(OwnOptions.jars(options));
     RunSpec spec = Overrides.resolve(options, jars, overrides);
+    boolean tracked = saved.weights().keySet().stream().anyMatch(RunningStatistics::includes);
+    if (spec.method().running() && !tracked && !"running".equals(options.get("norm"))) {
+      throw new InputException(
+          "--norm running cannot be used, as this run kept no running statistics. Use inductive, or train with --norm running.");
+    }
     if (code != null && !spec.code().equals(code)) {
       warn.accept("The plugin's code is not the same as when this run was trained.");
     }

@@ -1,5 +1,7 @@
 package org.maml4j.formats.internal.arrays;
 
+import java.io.EOFException;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ref.SoftReference;
@@ -168,9 +170,9 @@ public final class TorchFile {
             }
             return bytes;
           });
-    } catch (ZipException | IllegalArgumentException e) {
+    } catch (ZipException | EOFException | IllegalArgumentException e) {
       throw new IOException(
-          "it is damaged, as after a download that was cut short (" + e.getMessage() + ")", e);
+          "it is a damaged zip archive, as after a download that was cut short", e);
     }
   }
 
