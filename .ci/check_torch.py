@@ -115,7 +115,9 @@ def check_checkpoint(kind: str, folder: Path) -> None:
         "legacy module": module,
     }[kind]
     protocol = 4 if kind == "wrapped" else 2
-    torch.save(content, folder / "in.tar", pickle_protocol=protocol, _use_new_zipfile_serialization="legacy" not in kind)
+    torch.save(
+        content, folder / "in.tar", pickle_protocol=protocol, _use_new_zipfile_serialization="legacy" not in kind
+    )
     result, log = maml(folder, f"{DATA} {QUICK} {SMALL} --init in.tar --iterations 0 --test-tasks 0")
     assert "loaded 59 parameters and 38 running statistics" in log, log
     maml(folder, f"export {result['dir']} --out out.pt")

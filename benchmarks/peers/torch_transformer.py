@@ -74,7 +74,9 @@ def main() -> None:
             processes = max(pool.map(in_pytorch, [1, 1], [TASKS // 2] * 2))
             ours = in_maml4j(Path(scratch))
             ratio = min(threads, processes) / ours
-            print(f"PyTorch {threads:.0f} ms by threads, {processes:.0f} by processes; maml4j {ours:.0f}: {ratio:.2f} x")
+            print(
+                f"PyTorch {threads:.0f} ms by threads, {processes:.0f} by processes; maml4j {ours:.0f}: {ratio:.2f} x"
+            )
 
 
 if __name__ == "__main__":

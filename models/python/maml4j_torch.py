@@ -48,9 +48,7 @@ def _refusal(where: str, what: str, remedy: str) -> ExportError:
     return ExportError(f"{where} {what}, which a trace cannot keep. {remedy}")
 
 
-def export(
-    body: nn.Module, head: nn.Module | None, example: Tensor, path: str | os.PathLike[str]
-) -> None:
+def export(body: nn.Module, head: nn.Module | None, example: Tensor, path: str | os.PathLike[str]) -> None:
     """Writes the file that ``--model PATH`` takes. The modules are left as they are.
 
     Args:
@@ -92,9 +90,7 @@ def export(
     }
     text = torch.tensor(list(json.dumps(manifest).encode()), dtype=torch.uint8)
     trial = {"inputs": x, "outputs": outputs}
-    torch.save(
-        {"maml4j": text, "state_dict": state, "constants": writer.constants, "trial": trial}, path
-    )
+    torch.save({"maml4j": text, "state_dict": state, "constants": writer.constants, "trial": trial}, path)
 
 
 def _tensors(value: Any) -> Iterator[Tensor]:
@@ -125,9 +121,7 @@ class _Watch(torch.overrides.TorchFunctionMode):
     def _leave(self, *_: Any) -> None:
         self.names.pop()
 
-    def __torch_function__(
-        self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None
-    ) -> Any:
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None) -> Any:
         kwargs = kwargs or {}
         result = func(*args, **kwargs)
         if not any(id(t) in self.varying for t in _tensors([*args, *kwargs.values()])):
@@ -182,9 +176,7 @@ def _check_second_order(model: nn.Module, outputs: Tensor) -> None:
     weights = list(model.parameters())
     if not outputs.requires_grad:
         raise ExportError("No parameter reaches the outputs, so there is nothing to learn.")
-    first = torch.autograd.grad(
-        outputs.square().sum(), weights, create_graph=True, allow_unused=True
-    )
+    first = torch.autograd.grad(outputs.square().sum(), weights, create_graph=True, allow_unused=True)
     total = sum(g.square().sum() for g in first if g is not None)
     try:
         torch.autograd.grad(total, weights, allow_unused=True)
@@ -241,9 +233,7 @@ class _Step:
 class _Detaching(torch.overrides.TorchFunctionMode):
     """Reads ``x.data`` as ``x.detach()``, since the tracer takes the former for a constant."""
 
-    def __torch_function__(
-        self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None
-    ) -> Any:
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None) -> Any:
         return args[0].detach() if func == Tensor.data.__get__ else func(*args, **(kwargs or {}))
 
 

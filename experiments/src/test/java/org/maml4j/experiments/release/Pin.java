@@ -15,7 +15,13 @@ record Pin(String options, String expected) {
     return Files.readAllLines(FOLDER.resolve(file)).stream()
         .map(line -> line.split(" -> "))
         .map(sides -> new Pin(sides[0], sides[1]))
+        .filter(pin -> !pin.isLifted())
         .toList();
+  }
+
+  /** The release refused running statistics to most algorithms, and all take them now. */
+  private boolean isLifted() {
+    return expected.equals(REFUSED) && options.endsWith("norm=running");
   }
 
   /** Lays the options over their preset, as the command line does. */

@@ -121,7 +121,8 @@ final class TappedNetwork implements Wrapper {
         FixedStatistics.areUsedBy(network)
             ? FixedStatistics.in(parameters, x.getManager())
             : context.normalizer();
-    // A query does not move the statistics, so two in place of the last show each channel's slope and offset.
+    // A query does not move the statistics, so two in place of the last show each channel's slope
+    // and offset.
     Context.Normalizer probing =
         (layer, step, values, scale, shift, epsilon) -> {
           long rows = values.getShape().head() - 2;

@@ -205,7 +205,8 @@ class BlockNetworkTest {
 
   private Context running(Network network) {
     RunningStatistics statistics = new RunningStatistics(network.norms(), 0);
-    return Context.testing().with(statistics.in(upload(statistics.init(network.init(0), Map.of()))));
+    return Context.testing()
+        .with(statistics.in(upload(statistics.init(network.init(0), Map.of()))));
   }
 
   @Test

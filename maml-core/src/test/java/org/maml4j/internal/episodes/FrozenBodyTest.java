@@ -1,25 +1,26 @@
 package org.maml4j.internal.episodes;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import org.maml4j.Context;
-import ai.djl.ndarray.types.DataType;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import ai.djl.Device;
-import org.maml4j.layers.Initializer;
-import org.maml4j.layers.Layers;
-import java.util.List;
-import java.util.Map;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
+import ai.djl.ndarray.types.DataType;
+import ai.djl.ndarray.types.Shape;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.maml4j.Context;
 import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
-import ai.djl.ndarray.types.Shape;
-import org.maml4j.internal.torch.Tensors;
-import org.junit.jupiter.api.Test;
-import org.maml4j.internal.torch.Torch;
 import org.maml4j.internal.Wrapper;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
+import org.maml4j.internal.torch.Tensors;
+import org.maml4j.internal.torch.Torch;
+import org.maml4j.layers.Initializer;
+import org.maml4j.layers.Layers;
 
 class FrozenBodyTest {
   private static final Shape INPUT = new Shape(1, 4, 4);
@@ -49,7 +50,8 @@ class FrozenBodyTest {
       List<NDArray> weights =
           values.values().stream().map(v -> Tensors.upload(scope, v, DataType.FLOAT32)).toList();
       NDArray x = Tensors.upload(scope, IMAGES.rows(rows), DataType.FLOAT32);
-      return PlainArray.of(network.body(Parameters.of(values.keySet(), weights), x, Context.testing()))
+      return PlainArray.of(
+              network.body(Parameters.of(values.keySet(), weights), x, Context.testing()))
           .toDoubles();
     }
   }
@@ -66,7 +68,8 @@ class FrozenBodyTest {
     assertThat(passes).hasValue(before);
     assertThat(found).containsExactly(expected, within(1e-6));
     assertThat(features(FrozenBody.ifFrozen(fixed, INPUT), 0, 4, 0, 2)).isEqualTo(found);
-    assertThat(features(remembering, 1, 4, 0, 2)).containsExactly(features(fixed, 1, 4, 0, 2), within(1e-6));
+    assertThat(features(remembering, 1, 4, 0, 2))
+        .containsExactly(features(fixed, 1, 4, 0, 2), within(1e-6));
   }
 
   @Test

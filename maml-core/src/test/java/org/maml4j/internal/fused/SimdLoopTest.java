@@ -1,7 +1,5 @@
 package org.maml4j.internal.fused;
 
-import org.maml4j.internal.layers.Masking;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ai.djl.ndarray.types.Shape;
@@ -18,8 +16,8 @@ import org.maml4j.Task;
 import org.maml4j.internal.batches.InnerSettings;
 import org.maml4j.internal.layers.Convolution;
 import org.maml4j.internal.layers.Dense;
-import org.maml4j.internal.layers.Dropout;
 import org.maml4j.internal.layers.Fixed;
+import org.maml4j.internal.layers.Masking;
 import org.maml4j.internal.layers.Norm;
 import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.Sequence;

@@ -1,11 +1,12 @@
 package org.maml4j.internal.layers;
 
-import org.maml4j.Context;
-import java.util.stream.IntStream;
-import ai.djl.ndarray.types.Shape;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import ai.djl.ndarray.types.Shape;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.maml4j.Context;
 
 class DropBlockTest {
   private static final Shape BATCH = new Shape(100, 40, 10, 10);

@@ -1,7 +1,5 @@
 package org.maml4j.experiments.internal.run;
 
-import org.maml4j.internal.episodes.RunningStatistics;
-
 import ai.djl.ndarray.types.Shape;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
@@ -18,6 +16,7 @@ import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.formats.internal.files.Json;
+import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.internal.images.OneSplit;
 
@@ -53,7 +52,8 @@ public record Saved(Path file, Checkpoint checkpoint, RunSpec spec) {
     boolean tracked = saved.weights().keySet().stream().anyMatch(RunningStatistics::includes);
     if (spec.method().running() && !tracked && !"running".equals(options.get("norm"))) {
       throw new InputException(
-          "--norm running cannot be used, as this run kept no running statistics. Use inductive, or train with --norm running.");
+          "--norm running cannot be used, as this run kept no running statistics. Use inductive, or"
+              + " train with --norm running.");
     }
     if (code != null && !spec.code().equals(code)) {
       warn.accept("The plugin's code is not the same as when this run was trained.");

@@ -44,7 +44,7 @@ public final class Exports {
       throw taken(out);
     }
     Extension.require("out", out, "safetensors", "pt", "pth");
-    if (!Extension.isAmong(out, "safetensors")) {
+    if (Extension.isAmong(out, "pt", "pth")) {
       forTorch(Saved.read(run.dir(), checkpoint, plugins, warn), out, warn);
       return saved.iteration();
     }

@@ -1,7 +1,6 @@
 package org.maml4j.formats.internal.arrays;
 
 import java.io.EOFException;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ref.SoftReference;

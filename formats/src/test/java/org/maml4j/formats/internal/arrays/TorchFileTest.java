@@ -1,29 +1,29 @@
 package org.maml4j.formats.internal.arrays;
 
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import net.jqwik.api.ForAll;
-import java.io.IOException;
-import org.maml4j.InputException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import org.maml4j.PlainArray;
-import net.jqwik.api.Property;
-import java.util.Random;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.maml4j.InputException;
+import org.maml4j.PlainArray;
 
 /** Files are put together here by the format's description. CI also reads the real PyTorch's. */
 class TorchFileTest {
@@ -50,7 +50,14 @@ class TorchFileTest {
   /** A view of the one storage, which holds 0 to 5. */
   private static String tensor(int offset, String shape, String strides) {
     String storage = "(" + text("storage") + "ctorch\nFloatStorage\n" + text("k") + text("cuda:0");
-    return "ctorch._utils\n_rebuild_tensor_v2\n(" + storage + "K\6NtQK" + (char) offset + shape + strides + HOOKS + "tR";
+    return "ctorch._utils\n_rebuild_tensor_v2\n("
+        + storage
+        + "K\6NtQK"
+        + (char) offset
+        + shape
+        + strides
+        + HOOKS
+        + "tR";
   }
 
   private static String floats() {
@@ -87,11 +94,25 @@ class TorchFileTest {
   /** A wrapped state dict, beside a call that would make a file, an object and a dict in itself. */
   private static String checkpoint(Path trace) {
     String state =
-        text("turned") + tensor(0, tuple(3, 2), tuple(1, 3)) + text("odd") + tensor(1, tuple(3), tuple(2))
-            + text("one") + tensor(4, tuple(), tuple());
+        text("turned")
+            + tensor(0, tuple(3, 2), tuple(1, 3))
+            + text("odd")
+            + tensor(1, tuple(3), tuple(2))
+            + text("one")
+            + tensor(4, tuple(), tuple());
     String call = "cbuiltins\nopen\n" + text(trace.toString()) + text("w") + "\u0086R";
     String object = "cmine\nThing\n)\u0081}" + text("a") + "K\1sb";
-    return "}q\0(" + text("state_dict") + "}(" + state + "u" + text("call") + call + text("object") + object + text("self") + "h\0u";
+    return "}q\0("
+        + text("state_dict")
+        + "}("
+        + state
+        + "u"
+        + text("call")
+        + call
+        + text("object")
+        + object
+        + text("self")
+        + "h\0u";
   }
 
   private Map<String, PlainArray> read(byte[] bytes) throws IOException {
@@ -126,11 +147,16 @@ class TorchFileTest {
   @Test
   void claimsBeyondTheFileAreRefused() {
     Map.of(
-            tensor(1, tuple(3), tuple(3)), "reaches beyond its storage",
-            tensor(0, tuple(20_000, 20_000), tuple(0, 0)), "over 16 times its size",
-            tensor(0, tuple(1 << 30, 1 << 30, 0), tuple(0, 0, 0)), "over 2 GB",
-            tensor(0, tuple(1), tuple(1)).replace("Float", "ComplexFloat"), "ComplexFloatStorage",
-            "K\1", "no dict of tensors")
+            tensor(1, tuple(3), tuple(3)),
+            "reaches beyond its storage",
+            tensor(0, tuple(20_000, 20_000), tuple(0, 0)),
+            "over 16 times its size",
+            tensor(0, tuple(1 << 30, 1 << 30, 0), tuple(0, 0, 0)),
+            "over 2 GB",
+            tensor(0, tuple(1), tuple(1)).replace("Float", "ComplexFloat"),
+            "ComplexFloatStorage",
+            "K\1",
+            "no dict of tensors")
         .forEach(
             (value, cause) ->
                 assertThatThrownBy(() -> read(zipped(pickle("}" + text("w") + value + "s"))))
@@ -142,9 +168,11 @@ class TorchFileTest {
   void dictsThatShareTheirPartsCannotMakeTheWalkEndless() {
     StringBuilder doubling = new StringBuilder("}q\0");
     for (char level = 0; level < 60; level++) {
-      doubling.append("0}(" + text("a") + "h" + level + text("b") + "h" + level + "uq" + (char) (level + 1));
+      doubling.append(
+          "0}(" + text("a") + "h" + level + text("b") + "h" + level + "uq" + (char) (level + 1));
     }
-    assertThatThrownBy(() -> read(zipped(pickle(doubling.toString())))).hasMessageContaining("values");
+    assertThatThrownBy(() -> read(zipped(pickle(doubling.toString()))))
+        .hasMessageContaining("values");
   }
 
   /** Changes the pickle inside a sound zip too, since a checksum would stop most other changes. */
@@ -166,7 +194,9 @@ class TorchFileTest {
     try {
       assertThat(TorchFile.read(file)).isNotEmpty();
     } catch (InputException e) {
-      assertThat(e.getMessage()).startsWith("Cannot read " + file + ": ").doesNotContain("Exception", ": null");
+      assertThat(e.getMessage())
+          .startsWith("Cannot read " + file + ": ")
+          .doesNotContain("Exception", ": null");
     } finally {
       Files.delete(file);
     }
@@ -182,7 +212,8 @@ class TorchFileTest {
       switch (random.nextInt(8)) {
         case 0 -> bytes = Arrays.copyOf(bytes, at + 1);
         case 1, 2 ->
-            System.arraycopy(bytes, from, bytes, at, Math.min(12, bytes.length - Math.max(at, from)));
+            System.arraycopy(
+                bytes, from, bytes, at, Math.min(12, bytes.length - Math.max(at, from)));
         case 3, 4 -> bytes[at] = bytes[from];
         case 5 -> bytes[at] = (byte) (random.nextBoolean() ? 0x7F : 0xFF);
         default -> bytes[at] = (byte) random.nextInt();
