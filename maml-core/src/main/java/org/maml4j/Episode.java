@@ -36,6 +36,16 @@ public interface Episode {
     return learner().tensor(array);
   }
 
+  /** Returns the support set's labels as {@code [example, way]}, in the weights' precision. */
+  default NDArray oneHot() {
+    return tensor(Targets.oneHot(supportY(), false));
+  }
+
+  /** Averages the rows of {@code [support example, feature]} by label: {@code [way, feature]}. */
+  default NDArray classMeans(NDArray features) {
+    return features.transpose().matMul(tensor(Targets.oneHot(supportY(), true))).transpose();
+  }
+
   /** Returns a new learner at the meta-parameters. */
   default Learner learner() {
     return learner(adaptation());

@@ -1,5 +1,8 @@
 package org.maml4j;
 
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.Shape;
 import ai.djl.nn.Block;
@@ -82,5 +85,15 @@ public interface Network {
   /** Returns this network with more parameters frozen, such as {@code "features.0.*"}. */
   default Network freeze(String... patterns) {
     return new FrozenNetwork(this, patterns);
+  }
+
+  /** Returns this network's body under another head, a function of the parameters and features. */
+  default Network withHead(BiFunction<Parameters, NDArray, NDArray> head) {
+    return new OtherHead(this, head);
+  }
+
+  /** Returns this network at parameters that each pass first computes from those it is given. */
+  default Network withParameters(UnaryOperator<Parameters> compute) {
+    return new ComputedParameters(this, compute);
   }
 }

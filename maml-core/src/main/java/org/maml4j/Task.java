@@ -1,5 +1,8 @@
 package org.maml4j;
 
+import java.util.Arrays;
+import java.util.Collections;
+
 import java.util.List;
 import org.maml4j.internal.Targets;
 
@@ -80,6 +83,24 @@ public final class Task {
   /** Returns each label's class as an index into the whole data set; empty for regression. */
   public List<Integer> classes() {
     return classes;
+  }
+
+    /**
+   * Returns the labels of the support set and then of the queries, for one classifier of many
+   * classes: each is its class's position among these.
+   *
+   * @param all rising indices into the data set
+   */
+  public PlainArray labelsAmong(List<Integer> all) {
+    int[] positions = classes().stream().mapToInt(c -> Collections.binarySearch(all, c)).toArray();
+    if (positions.length == 0 || Arrays.stream(positions).anyMatch(position -> position < 0)) {
+      throw new InputException(
+          "The algorithm must know which class each label stands for. Give it in Task.withClasses"
+              + " and Taskset.classes, or choose another --algorithm.");
+    }
+    long[] labels = supportY().concat(queryY()).toLongs();
+    Arrays.setAll(labels, i -> positions[(int) labels[i]]);
+    return PlainArray.of(labels, labels.length);
   }
 
   @Override

@@ -62,19 +62,10 @@ public record Pretrain(List<Integer> classes, long features) implements Algorith
   @Override
   public Parameters metaGradient(TrainingEpisode episode) {
     Task task = episode.task();
-    if (task.classes().isEmpty() || classes.isEmpty()) {
-      throw new InputException(
-          SPEC
-              + " must know which class each label stands for. Give it in Task.withClasses and"
-              + " Taskset.classes, or choose another --algorithm.");
-    }
+    PlainArray labels = task.labelsAmong(classes);
     NDArray batch = episode.features(task.supportX().concat(task.queryX()));
     NDArray logits = Linear.linear(batch, episode.state(WEIGHT), episode.state(BIAS)).head();
-    long[] labels =
-        Arrays.stream(task.supportY().concat(task.queryY()).toLongs())
-            .map(way -> Collections.binarySearch(classes, task.classes().get((int) way)))
-            .toArray();
-    return episode.metaGradient(episode.metaLoss(logits, PlainArray.of(labels, labels.length)));
+    return episode.metaGradient(episode.metaLoss(logits, labels));
   }
 
   @Override

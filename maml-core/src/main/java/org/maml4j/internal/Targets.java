@@ -94,4 +94,22 @@ public final class Targets {
               .formatted(outputs));
     }
   }
+
+  /** Returns labels as {@code [example, class]}: ones, or else each example's share of its class. */
+  public static PlainArray oneHot(PlainArray targets, boolean shares) {
+    if (!areLabels(targets)) {
+      throw new InputException(
+          "The algorithm needs classes, but the targets are real numbers. Choose another.");
+    }
+    long[] labels = targets.toLongs();
+    int[] counts = new int[classes(targets)];
+    for (long label : labels) {
+      counts[(int) label]++;
+    }
+    double[] values = new double[labels.length * counts.length];
+    for (int i = 0; i < labels.length; i++) {
+      values[i * counts.length + (int) labels[i]] = shares ? 1.0 / counts[(int) labels[i]] : 1;
+    }
+    return PlainArray.of(values, labels.length, counts.length);
+  }
 }

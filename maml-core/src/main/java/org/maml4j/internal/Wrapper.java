@@ -14,6 +14,11 @@ public interface Wrapper extends Network {
   /** Returns the other network. */
   Network network();
 
+  /** Returns the network that wraps no other. */
+  static Network innermost(Network network) {
+    return network instanceof Wrapper wrapper ? innermost(wrapper.network()) : network;
+  }
+
   @Override
   default Map<String, PlainArray> init(long seed) {
     return network().init(seed);

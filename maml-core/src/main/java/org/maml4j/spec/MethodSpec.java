@@ -1,5 +1,7 @@
 package org.maml4j.spec;
 
+import ai.djl.ndarray.types.Shape;
+
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -27,6 +29,14 @@ public final class MethodSpec extends Spec<MethodSpec> {
 
     /** Returns how many features the network's body makes of an example. */
     long features();
+
+    /**
+     * Returns their shape {@code [channel, row, column]} if built-in layers end by flattening a map.
+     * Otherwise each feature is a channel of one position.
+     */
+    default Shape featureMap() {
+      return new Shape(features(), 1, 1);
+    }
 
     /** Returns the training classes as rising indices into the data set; none in prediction. */
     List<Integer> classes();

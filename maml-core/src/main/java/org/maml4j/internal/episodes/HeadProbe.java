@@ -45,7 +45,7 @@ final class HeadProbe {
     List<Operation> body = network.layers().stages();
     network.tap((int) queries.shape().head());
     try {
-      model.apply(queries);
+      var unused = model.apply(queries);
       PlainArray seen = network.features().orElseThrow(HeadProbe::unknown);
       double[][] support =
           IntStream.range(0, examples)

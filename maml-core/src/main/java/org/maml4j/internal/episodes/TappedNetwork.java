@@ -43,11 +43,7 @@ final class TappedNetwork implements Wrapper {
 
   /** Returns the layers inside all wrappers. */
   Sequence layers() {
-    Network inner = network;
-    while (inner instanceof Wrapper wrapper) {
-      inner = wrapper.network();
-    }
-    if (inner instanceof Sequence sequence && !sequence.bfloat16()) {
+    if (Wrapper.innermost(network) instanceof Sequence sequence && !sequence.bfloat16()) {
       return sequence;
     }
     throw new InputException(

@@ -1,5 +1,17 @@
 package org.maml4j.experiments.internal.catalog;
 
+import org.maml4j.algorithms.BaselinePlusPlus;
+import org.maml4j.algorithms.Boil;
+import org.maml4j.algorithms.Cavia;
+import org.maml4j.algorithms.Kfo;
+import org.maml4j.algorithms.MatchingNet;
+import org.maml4j.algorithms.MetaBaseline;
+import org.maml4j.algorithms.MetaOptNet;
+import org.maml4j.algorithms.ProtoMaml;
+import org.maml4j.algorithms.R2d2;
+import org.maml4j.algorithms.RelationNet;
+import org.maml4j.algorithms.Unicorn;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -49,8 +61,7 @@ public final class Catalog {
                   MamlPlusPlus.SPEC,
                   Reptile.SPEC,
                   ImplicitMaml.SPEC,
-                  ProtoNet.SPEC,
-                  Pretrain.SPEC,
+Boil.SPEC, Cavia.SPEC, Kfo.SPEC, ProtoMaml.SPEC, Unicorn.SPEC, ProtoNet.SPEC, MatchingNet.SPEC, RelationNet.SPEC, R2d2.SPEC, MetaOptNet.SPEC, Pretrain.SPEC, BaselinePlusPlus.SPEC, MetaBaseline.SPEC,
                   LinearProbe.METHOD,
                   Omniglot.SPEC,
                   MiniImageNet.SPEC,

@@ -14,11 +14,7 @@ public final class StatisticsCheck {
 
   /** Refuses a norm mode that the network cannot serve. */
   public static void require(RunSpec run, Network network) {
-    Network whole = network;
-    while (whole instanceof Wrapper wrapper) {
-      whole = wrapper.network();
-    }
-    if (!(whole instanceof BlockNetwork blocks)) {
+    if (!(Wrapper.innermost(network) instanceof BlockNetwork blocks)) {
       return;
     }
     Optional<String> block = blocks.boundToBatch(!(network instanceof Body));

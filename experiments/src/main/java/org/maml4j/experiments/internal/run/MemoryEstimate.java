@@ -165,9 +165,7 @@ record MemoryEstimate(double heap, double tensors, boolean certain, String remed
   }
 
   private static @Nullable Sequence layered(Network network) {
-    return network instanceof Wrapper wrapper
-        ? layered(wrapper.network())
-        : network instanceof Sequence sequence ? sequence : null;
+    return Wrapper.innermost(network) instanceof Sequence sequence ? sequence : null;
   }
 
   /** Returns how many inner steps are alive when the meta-gradient is taken. */

@@ -1,5 +1,10 @@
 package org.maml4j.experiments.internal.run;
 
+import org.maml4j.internal.Wrapper;
+import org.maml4j.internal.layers.Fixed;
+import org.maml4j.internal.layers.Operation;
+import org.maml4j.internal.layers.Sequence;
+
 import ai.djl.ndarray.types.Shape;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,6 +95,18 @@ public record MethodRequest(RunSpec run, Network network, Shape input, List<Inte
   @Override
   public long features() {
     return Body.of(network, input).features();
+  }
+
+    @Override
+  public Shape featureMap() {
+    if (Wrapper.innermost(network) instanceof Sequence layers) {
+      List<Operation> before = layers.stages().subList(0, layers.stages().size() - 1);
+      Shape map = Operation.output(before, input);
+      if (layers.stages().get(before.size()) == Fixed.FLATTEN && map.dimension() == 3) {
+        return map;
+      }
+    }
+    return MethodSpec.Request.super.featureMap();
   }
 
   @Override
