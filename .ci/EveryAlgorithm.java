@@ -24,7 +24,18 @@ public final class EveryAlgorithm {
           "maml++",
           "imaml",
           "protonet",
-          "pretrain");
+          "pretrain",
+          "matching",
+          "relation",
+          "r2d2",
+          "metaoptnet",
+          "boil",
+          "proto-maml",
+          "cavia",
+          "unicorn",
+          "kfo",
+          "baseline++",
+          "meta-baseline");
 
   private EveryAlgorithm() {}
 

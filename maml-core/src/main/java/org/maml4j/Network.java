@@ -1,14 +1,13 @@
 package org.maml4j;
 
-import java.util.function.BiFunction;
-import java.util.function.UnaryOperator;
-
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.Shape;
 import ai.djl.nn.Block;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.maml4j.internal.blocks.BlockNetwork;
 
 /**

@@ -2,7 +2,6 @@ package org.maml4j;
 
 import java.util.Arrays;
 import java.util.Collections;
-
 import java.util.List;
 import org.maml4j.internal.Targets;
 
@@ -85,7 +84,7 @@ public final class Task {
     return classes;
   }
 
-    /**
+  /**
    * Returns the labels of the support set and then of the queries, for one classifier of many
    * classes: each is its class's position among these.
    *

@@ -102,7 +102,8 @@ public record Cavia(int size, String layer, boolean scales) implements Algorithm
       changed.put(layer + ".weight", gain.mul(own.get(layer + ".weight")));
       bias = gain.mul(bias);
     }
-    changed.put(layer + ".bias", own.get(CONTEXT).matMul(episode.state(SHIFT)).reshape(-1).add(bias));
+    changed.put(
+        layer + ".bias", own.get(CONTEXT).matMul(episode.state(SHIFT)).reshape(-1).add(bias));
     return own.with(Parameters.of(changed));
   }
 }

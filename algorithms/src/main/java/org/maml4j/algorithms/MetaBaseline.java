@@ -25,7 +25,9 @@ import org.maml4j.spec.When;
 public record MetaBaseline(Pretrain pretraining, long firstTask) implements Algorithm {
   private static final Hyperparameter<Double> SHARE =
       Hyperparameter.of(
-              "pretrain-share", 0.5, "The share of the schedule's horizon that trains a classifier.")
+              "pretrain-share",
+              0.5,
+              "The share of the schedule's horizon that trains a classifier.")
           .where("a number from 0 to 1", x -> x >= 0 && x <= 1)
           .trainingOnly();
 

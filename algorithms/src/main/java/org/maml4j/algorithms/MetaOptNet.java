@@ -128,6 +128,7 @@ public record MetaOptNet(double c) implements Algorithm {
     NDArray curved = constant.matMul(q.reshape(gram.getShape().head(), -1)).reshape(q.getShape());
     NDArray identity = q.getManager().eye((int) alpha.size()).toType(q.getDataType(), false);
     NDArray push = q.matMul(gram.sub(constant).matMul(alpha).reshape(-1, 1));
-    return alpha.sub(q.matMul(curved).add(identity).inverse().matMul(push).reshape(alpha.getShape()));
+    return alpha.sub(
+        q.matMul(curved).add(identity).inverse().matMul(push).reshape(alpha.getShape()));
   }
 }

@@ -1,5 +1,10 @@
 package org.maml4j.algorithms;
 
+import static org.maml4j.layers.Layers.batchNorm;
+import static org.maml4j.layers.Layers.conv;
+import static org.maml4j.layers.Layers.dense;
+import static org.maml4j.layers.Layers.relu;
+
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.types.Shape;
@@ -21,11 +26,6 @@ import org.maml4j.layers.Layers;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
 import org.maml4j.spec.When;
-
-import static org.maml4j.layers.Layers.batchNorm;
-import static org.maml4j.layers.Layers.conv;
-import static org.maml4j.layers.Layers.dense;
-import static org.maml4j.layers.Layers.relu;
 
 /**
  * The Relation Network (Sung et al., 2018): a second network scores each pair of a class's feature
@@ -95,7 +95,8 @@ public record RelationNet(Shape map, Network module, List<String> names) impleme
     PlainArray supportX = episode.supportX();
     long examples = supportX.shape().head();
     int ways = episode.ways();
-    Parameters weights = Parameters.of(names, names.stream().map(n -> episode.state(PREFIX + n)).toList());
+    Parameters weights =
+        Parameters.of(names, names.stream().map(n -> episode.state(PREFIX + n)).toList());
     Context byQuery =
         Context.testing()
             .with(
@@ -104,7 +105,9 @@ public record RelationNet(Shape map, Network module, List<String> names) impleme
                   NDArray all = x.reshape(-1, ways, WIDTH, x.getShape().slice(2).size());
                   NDArray centred = all.sub(mean(all));
                   NDArray unit = centred.div(mean(centred.square()).add(epsilon).sqrt());
-                  return unit.mul(scale.reshape(-1, 1)).add(shift.reshape(-1, 1)).reshape(x.getShape());
+                  return unit.mul(scale.reshape(-1, 1))
+                      .add(shift.reshape(-1, 1))
+                      .reshape(x.getShape());
                 });
     return queries -> {
       // One batch, so that both sets are normalised alike.

@@ -84,7 +84,19 @@ record Arguments(ParseResult parsed, Sources sources) {
 
   /** Returns the options of these groups that were given. */
   Config config(Group... groups) {
-    return over(overrides(Stream.of(groups).flatMap(group -> Options.in(group).stream())));
+    return over(typed(groups), file().map(Config::read).orElse(Config.defaults()));
+  }
+
+  /** Returns those of them that are on the command line itself. */
+  Config typed(Group... groups) {
+    return overrides(Stream.of(groups).flatMap(group -> Options.in(group).stream()));
+  }
+
+  /** Returns {@code --config}, to be read as a file that may lie among other people's runs. */
+  Optional<Path> file() {
+    Option<String> runsDir = RunOptions.RUNS_DIR;
+    word(runsDir.name()).map(dir -> Path.of(runsDir.parse(dir))).ifPresent(PluginTrust::distrust);
+    return word("--config").map(Path::of);
   }
 
   /** Returns those of some options that were typed. */
@@ -97,11 +109,8 @@ record Arguments(ParseResult parsed, Sources sources) {
   }
 
   /** Puts the command line's options on top of those from elsewhere. */
-  private Config over(Config typed) {
-
+    Config over(Config typed, Config file) {
     Option<String> runsDir = RunOptions.RUNS_DIR;
-    word(runsDir.name()).map(dir -> Path.of(runsDir.parse(dir))).ifPresent(PluginTrust::distrust);
-    Config file = word("--config").map(Path::of).map(Config::read).orElse(Config.defaults());
     Object filed = file.toMap().getOrDefault(runsDir.name(), runsDir.defaultText());
     String runs =
         runsDir.kind().parse(runsDir.name(), word(runsDir.name()).orElse(filed.toString()));

@@ -1,5 +1,8 @@
 package org.maml4j.cli;
 
+import java.util.Optional;
+import org.maml4j.experiments.internal.analysis.Conditions;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,10 +53,14 @@ final class EvalCommand implements Command {
         Experiments.evaluate(
             run,
             RunArgument.checkpoint(arguments),
-            Split.valueOf(split.toUpperCase(Locale.ROOT)),
+            part(split),
             arguments.overrides(overridable()),
             listener);
     return new Output(text(result, split), json(result, run, split));
+  }
+
+  private static Split part(String split) {
+    return Split.valueOf(split.toUpperCase(Locale.ROOT));
   }
 
   private static List<String> text(Evaluated result, String split) {
@@ -67,6 +74,7 @@ final class EvalCommand implements Command {
                 split,
                 result.config().toMap().get("dataset"),
                 result.score()));
+    lines.addAll(Conditions.of(result.score(), result.config(), part(split)));
     List<Score> byStep = result.byStep();
     for (int step = 0; step < byStep.size(); step++) {
       lines.add("  inner step " + step + ": " + byStep.get(step));
@@ -81,9 +89,12 @@ final class EvalCommand implements Command {
     json.put("steps_trained", 0);
     json.put("step_ms", null);
     json.put("split", split);
-    SPLITS.forEach(
-        name -> json.put(name, name.equals(split) ? Results.score(result.score(), config) : null));
-    json.put("by_step", result.byStep().stream().map(s -> Results.score(s, config)).toList());
+    for (String name : SPLITS) {
+      Optional<Score> score = Optional.of(result.score()).filter(unused -> name.equals(split));
+      json.put(name, Results.score(score, config, part(name)));
+      json.put(name + "_inductive", Results.score(score.flatMap(Score::inductive), config, part(name)));
+    }
+    json.put("by_step", result.byStep().stream().map(s -> Results.score(s, config, part(split))).toList());
     return json;
   }
 }

@@ -72,6 +72,7 @@ public final class Main {
     commands.put("runs", new RunsCommand());
     commands.put("compare", new CompareCommand());
     commands.put("sweep", new SweepCommand());
+    commands.put("table", new TableCommand());
     commands.put("report", new ReportCommand());
   }
 

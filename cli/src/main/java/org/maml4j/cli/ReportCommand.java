@@ -14,7 +14,7 @@ final class ReportCommand implements Command {
   @Override
   public void declare(CommandSpec spec) {
     spec.usageMessage()
-        .description("Writes one HTML page with curves, a sample task and the config.");
+        .description("Writes one HTML page with curves, mistakes, a sample task and the config.");
     RunsCommand.declareRuns(spec);
     spec.addOption(
         Arguments.own("--out", "FILE", "The .html file to write.").required(true).build());

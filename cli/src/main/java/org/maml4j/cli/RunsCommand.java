@@ -37,6 +37,14 @@ final class RunsCommand implements Command {
 
   /** Declares {@code RUN…}, and where the runs and their data are. */
   static void declareRuns(CommandSpec spec) {
+    declareNames(spec);
+    spec.addOption(
+        Arguments.own("--data-dir", "DIR", "Where the data is now, if it has moved.").build());
+    spec.addOption(Arguments.spec(OwnOptions.JARS).build());
+  }
+
+  /** Declares {@code RUN…}, and where the runs are. */
+  static void declareNames(CommandSpec spec) {
     spec.addPositional(
         PositionalParamSpec.builder()
             .paramLabel("RUN")
@@ -47,9 +55,6 @@ final class RunsCommand implements Command {
             .description("Runs' folders, or the starts of their signatures.")
             .build());
     declareFolder(spec);
-    spec.addOption(
-        Arguments.own("--data-dir", "DIR", "Where the data is now, if it has moved.").build());
-    spec.addOption(Arguments.spec(OwnOptions.JARS).build());
   }
 
   static List<Path> runs(Arguments arguments) {

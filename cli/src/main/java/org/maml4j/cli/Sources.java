@@ -37,6 +37,11 @@ final class Sources {
     config.toMap().keySet().forEach(name -> origins.put(name, words));
   }
 
+  /** Takes it as meant if the file sets no option, as when it only lists methods. */
+  void expectNoOptions() {
+    empty.clear();
+  }
+
   /** Returns all options, with the typed ones on top. */
   Config under(Config typed) {
     stacked = stacked.with(typed);

@@ -1,5 +1,13 @@
 package org.maml4j.cli;
 
+import java.util.Optional;
+import org.maml4j.experiments.internal.analysis.Csv;
+import org.maml4j.experiments.internal.analysis.Ranking;
+import org.maml4j.experiments.internal.analysis.Summary;
+import org.maml4j.experiments.internal.analysis.Sweep;
+import org.maml4j.experiments.internal.options.SweepFile;
+import org.maml4j.internal.Printable;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +24,8 @@ final class SweepCommand implements Command {
   @Override
   public void declare(CommandSpec spec) {
     spec.usageMessage()
-        .description("Trains or resumes a grid of runs, and ranks them by validation.");
+        .description("Trains or resumes a grid of runs, and ranks them by validation. A --config may hold the"
+                + " grid, and methods with options of their own.");
     spec.addOption(
         Arguments.own(
                 "--grid",
@@ -25,7 +34,6 @@ final class SweepCommand implements Command {
                     + " in 'betas=[0.9,0.999],[0.5,0.9]', and [] leaves the option unset.")
             .type(List.class)
             .auxiliaryTypes(String.class)
-            .required(true)
             .build());
     spec.addOption(Arguments.own("--csv", "FILE", "Also writes the table to this file.").build());
     Arguments.declareSources(spec);
@@ -34,13 +42,24 @@ final class SweepCommand implements Command {
 
   @Override
   public Output run(Arguments arguments, Listener listener) {
-    Config base = TrainCommand.config(arguments, listener);
+    Config typed = arguments.typed(Group.values());
+    SweepFile file = arguments.file().map(Sweep::read).orElse(SweepFile.EMPTY);
+    Config base = arguments.over(typed, file.options());
+    if (!file.grid().isEmpty() || !file.methods().isEmpty()) {
+      arguments.sources().expectNoOptions();
+    }
+    arguments.sources().warn(base, listener);
     Map<String, List<Object>> grid =
         Grid.parse(arguments.parsed().matchedOptionValue("grid", List.<String>of()));
-    return RunsCommand.output(
-        arguments.parsed().hasMatchedOption("csv")
-            ? Analysis.sweep(
-                base, grid, Path.of(arguments.value("csv", Kind.path("FILE"))), listener)
-            : Analysis.sweep(base, grid, listener));
+    Optional<Path> csv =
+        Optional.of("csv")
+            .filter(arguments.parsed()::hasMatchedOption)
+            .map(name -> Path.of(arguments.value(name, Kind.path("FILE"))));
+    csv.ifPresent(Csv::requireWritable);
+    SweepFile all = file.overriddenBy(typed).with(TrainCommand.resumable(base, listener), grid);
+    Ranking ranking = Sweep.plan(all, listener).train(listener);
+    csv.ifPresent(ranking::writeCsv);
+    Summary summary = ranking.summary();
+    return new Output(summary.lines().stream().map(Printable::name).toList(), summary.json());
   }
 }

@@ -1,5 +1,10 @@
 package org.maml4j.cli;
 
+import java.util.Locale;
+import org.maml4j.experiments.Score;
+import org.maml4j.experiments.internal.analysis.Conditions;
+import org.maml4j.tasksets.Split;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +47,7 @@ final class TrainCommand implements Command {
   }
 
   /** Returns the options to train with. */
-  static Config config(Arguments arguments, Listener listener) {
+  private static Config config(Arguments arguments, Listener listener) {
     Config config = arguments.config(Group.values());
     arguments.sources().warn(config, listener);
     return resumable(config, listener);
@@ -84,21 +89,26 @@ final class TrainCommand implements Command {
     lines.add(
         "Run %s on %s: %s iterations, in %s"
             .formatted(result.signature(), dataset, result.last().iteration(), result.dir()));
-    describe("Last", result.last(), dataset).ifPresent(lines::add);
-    result.best().flatMap(best -> describe("Best", best, dataset)).ifPresent(lines::add);
+    lines.addAll(describe("Last", result.last(), result.config()));
+    result.best().ifPresent(best -> lines.addAll(describe("Best", best, result.config())));
     return lines;
   }
 
-  private static Optional<String> describe(
-      String which, Snapshot weights, @Nullable Object dataset) {
-    String split = weights.test().isPresent() ? "test" : "validation";
-    return weights
-        .test()
-        .or(weights::validation)
-        .map(
-            score ->
-                "%s weights (iteration %s), %s %s tasks of %s: %s"
-                    .formatted(which, weights.iteration(), score.tasks(), split, dataset, score));
+  private static List<String> describe(String which, Snapshot weights, Config config) {
+    Score score = weights.test().or(weights::validation).orElse(null);
+    if (score == null) {
+      return List.of();
+    }
+    Split split = weights.test().isPresent() ? Split.TEST : Split.VALIDATION;
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "%s weights (iteration %s), %s %s tasks of %s: %s"
+            .formatted(which, weights.iteration(), score.tasks(), split.name().toLowerCase(Locale.ROOT), config.toMap().get("dataset"), score));
+    List<String> conditions = Conditions.of(score, config, split);
+    // The tasks are those of the last weights, so only the inductive figure is news.
+    lines.addAll(
+        which.equals("Last") ? conditions : conditions.subList(1, score.inductive().isPresent() ? 2 : 1));
+    return lines;
   }
 
   static Map<String, @Nullable Object> json(Result result) {

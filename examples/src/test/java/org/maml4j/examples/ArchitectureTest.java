@@ -63,9 +63,8 @@ class ArchitectureTest {
               under(
                   "experiments.internal",
                   "options",
-                  "catalog",
-                  "resolve",
-                  "store",
+                  "catalog", "heads",
+                  "resolve", "scores", "store",
                   "checks",
                   "run",
                   "cluster",

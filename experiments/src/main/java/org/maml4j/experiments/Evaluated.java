@@ -1,10 +1,12 @@
 package org.maml4j.experiments;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
-import org.maml4j.experiments.internal.run.EvaluationJson;
-import org.maml4j.experiments.internal.run.Means;
+import org.maml4j.experiments.internal.scores.EvaluationJson;
+import org.maml4j.experiments.internal.scores.Means;
 import org.maml4j.experiments.internal.store.Checkpoint;
+import org.maml4j.formats.internal.files.Json;
 
 /** How some weights did on the fixed tasks of a split. */
 public final class Evaluated {
@@ -43,12 +45,18 @@ public final class Evaluated {
 
   /** Returns the score after the last inner step. */
   public Score score() {
-    return new Score(new Means(scores.path("score")));
+    return new Score(new Means(scores.path("score"), scores));
   }
 
   /** Returns the scores after 0, 1, … inner steps. */
   public List<Score> byStep() {
-    return scores.path("by_step").valueStream().map(Means::new).map(Score::new).toList();
+    ObjectNode about = Json.object();
+    List.of(Means.TRANSDUCTIVE, Means.BASELINES).forEach(key -> about.set(key, scores.path(key)));
+    return scores
+        .path("by_step")
+        .valueStream()
+        .map(step -> new Score(new Means(step, about)))
+        .toList();
   }
 
   /** Returns each task's final accuracy; NaN for regression. */

@@ -3,7 +3,8 @@ package org.maml4j.experiments;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import org.maml4j.experiments.internal.run.Means;
+import java.util.Optional;
+import org.maml4j.experiments.internal.scores.Means;
 
 /**
  * Means over tasks, after adaptation. Each interval is the half-width of Student's 95 % interval,
@@ -61,6 +62,33 @@ public final class Score {
     Map<String, Double> all = new LinkedHashMap<>();
     means.json().forEachEntry((name, value) -> all.put(name, Means.number(value)));
     return all;
+  }
+
+  /**
+   * Returns the score on the same tasks when no query can see another. A test or an evaluation has
+   * one if it is transductive.
+   */
+  public Optional<Score> inductive() {
+    return means.inductive().map(Score::new);
+  }
+
+  /** Returns the accuracy of guessing, in a test or an evaluation of classes; else NaN. */
+  public double chance() {
+    return Means.number(means.about().path(Means.BASELINES).path("chance"));
+  }
+
+  /** Returns the accuracy of the nearest class mean of the raw inputs, where there is a chance. */
+  public double nearestMean() {
+    return Means.number(means.about().path(Means.BASELINES).path("nearest_mean"));
+  }
+
+  /**
+   * Returns the figures with what is known beside them.
+   *
+   * @hidden only runs read it
+   */
+  public Means means() {
+    return means;
   }
 
   /** Returns the score as a person reads it, such as {@code accuracy 94.10 +- 0.35 %, …}. */

@@ -2,7 +2,7 @@ package org.maml4j.experiments;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.maml4j.experiments.internal.run.Means;
+import org.maml4j.experiments.internal.scores.Means;
 
 /** How the weights of one iteration did on unseen classes. */
 public final class Snapshot {

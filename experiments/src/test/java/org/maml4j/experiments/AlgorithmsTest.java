@@ -186,7 +186,7 @@ class AlgorithmsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "maml, train-ways, 20, it needs --algorithm protonet or pretrain",
+    "maml, train-ways, 20, it needs --algorithm proto-maml",
     "protonet, fast-lr, 0.1, trains with inner steps",
     "protonet, train-ways, 2000, Lower --train-ways",
     "meta-sgd, inner-loop, fused, does more than take MAML",

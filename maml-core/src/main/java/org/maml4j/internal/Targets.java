@@ -95,7 +95,9 @@ public final class Targets {
     }
   }
 
-  /** Returns labels as {@code [example, class]}: ones, or else each example's share of its class. */
+  /**
+   * Returns labels as {@code [example, class]}: ones, or else each example's share of its class.
+   */
   public static PlainArray oneHot(PlainArray targets, boolean shares) {
     if (!areLabels(targets)) {
       throw new InputException(

@@ -1,7 +1,6 @@
 package org.maml4j.spec;
 
 import ai.djl.ndarray.types.Shape;
-
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -31,8 +30,8 @@ public final class MethodSpec extends Spec<MethodSpec> {
     long features();
 
     /**
-     * Returns their shape {@code [channel, row, column]} if built-in layers end by flattening a map.
-     * Otherwise each feature is a channel of one position.
+     * Returns their shape {@code [channel, row, column]} if built-in layers end by flattening a
+     * map. Otherwise each feature is a channel of one position.
      */
     default Shape featureMap() {
       return new Shape(features(), 1, 1);

@@ -9,8 +9,10 @@ import org.maml4j.experiments.internal.analysis.Comparison;
 import org.maml4j.experiments.internal.analysis.Csv;
 import org.maml4j.experiments.internal.analysis.DataSummary;
 import org.maml4j.experiments.internal.analysis.Ranking;
+import org.maml4j.experiments.internal.analysis.ResultTable;
 import org.maml4j.experiments.internal.analysis.RunTable;
 import org.maml4j.experiments.internal.analysis.Sweep;
+import org.maml4j.experiments.internal.analysis.TableFormats;
 import org.maml4j.experiments.internal.figures.Report;
 import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.tasksets.Split;
@@ -77,8 +79,27 @@ public final class Analysis {
   }
 
   /**
-   * Writes one HTML page that needs no network: results, learning curves, scores by inner step, a
-   * sample task and the config.
+   * Sweeps a config that has a {@code grid}, {@code methods} with options of their own, or both.
+   *
+   * @param overrides options that replace the file's, in every method
+   */
+  public static Findings sweep(Path file, Config overrides, Listener listener) {
+    return new Findings(
+        Sweep.plan(Sweep.read(file).overriddenBy(overrides), listener).train(listener).summary());
+  }
+
+  /**
+   * Makes a paper's table of the runs' test results: methods in rows, and settings in columns.
+   *
+   * @param format {@code markdown}, {@code latex} or {@code csv}
+   */
+  public static Findings table(List<Path> runDirs, String format) {
+    return new Findings(TableFormats.of(ResultTable.of(runDirs), format));
+  }
+
+  /**
+   * Writes one HTML page that needs no network: results, learning curves, scores by inner step,
+   * calibration, confusions, a sample task and the config.
    *
    * @param overrides for adapting the weights, such as {@code test-adaptation-steps}
    */

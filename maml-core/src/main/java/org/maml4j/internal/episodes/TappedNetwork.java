@@ -16,6 +16,7 @@ import org.maml4j.PlainArray;
 import org.maml4j.internal.Wrapper;
 import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.Sequence;
+import org.maml4j.internal.layers.TaskNorm;
 import org.maml4j.internal.torch.Tensors;
 
 /**
@@ -43,11 +44,15 @@ final class TappedNetwork implements Wrapper {
 
   /** Returns the layers inside all wrappers. */
   Sequence layers() {
-    if (Wrapper.innermost(network) instanceof Sequence sequence && !sequence.bfloat16()) {
+    if (TaskNorm.isIn(network)) {
+      throw new InputException(
+          "Under --norm task each example has statistics of its own, which the ONNX export cannot"
+              + " write. Train with another --norm.");
+    } else if (Wrapper.innermost(network) instanceof Sequence sequence && !sequence.bfloat16()) {
       return sequence;
     }
     throw new InputException(
-        "Only a network of built-in layers, without --precision bf16, can be written as ONNX."
+        "Only a network of built-in layers, in fp32 or fp64, can be written as ONNX."
             + " Export its weights to a .pt file instead.");
   }
 

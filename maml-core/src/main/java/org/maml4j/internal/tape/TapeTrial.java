@@ -20,6 +20,7 @@ import org.maml4j.internal.layers.NormRule;
 import org.maml4j.internal.layers.NormSource;
 import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.Sequence;
+import org.maml4j.internal.layers.TaskNorm;
 import org.maml4j.internal.simd.KernelEngine;
 import org.maml4j.internal.torch.Tensors;
 import org.maml4j.internal.torch.Torch;
@@ -34,7 +35,9 @@ public record TapeTrial(Optional<String> obstacle, boolean pays) {
 
   /** Finds out. A network that is no list of layers is run on two blank examples. */
   public static TapeTrial of(Network network, Shape input) {
-    if (network instanceof Wrapper wrapper) {
+    if (network instanceof TaskNorm) {
+      return refused("our kernels have no rule for --norm task");
+    } else if (network instanceof Wrapper wrapper) {
       return of(wrapper.network(), input);
     } else if (network instanceof Sequence sequence) {
       return of(sequence.stages(), sequence.input());

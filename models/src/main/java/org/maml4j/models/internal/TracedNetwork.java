@@ -51,7 +51,7 @@ record TracedNetwork(TracedModule module, int outputs) implements RowWise {
   public NDArray head(Parameters parameters, NDArray features, Context context) {
     if (outputs != module.outputs() && renewed().isEmpty()) {
       throw new InputException(
-          "The module's head has %d outputs, but %d are needed, and it does not end in a Linear that could start anew. Export it with such a head."
+          "The module gives %d outputs, but %d are needed, and it has no head that ends in a Linear, which could start anew. Export it with such a head."
               .formatted(module.outputs(), outputs));
     }
     return run(module.manifest().head(), parameters, features, context);

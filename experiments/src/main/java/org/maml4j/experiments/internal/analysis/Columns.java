@@ -6,7 +6,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -86,11 +85,29 @@ public final class Columns {
     return text.replaceAll("\\p{Cc}", " ");
   }
 
-  /** Says so if the runs were not judged on the same tasks. */
-  public static Optional<String> taskWarning(List<StoredRun> runs) {
+  /**
+   * Returns a run's figure in words, with a mark if it is transductive and another run's is not.
+   */
+  public static String figure(Estimate figure, StoredRun run, List<StoredRun> all) {
+    boolean marked = figure.exists() && run.isTransductive() && areMixed(all);
+    return run.metric().format(figure) + (marked ? " T" : "");
+  }
+
+  static boolean areMixed(List<StoredRun> runs) {
+    return runs.stream().anyMatch(StoredRun::isTransductive)
+        && runs.stream().anyMatch(run -> !run.isTransductive());
+  }
+
+  /** Says in what the runs' figures are not alike. */
+  public static List<String> warnings(List<StoredRun> runs) {
+    List<String> warnings = new ArrayList<>();
+    if (areMixed(runs)) {
+      warnings.add("T marks a transductive figure, for which a query could see the others.");
+    }
     List<String> names = differing(runs.stream().map(StoredRun::tasks).toList());
-    return names.isEmpty()
-        ? Optional.empty()
-        : Optional.of("The runs are judged on different tasks (" + String.join(", ", names) + ").");
+    if (!names.isEmpty()) {
+      warnings.add("The runs are judged on different tasks (" + String.join(", ", names) + ").");
+    }
+    return warnings;
   }
 }

@@ -3,7 +3,6 @@ package org.maml4j.experiments.internal.analysis;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -47,7 +46,7 @@ public final class Comparison {
       groups = runs.stream().map(run -> new SeedGroup(List.of(run))).toList();
     } else {
       groups = SeedGroup.of(runs);
-      groups.forEach(Comparison::requireDistinctSeeds);
+      groups.forEach(SeedGroup::requireDistinctSeeds);
       columns.remove(StoredRun.SEED);
     }
     List<String> lines = SeedGroup.lines(groups, columns);
@@ -82,27 +81,8 @@ public final class Comparison {
         throw new InputException(
             "Of the runs %s and %s, one classifies and one regresses. Compare runs of one kind."
                 .formatted(runs.get(0).name(), run.name()));
-      } else if (!run.finished() && !run.diverged()) {
-        throw new InputException(
-            "The run %s has not finished: it is at iteration %s. Train it to the end, or leave it out."
-                .formatted(run.name(), run.iteration()));
-      } else if (run.finished() && !run.score(split).exists()) {
-        throw new InputException(
-            "The run %s has no %s result. Repeat its command with that turned on, or choose another --split."
-                .formatted(run.name(), splitName));
       }
-    }
-  }
-
-  private static void requireDistinctSeeds(SeedGroup group) {
-    Map<@Nullable Object, StoredRun> bySeed = new HashMap<>();
-    for (StoredRun run : group.runs()) {
-      StoredRun twin = bySeed.put(run.options().get(StoredRun.SEED), run);
-      if (twin != null) {
-        throw new InputException(
-            "%s and %s have the same options and seed, and would count as two seeds. Leave one out."
-                .formatted(twin.dir(), run.dir()));
-      }
+      run.requireResult(split, "choose another --split");
     }
   }
 
@@ -119,7 +99,7 @@ public final class Comparison {
 
   private double[] byTask(StoredRun run) {
     Evaluated result = Restored.evaluate(run.dir(), RunFolder.LAST, split, overrides, listener);
-    JsonNode now = Json.tree(Results.score(result.score(), result.config()));
+    JsonNode now = Json.tree(Results.score(result.score(), result.config(), split));
     if (!Results.agree(now, split == Split.TEST ? run.status().path("test") : run.validation())) {
       throw new InputException(
           "The run %s now scores %s on its %s tasks, which differs from the %s in its status.json. Its data, plugin or files have changed since it finished. Give --data-dir with the data as it was, or repeat its train command."

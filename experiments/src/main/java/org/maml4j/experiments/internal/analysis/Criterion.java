@@ -2,7 +2,7 @@ package org.maml4j.experiments.internal.analysis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Locale;
-import org.maml4j.experiments.internal.run.Means;
+import org.maml4j.experiments.internal.scores.Means;
 
 /** The figure that a run is judged by. */
 public enum Criterion {
@@ -43,7 +43,7 @@ public enum Criterion {
     return digits(difference, "+") + (this == ACCURACY ? " points of accuracy" : " in loss");
   }
 
-  private String digits(Estimate figure, String sign) {
+  String digits(Estimate figure, String sign) {
     double scale = this == ACCURACY ? 100 : 1;
     String form = this == ACCURACY ? ".2f" : Math.abs(figure.mean()) < 1e5 ? ".4f" : ".2e";
     String mean = String.format(Locale.ROOT, "%" + sign + form, scale * figure.mean());

@@ -57,15 +57,14 @@ public final class Csv {
     Disk.writeOutput(file, out -> out.write(text(rows).getBytes(StandardCharsets.UTF_8)));
   }
 
-  /** Writes rows of users' text. Beyond ASCII, Excel needs a byte-order mark to read UTF-8. */
+  /** Writes rows of users' text. */
   public static void writeMarked(Path file, List<List<@Nullable Object>> rows) {
-    Disk.writeOutput(
-        file,
-        out -> {
-          String text = text(rows);
-          String mark = text.chars().allMatch(sign -> sign < 128) ? "" : "\uFEFF";
-          out.write((mark + text).getBytes(StandardCharsets.UTF_8));
-        });
+    Disk.writeOutput(file, out -> out.write(marked(text(rows)).getBytes(StandardCharsets.UTF_8)));
+  }
+
+  /** Beyond ASCII, Excel needs a byte-order mark to read UTF-8. */
+  public static String marked(String text) {
+    return text.chars().allMatch(sign -> sign < 128) ? text : "\uFEFF" + text;
   }
 
   static String text(List<List<@Nullable Object>> rows) throws IOException {

@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.commons.math3.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
-import org.maml4j.experiments.internal.run.Student;
+import org.maml4j.experiments.internal.scores.Student;
 
 /**
  * A mean, or a difference of means, with the half-width of its 95 % interval. Either is NaN where
@@ -14,7 +14,7 @@ public record Estimate(double mean, double ci95) {
   static final Estimate NONE = new Estimate(Double.NaN, Double.NaN);
 
   /** Student's interval. */
-  static Estimate of(double... sample) {
+  public static Estimate of(double... sample) {
     return new Estimate(
         StatUtils.mean(sample), Student.halfWidth(meanVariance(sample), sample.length - 1));
   }

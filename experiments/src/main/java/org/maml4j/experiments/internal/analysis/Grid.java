@@ -5,12 +5,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.catalog.ReservedNames;
 import org.maml4j.experiments.internal.options.Assignments;
+import org.maml4j.experiments.internal.options.SweepFile;
 import org.maml4j.experiments.internal.resolve.Options;
 import org.maml4j.experiments.internal.resolve.OwnOptions;
 
@@ -61,6 +63,48 @@ public final class Grid {
             .formatted(axis));
   }
 
+  /** A method's own options, and a value for each axis. */
+  record Combination(Config method, Map<String, Object> values) {
+    /** Returns what sets this run apart, with the algorithm first. */
+    Map<String, Object> shown() {
+      Map<String, Object> own = Assignments.spread(method.toMap());
+      Map<String, Object> shown = new LinkedHashMap<>();
+      Optional.ofNullable(own.get("algorithm")).ifPresent(name -> shown.put("algorithm", name));
+      shown.putAll(own);
+      shown.putAll(values);
+      return shown;
+    }
+  }
+
+  /**
+   * Returns each method on the grid. Its own value or axis replaces the shared axis of that name.
+   */
+  static List<Combination> combinations(SweepFile file) {
+    if (!file.methods().isEmpty() && file.grid().containsKey("algorithm")) {
+      throw new InputException("The file lists the methods. Leave algorithm out of the grid.");
+    }
+    List<Combination> all = new ArrayList<>();
+    for (SweepFile method : file.methods().isEmpty() ? List.of(SweepFile.EMPTY) : file.methods()) {
+      Map<String, List<Object>> axes = new LinkedHashMap<>(file.grid());
+      axes.keySet().removeAll(Assignments.spread(method.options().toMap()).keySet());
+      axes.putAll(method.grid());
+      boolean alone = axes.isEmpty() && !file.methods().isEmpty();
+      for (Map<String, Object> point :
+          alone ? List.of(Map.<String, Object>of()) : combinations(axes)) {
+        all.add(new Combination(method.options(), point));
+      }
+      if (all.size() > MOST_RUNS) {
+        throw tooMany();
+      }
+    }
+    return all;
+  }
+
+  private static InputException tooMany() {
+    return new InputException(
+        "The grid has more than " + MOST_RUNS + " combinations. Split it into smaller sweeps.");
+  }
+
   /** Returns a value for each axis, in every way. The last axis changes fastest. */
   static List<Map<String, Object>> combinations(Map<String, ? extends List<?>> axes) {
     if (axes.isEmpty() || axes.values().stream().anyMatch(List::isEmpty)) {
@@ -69,8 +113,7 @@ public final class Grid {
     List<Map<String, Object>> points = List.of(Map.of());
     for (Map.Entry<String, ? extends List<?>> axis : axes.entrySet()) {
       if ((long) points.size() * axis.getValue().size() > MOST_RUNS) {
-        throw new InputException(
-            "The grid has more than " + MOST_RUNS + " combinations. Split it into smaller sweeps.");
+        throw tooMany();
       }
       List<Map<String, Object>> longer = new ArrayList<>();
       for (Map<String, Object> point : points) {

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.experiments.internal.scores.Means;
 import org.maml4j.tasksets.Split;
 
 /** The results of a sweep: its groups of seeds, best first. */
@@ -38,6 +39,10 @@ public final class Ranking {
     List<@Nullable Object> header = new ArrayList<>(columns);
     header.addAll(List.of("seeds", "diverged", "metric"));
     header.addAll(List.of("validation_mean", "validation_ci95", "test_mean", "test_ci95", "runs"));
+    boolean marks = Columns.areMixed(groups.stream().map(SeedGroup::first).toList());
+    if (marks) {
+      header.add(Means.TRANSDUCTIVE);
+    }
     List<List<@Nullable Object>> rows = new ArrayList<>();
     rows.add(header);
     for (SeedGroup group : groups) {
@@ -47,6 +52,9 @@ public final class Ranking {
       row.addAll(group.score(Split.VALIDATION).toMap().values());
       row.addAll(group.score(Split.TEST).toMap().values());
       row.add(group.names());
+      if (marks) {
+        row.add(group.first().isTransductive());
+      }
       rows.add(row);
     }
     Csv.write(file, rows);

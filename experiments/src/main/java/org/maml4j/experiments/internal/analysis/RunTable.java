@@ -60,13 +60,13 @@ public final class RunTable {
           Columns.cells(run.setting(), columns),
           run.state(),
           String.valueOf(run.iteration()),
-          run.metric().format(run.score(Split.VALIDATION)),
-          run.metric().format(run.score(Split.TEST)));
+          Columns.figure(run.score(Split.VALIDATION), run, runs),
+          Columns.figure(run.score(Split.TEST), run, runs));
     }
     List<String> lines = new ArrayList<>(table.lines());
     lines.add("");
     lines.add("Last weights, ranked by validation, with 95 % intervals over tasks.");
-    Columns.taskWarning(runs).ifPresent(lines::add);
+    lines.addAll(Columns.warnings(runs));
     return lines;
   }
 }

@@ -2,16 +2,19 @@ package org.maml4j.experiments.internal.analysis;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.InputException;
+import org.maml4j.experiments.internal.scores.Means;
 import org.maml4j.tasksets.Split;
 
 /** Runs that differ in nothing but the seed. */
-record SeedGroup(List<StoredRun> runs) {
+public record SeedGroup(List<StoredRun> runs) {
   /** Best first; a group that lost seeds comes after all that lost a smaller share. */
   static final Comparator<SeedGroup> BY_VALIDATION =
       Comparator.comparingDouble((SeedGroup group) -> (double) group.diverged() / group.size())
@@ -20,7 +23,7 @@ record SeedGroup(List<StoredRun> runs) {
           .thenComparingDouble(group -> group.metric().cost(group.score(Split.VALIDATION)));
 
   /** Groups runs, in the order in which they first appear. */
-  static List<SeedGroup> of(List<StoredRun> runs) {
+  public static List<SeedGroup> of(List<StoredRun> runs) {
     Map<Map<String, Object>, List<StoredRun>> groups = new LinkedHashMap<>();
     for (StoredRun run : runs) {
       StoredRun model =
@@ -49,7 +52,7 @@ record SeedGroup(List<StoredRun> runs) {
   }
 
   /** Returns a run that stands for the group's options. */
-  StoredRun first() {
+  public StoredRun first() {
     return runs.stream().filter(StoredRun::finished).findFirst().orElse(runs.get(0));
   }
 
@@ -88,6 +91,7 @@ record SeedGroup(List<StoredRun> runs) {
     json.put("seeds", size());
     json.put("diverged", diverged());
     json.put("metric", metric().key());
+    json.put(Means.TRANSDUCTIVE, first().isTransductive());
     json.put("validation", score(Split.VALIDATION).toMap());
     json.put("test", score(Split.TEST).toMap());
     json.put("runs", runs.stream().map(run -> run.toMap(List.of(StoredRun.SEED))).toList());
@@ -96,6 +100,7 @@ record SeedGroup(List<StoredRun> runs) {
 
   /** Returns a table of groups, numbered from 1, and the notes that it needs. */
   static List<String> lines(List<SeedGroup> groups, List<String> columns) {
+    List<StoredRun> firsts = groups.stream().map(SeedGroup::first).toList();
     TextTable table = new TextTable().row("#", columns, "seeds", "validation", "test", "runs");
     for (int i = 0; i < groups.size(); i++) {
       SeedGroup group = groups.get(i);
@@ -103,8 +108,8 @@ record SeedGroup(List<StoredRun> runs) {
           String.valueOf(i + 1),
           Columns.cells(group.first().setting(), columns),
           group.size() + (group.diverged() == 0 ? "" : " (" + group.diverged() + " diverged)"),
-          group.metric().format(group.score(Split.VALIDATION)),
-          group.metric().format(group.score(Split.TEST)),
+          Columns.figure(group.score(Split.VALIDATION), group.first(), firsts),
+          Columns.figure(group.score(Split.TEST), group.first(), firsts),
           group.names());
     }
     List<String> lines = new ArrayList<>(table.lines());
@@ -117,7 +122,7 @@ record SeedGroup(List<StoredRun> runs) {
       lines.add(
           "A run marked ! diverged. Its group has no mean: the other seeds would flatter it.");
     }
-    Columns.taskWarning(groups.stream().map(SeedGroup::first).toList()).ifPresent(lines::add);
+    lines.addAll(Columns.warnings(firsts));
     return lines;
   }
 
@@ -125,5 +130,17 @@ record SeedGroup(List<StoredRun> runs) {
     return runs.stream()
         .map(run -> run.name() + (run.diverged() ? "!" : ""))
         .collect(Collectors.joining(" "));
+  }
+
+  void requireDistinctSeeds() {
+    Map<@Nullable Object, StoredRun> bySeed = new HashMap<>();
+    for (StoredRun run : runs) {
+      StoredRun twin = bySeed.put(run.options().get(StoredRun.SEED), run);
+      if (twin != null) {
+        throw new InputException(
+            "%s and %s have the same options and seed, and would count as two seeds. Leave one out."
+                .formatted(twin.dir(), run.dir()));
+      }
+    }
   }
 }

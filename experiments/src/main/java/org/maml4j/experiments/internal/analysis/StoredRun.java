@@ -8,16 +8,19 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.InputException;
 import org.maml4j.experiments.internal.catalog.LinearProbe;
 import org.maml4j.experiments.internal.options.Assignments;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.resolve.Options;
 import org.maml4j.experiments.internal.resolve.PixelOptions;
+import org.maml4j.experiments.internal.scores.Means;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.tasksets.Split;
 
@@ -118,6 +121,32 @@ public record StoredRun(
     return metric().in(split == Split.TEST ? status.path("test") : validation);
   }
 
+  /**
+   * Tells whether its figures let a query see the others. An older run says so only by its norm.
+   */
+  public boolean isTransductive() {
+    JsonNode known = status.path(status.path("test").isObject() ? "test" : "validation");
+    return known.path(Means.TRANSDUCTIVE).asBoolean("transductive".equals(options.get("norm")));
+  }
+
+  /** Returns the test's figure where no query sees another, if there is one. */
+  public Estimate inductiveTest() {
+    return metric().in(status.path(isTransductive() ? "test_inductive" : "test"));
+  }
+
+  /** Refuses a run that has no final figure on a split, unless it has diverged. */
+  void requireResult(Split split, String otherwise) {
+    if (!finished() && !diverged()) {
+      throw new InputException(
+          "The run %s has not finished: it is at iteration %s. Train it to the end, or leave it out."
+              .formatted(name(), iteration()));
+    } else if (finished() && !score(split).exists()) {
+      throw new InputException(
+          "The run %s has no %s result. Repeat its command with that turned on, or %s."
+              .formatted(name(), split.name().toLowerCase(Locale.ROOT), otherwise));
+    }
+  }
+
   /** Returns all that bears on the results: such options, and the hashes of what they point to. */
   public Map<String, Object> setting() {
     Map<String, Object> setting = new LinkedHashMap<>(options);
@@ -152,6 +181,7 @@ public record StoredRun(
     json.put("options", Columns.pick(setting(), columns));
     json.put("validation", plain(validation));
     json.put("test", plain(status.path("test")));
+    json.put("test_inductive", plain(status.path("test_inductive")));
     json.put("best", plain(status.path("best")));
     return json;
   }

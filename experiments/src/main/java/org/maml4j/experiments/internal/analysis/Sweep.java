@@ -14,6 +14,10 @@ import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.cluster.RemoteRun;
 import org.maml4j.experiments.internal.cluster.SweepCluster;
+import org.maml4j.experiments.internal.options.ConfigFile;
+import org.maml4j.experiments.internal.options.SweepFile;
+import org.maml4j.experiments.internal.resolve.Options;
+import org.maml4j.experiments.internal.resolve.RecordedOptions;
 import org.maml4j.experiments.internal.resolve.RunOptions;
 import org.maml4j.experiments.internal.run.Clusters;
 import org.maml4j.experiments.internal.run.OpenData;
@@ -47,12 +51,23 @@ public final class Sweep {
 
   /** Checks every combination, down to its data and network, and writes nothing. */
   public static Sweep plan(Config base, Map<String, ? extends List<?>> grid, Listener listener) {
-    List<Map<String, Object>> points = Grid.combinations(grid);
+    return plan(SweepFile.EMPTY.with(base, grid), listener);
+  }
+
+  /** Reads a config that may have a grid and methods. */
+  public static SweepFile read(Path file) {
+    return new ConfigFile(Options::named, new RecordedOptions()).readSweep(file);
+  }
+
+  /** Checks every run of a comparison, and writes nothing. */
+  public static Sweep plan(SweepFile file, Listener listener) {
+    Config base = file.options();
+    List<Grid.Combination> points = Grid.combinations(file);
     SweepCluster cluster =
         "spark".equals(base.toMap().get(BACKEND)) ? Clusters.require(SweepCluster.class) : null;
     Map<Path, Trial> bySignature = new LinkedHashMap<>();
     Progress progress = warningOnce(listener);
-    for (Map<String, Object> point : points) {
+    for (Grid.Combination point : points) {
       listener.update("Checking the grid", bySignature.size(), points.size());
       Trial trial = check(base, point, progress);
       Trial twin = bySignature.put(trial.dir().getFileName(), trial);
@@ -62,13 +77,15 @@ public final class Sweep {
                 .formatted(twin.label(), trial.label()));
       }
     }
-    return new Sweep(List.copyOf(bySignature.values()), List.copyOf(grid.keySet()), cluster);
+    List<String> axes =
+        points.stream().flatMap(point -> point.shown().keySet().stream()).distinct().toList();
+    return new Sweep(List.copyOf(bySignature.values()), axes, cluster);
   }
 
-  private static Trial check(Config base, Map<String, Object> point, Progress progress) {
-    String label = Columns.label(point, point.keySet());
+  private static Trial check(Config base, Grid.Combination point, Progress progress) {
+    String label = Columns.label(point.shown(), point.shown().keySet());
     try {
-      Config config = Grid.apply(base, point).without(BACKEND);
+      Config config = Grid.apply(base.with(point.method()), point.values()).without(BACKEND);
       boolean here = !"spark".equals(base.toMap().get(BACKEND));
       try (OpenData data = OpenData.of(config, progress);
           Run run = Run.open(config, data, here, repeatedOnTraining -> {})) {

@@ -1,30 +1,29 @@
 package org.maml4j.experiments.internal.catalog;
 
-import org.maml4j.algorithms.BaselinePlusPlus;
-import org.maml4j.algorithms.Boil;
-import org.maml4j.algorithms.Cavia;
-import org.maml4j.algorithms.Kfo;
-import org.maml4j.algorithms.MatchingNet;
-import org.maml4j.algorithms.MetaBaseline;
-import org.maml4j.algorithms.MetaOptNet;
-import org.maml4j.algorithms.ProtoMaml;
-import org.maml4j.algorithms.R2d2;
-import org.maml4j.algorithms.RelationNet;
-import org.maml4j.algorithms.Unicorn;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.maml4j.algorithms.Anil;
+import org.maml4j.algorithms.BaselinePlusPlus;
+import org.maml4j.algorithms.Boil;
+import org.maml4j.algorithms.Cavia;
 import org.maml4j.algorithms.ExactMaml;
 import org.maml4j.algorithms.FirstOrderMaml;
 import org.maml4j.algorithms.ImplicitMaml;
+import org.maml4j.algorithms.Kfo;
 import org.maml4j.algorithms.MamlPlusPlus;
+import org.maml4j.algorithms.MatchingNet;
+import org.maml4j.algorithms.MetaBaseline;
 import org.maml4j.algorithms.MetaCurvature;
+import org.maml4j.algorithms.MetaOptNet;
 import org.maml4j.algorithms.MetaSgd;
 import org.maml4j.algorithms.Pretrain;
+import org.maml4j.algorithms.ProtoMaml;
 import org.maml4j.algorithms.ProtoNet;
+import org.maml4j.algorithms.R2d2;
+import org.maml4j.algorithms.RelationNet;
 import org.maml4j.algorithms.Reptile;
+import org.maml4j.algorithms.Unicorn;
 import org.maml4j.models.internal.Cnn4;
 import org.maml4j.models.internal.CosineMlp;
 import org.maml4j.models.internal.Mlp;
@@ -61,7 +60,19 @@ public final class Catalog {
                   MamlPlusPlus.SPEC,
                   Reptile.SPEC,
                   ImplicitMaml.SPEC,
-Boil.SPEC, Cavia.SPEC, Kfo.SPEC, ProtoMaml.SPEC, Unicorn.SPEC, ProtoNet.SPEC, MatchingNet.SPEC, RelationNet.SPEC, R2d2.SPEC, MetaOptNet.SPEC, Pretrain.SPEC, BaselinePlusPlus.SPEC, MetaBaseline.SPEC,
+                  Boil.SPEC,
+                  Cavia.SPEC,
+                  Kfo.SPEC,
+                  ProtoMaml.SPEC,
+                  Unicorn.SPEC,
+                  ProtoNet.SPEC,
+                  MatchingNet.SPEC,
+                  RelationNet.SPEC,
+                  R2d2.SPEC,
+                  MetaOptNet.SPEC,
+                  Pretrain.SPEC,
+                  BaselinePlusPlus.SPEC,
+                  MetaBaseline.SPEC,
                   LinearProbe.METHOD,
                   Omniglot.SPEC,
                   MiniImageNet.SPEC,

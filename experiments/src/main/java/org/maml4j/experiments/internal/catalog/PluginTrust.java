@@ -1,5 +1,6 @@
 package org.maml4j.experiments.internal.catalog;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -117,10 +118,16 @@ public final class PluginTrust {
             .filter(jar -> jar.startsWith(WITHHELD))
             .map(jar -> jar.substring(WITHHELD.length()))
             .toList();
+    Optional<String> gone = wanted.stream().filter(file -> !new File(file).exists()).findFirst();
+    if (gone.isPresent()) {
+      return Optional.of(
+          "The run names %s, which is not there. If you trust it, give --plugin with its new path."
+              .formatted(gone.get()));
+    }
     return wanted.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            "The run names %s, which was not loaded, because a jar can run any code. If you trust it, give --plugin %s, or its new path if it has moved."
+            "The run names %s, which was not loaded, because a jar or a module can run any code. If you trust it, give --plugin %s, or its new path if it has moved."
                 .formatted(String.join(" and ", wanted), String.join(" --plugin ", wanted)));
   }
 

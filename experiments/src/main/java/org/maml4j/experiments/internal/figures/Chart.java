@@ -101,6 +101,10 @@ final class Chart {
     return points.stream().filter(kept::contains).toList();
   }
 
+  int lines() {
+    return series.size();
+  }
+
   boolean isEmpty() {
     return series.isEmpty();
   }

@@ -3,6 +3,8 @@ package org.maml4j.experiments.internal.figures;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.maml4j.experiments.Score;
@@ -10,7 +12,7 @@ import org.maml4j.experiments.internal.analysis.Criterion;
 import org.maml4j.experiments.internal.analysis.Estimate;
 import org.maml4j.experiments.internal.figures.Chart.Point;
 import org.maml4j.experiments.internal.figures.Chart.Stroke;
-import org.maml4j.experiments.internal.run.Means;
+import org.maml4j.experiments.internal.scores.Means;
 
 /** Charts of how runs learned: over iterations, and over inner steps. */
 final class Curves {
@@ -26,14 +28,47 @@ final class Curves {
   private final Chart lossByStep = new Chart("Query loss by inner step", STEPS).logarithmicIfWide();
 
   void addHistory(String name, String colour, List<JsonNode> history) {
+    addHistories(name, colour, List.of(history));
+  }
+
+  /** Adds the histories of runs that differ only in the seed. */
+  void addHistories(String name, String colour, List<List<JsonNode>> seeds) {
     for (String part : List.of("train", "validation")) {
       Stroke stroke = part.equals("train") ? Stroke.DASHED : Stroke.SOLID;
       String label = name + ", " + part;
-      accuracy.add(label, colour, stroke, points(history, part, Criterion.ACCURACY::in, 100));
-      loss.add(label, colour, stroke, points(history, part, Criterion.LOSS::in, 1));
+      accuracy.add(
+          label,
+          colour,
+          stroke,
+          mean(seeds, one -> points(one, part, Criterion.ACCURACY::in, 100)));
+      loss.add(label, colour, stroke, mean(seeds, one -> points(one, part, Criterion.LOSS::in, 1)));
     }
-    rate.add(name, colour, Stroke.DASHED, trained(history, "lr"));
-    gradient.add(name, colour, Stroke.DASHED, trained(history, "grad_norm"));
+    rate.add(name, colour, Stroke.DASHED, mean(seeds, one -> trained(one, "lr")));
+    gradient.add(name, colour, Stroke.DASHED, mean(seeds, one -> trained(one, "grad_norm")));
+  }
+
+  /**
+   * Returns one seed's own points; of several, the mean with its interval wherever all have one.
+   */
+  private static <T> List<Point> mean(List<T> seeds, Function<T, List<Point>> points) {
+    if (seeds.size() == 1) {
+      return points.apply(seeds.get(0));
+    }
+    Map<Double, List<Double>> byPlace = new TreeMap<>();
+    seeds.stream()
+        .flatMap(seed -> points.apply(seed).stream())
+        .filter(point -> Double.isFinite(point.y()))
+        .forEach(
+            point -> byPlace.computeIfAbsent(point.x(), x -> new ArrayList<>()).add(point.y()));
+    List<Point> means = new ArrayList<>();
+    byPlace.forEach(
+        (x, values) -> {
+          if (values.size() == seeds.size()) {
+            Estimate mean = Estimate.of(values.stream().mapToDouble(y -> y).toArray());
+            means.add(new Point(x, mean.mean(), mean.ci95()));
+          }
+        });
+    return means;
   }
 
   private static List<Point> trained(List<JsonNode> history, String key) {
@@ -51,16 +86,26 @@ final class Curves {
     return points;
   }
 
-  /** Adds the scores after 0, 1, … inner steps. */
-  void addSteps(String name, String colour, List<Score> scores) {
-    List<Point> accuracies = new ArrayList<>();
-    List<Point> losses = new ArrayList<>();
-    for (Score score : scores) {
-      accuracies.add(new Point(accuracies.size(), 100 * score.accuracy(), 100 * score.ci95()));
-      losses.add(new Point(losses.size(), score.loss(), score.lossCi95()));
-    }
-    accuracyByStep.add(name, colour, Stroke.SOLID, accuracies);
-    lossByStep.add(name, colour, Stroke.SOLID, losses);
+  /** Adds each seed's scores after 0, 1, … inner steps. */
+  void addSteps(String name, String colour, List<List<Score>> seeds) {
+    accuracyByStep.add(
+        name,
+        colour,
+        Stroke.SOLID,
+        mean(seeds, one -> steps(one, s -> new Estimate(100 * s.accuracy(), 100 * s.ci95()))));
+    lossByStep.add(
+        name,
+        colour,
+        Stroke.SOLID,
+        mean(seeds, one -> steps(one, s -> new Estimate(s.loss(), s.lossCi95()))));
+  }
+
+  private static List<Point> steps(List<Score> scores, Function<Score, Estimate> figure) {
+    List<Point> points = new ArrayList<>();
+    scores.stream()
+        .map(figure)
+        .forEach(each -> points.add(new Point(points.size(), each.mean(), each.ci95())));
+    return points;
   }
 
   List<Chart> byIteration() {

@@ -71,9 +71,14 @@ public final class Figures {
       curves.addSteps(
           run.label(),
           run.colour(),
-          Restored.evaluate(
-                  run.run().dir(), RunFolder.LAST, Split.VALIDATION, Config.defaults(), listener)
-              .byStep());
+          List.of(
+              Restored.evaluate(
+                      run.run().dir(),
+                      RunFolder.LAST,
+                      Split.VALIDATION,
+                      Config.defaults(),
+                      listener)
+                  .byStep()));
     }
     if (curves.byStep().isEmpty()) {
       throw new InputException("No score is finite, so there is nothing to draw.");

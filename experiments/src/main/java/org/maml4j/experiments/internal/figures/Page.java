@@ -28,12 +28,14 @@ import static j2html.TagCreator.thead;
 import static j2html.TagCreator.title;
 import static j2html.TagCreator.tr;
 
+import j2html.TagCreator;
 import j2html.tags.DomContent;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +67,13 @@ final class Page {
   private final List<StoredRun> runs;
   private final Curves curves;
 
-  Page(List<Entry> entries, Curves curves) {
+  private final List<Labelled> groups;
+  private final List<String> mistakes;
+  private int figures;
+
+  Page(List<Entry> entries, List<Labelled> groups, Curves curves, List<String> mistakes) {
+    this.groups = groups;
+    this.mistakes = mistakes;
     this.entries = entries;
     this.runs = entries.stream().map(Entry::run).toList();
     this.curves = curves;
@@ -80,13 +88,11 @@ final class Page {
             results(),
             charts(
                 "Learning curves",
-                "Solid lines are validation, with 95 % bands over tasks. Dashed lines are"
-                    + " training.",
+                "Solid lines are validation, and dashed lines training. " + bands(),
                 curves.byIteration()),
             charts(
-                "Adaptation",
-                "The last weights on validation tasks, with 95 % bands over tasks.",
-                curves.byStep()),
+                "Adaptation", "The last weights on validation tasks. " + bands(), curves.byStep()),
+            mistakes(),
             samples(),
             config());
     return "<!DOCTYPE html>\n"
@@ -101,6 +107,40 @@ final class Page {
             .withLang("en")
             .render()
         + "\n";
+  }
+
+  private String bands() {
+    return groups.size() == runs.size()
+        ? "Bands are 95 % intervals over tasks."
+        : "Runs that differ only in the seed are one line, with a 95 % band over seeds. A single"
+            + " run's band is over tasks.";
+  }
+
+  private DomContent mistakes() {
+    return mistakes.isEmpty()
+        ? each()
+        : section(
+            h2("Mistakes"),
+            p("The last weights on validation tasks. The error of calibration is the mean gap"
+                    + " between probability and accuracy, over ten bins. Confusions are counted"
+                    + " among a class's queries, for the seed that validated best.")
+                .withClass("hint"),
+            div(each(mistakes, svg -> div(rawHtml(svg), saveLink(svg)).withClass("card")))
+                .withClass("charts"));
+  }
+
+  /** The picture is in the link itself, so saving it needs no script. */
+  private DomContent saveLink(String svg) {
+    String content = Base64.getEncoder().encodeToString(svg.getBytes(StandardCharsets.UTF_8));
+    return TagCreator.a("Save as SVG")
+        .withHref("data:image/svg+xml;base64," + content)
+        .attr("download", "figure-" + ++figures + ".svg")
+        .withClass("save");
+  }
+
+  private DomContent card(Chart chart) {
+    DomContent link = saveLink(chart.toSvg());
+    return div(rawHtml(chart.withoutLegend().toSvg()), link).withClass("card");
   }
 
   private String sharedFacts() {
@@ -119,20 +159,23 @@ final class Page {
     List<String> header = new ArrayList<>(List.of("run"));
     header.addAll(columns);
     header.addAll(List.of("state", "iteration", "validation", "test"));
+    if (runs.stream().anyMatch(StoredRun::isTransductive)) {
+      header.add("inductive test");
+    }
     return section(
         div(table(
                 thead(tr(each(header, name -> th(name)))),
                 tbody(each(entries, entry -> result(entry, columns)))))
             .withClass("scroll"),
         p("Last weights, ranked by validation, with 95 % intervals over tasks. "
-                + Columns.taskWarning(runs).orElse(""))
+                + String.join(" ", Columns.warnings(runs)))
             .withClass("hint"),
         each(
             entries,
             entry -> each(entry.notes(), note -> p(name(entry), span(note)).withClass("note"))));
   }
 
-  private static DomContent result(Entry entry, List<String> columns) {
+  private DomContent result(Entry entry, List<String> columns) {
     StoredRun run = entry.run();
     return tr(
         td(name(entry)),
@@ -141,15 +184,18 @@ final class Page {
         td(String.valueOf(run.iteration())),
         each(
             List.of(Split.VALIDATION, Split.TEST),
-            split -> td(run.metric().format(run.score(split)).replace("+-", "±"))));
+            split -> td(Columns.figure(run.score(split), run, runs).replace("+-", "±"))),
+        runs.stream().anyMatch(StoredRun::isTransductive)
+            ? td(run.metric().format(run.inductiveTest()).replace("+-", "±"))
+            : each());
   }
 
   private static DomContent name(Entry entry) {
-    return key(entry, entry.run().name());
+    return key(entry.colour(), entry.run().name());
   }
 
-  private static DomContent key(Entry entry, String text) {
-    return span(span().withClass("swatch").withStyle("background:" + entry.colour()), span(text))
+  private static DomContent key(String colour, String text) {
+    return span(span().withClass("swatch").withStyle("background:" + colour), span(text))
         .withClass("run");
   }
 
@@ -161,10 +207,9 @@ final class Page {
         h2(heading),
         p(hint).withClass("hint"),
         entries.size() > 1
-            ? p(each(entries, entry -> key(entry, entry.label()))).withClass("legend")
+            ? p(each(groups, group -> key(group.colour(), group.label()))).withClass("legend")
             : each(),
-        div(each(charts, chart -> div(rawHtml(chart.withoutLegend().toSvg())).withClass("card")))
-            .withClass("charts"));
+        div(each(charts, this::card)).withClass("charts"));
   }
 
   private DomContent samples() {
@@ -172,7 +217,10 @@ final class Page {
     for (Entry entry : entries) {
       if (entry.sample() != null) {
         cards.add(
-            details(summary(key(entry, entry.label())), rawHtml(entry.sample()))
+            details(
+                    summary(key(entry.colour(), entry.label())),
+                    rawHtml(entry.sample()),
+                    saveLink(entry.sample()))
                 .withCondOpen(cards.size() < 2)
                 .withClass("card"));
       }

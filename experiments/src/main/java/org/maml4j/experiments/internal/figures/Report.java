@@ -1,19 +1,23 @@
 package org.maml4j.experiments.internal.figures;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.maml4j.DivergedException;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
+import org.maml4j.experiments.Evaluated;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.analysis.StoredRun;
 import org.maml4j.experiments.internal.run.Restored;
@@ -27,6 +31,7 @@ public final class Report {
   private final Config overrides;
   private final Listener listener;
   private final Curves curves = new Curves();
+  private final MistakeFigures mistakes = new MistakeFigures();
 
   private Report(Config overrides, Listener listener) {
     // A report describes what is there. It does not fetch a data set that is gone.
@@ -45,26 +50,50 @@ public final class Report {
         StoredRun.readAll(dirs).stream().sorted(StoredRun.BY_VALIDATION).toList();
     Report report = new Report(overrides, listener);
     List<Page.Entry> entries = new ArrayList<>();
-    for (Labelled run : Labelled.all(runs)) {
-      entries.add(report.gather(run.run(), run.label(), run.colour()));
-    }
-    byte[] page = new Page(entries, report.curves).toHtml().getBytes(StandardCharsets.UTF_8);
+    Map<Labelled, List<StoredRun>> groups = Labelled.bySeeds(runs);
+    groups.forEach((group, seeds) -> entries.addAll(report.gather(group, seeds)));
+    entries.sort(Comparator.comparing(Page.Entry::run, StoredRun.BY_VALIDATION));
+    byte[] page =
+        new Page(entries, List.copyOf(groups.keySet()), report.curves, report.mistakes.toSvg())
+            .toHtml()
+            .getBytes(StandardCharsets.UTF_8);
     Disk.writeOutput(out, stream -> stream.write(page));
   }
 
-  private Page.Entry gather(StoredRun run, String label, String colour) {
+  private List<Page.Entry> gather(Labelled group, List<StoredRun> seeds) {
+    List<List<JsonNode>> histories = new ArrayList<>();
+    List<Evaluated> evaluations = new ArrayList<>();
+    List<Page.Entry> entries = new ArrayList<>();
+    seeds.forEach(run -> entries.add(gather(run, group, histories::add, evaluations::add)));
+    curves.addHistories(group.label(), group.colour(), histories);
+    curves.addSteps(
+        group.label(), group.colour(), evaluations.stream().map(Evaluated::byStep).toList());
+    mistakes.add(group, evaluations.stream().map(each -> each.score().means().about()).toList());
+    return entries;
+  }
+
+  private Page.Entry gather(
+      StoredRun run,
+      Labelled group,
+      Consumer<List<JsonNode>> history,
+      Consumer<Evaluated> evaluated) {
     Map<String, List<String>> missing = new LinkedHashMap<>();
     attempt("learning curves", missing, () -> new RunFolder(run.dir()).history())
-        .ifPresent(history -> curves.addHistory(label, colour, history));
+        .ifPresent(history);
     attempt(
             "scores by inner step",
             missing,
             () ->
                 Restored.evaluate(run.dir(), RunFolder.LAST, Split.VALIDATION, overrides, listener))
-        .ifPresent(evaluated -> curves.addSteps(label, colour, evaluated.byStep()));
+        .ifPresent(evaluated);
     String sample =
-        attempt("sample task", missing, () -> SampleTask.draw(run.dir(), 0, overrides, listener))
-            .orElse(null);
+        !run.equals(group.run())
+            ? null
+            : attempt(
+                    "sample task",
+                    missing,
+                    () -> SampleTask.draw(run.dir(), 0, overrides, listener))
+                .orElse(null);
     List<String> notes = new ArrayList<>();
     attempt("learning curves", new HashMap<>(), new RunFolder(run.dir())::historyFault)
         .flatMap(fault -> fault)
@@ -75,7 +104,7 @@ public final class Report {
     if (run.status().path("message").isTextual()) {
       notes.add(0, run.status().path("message").asText());
     }
-    return new Page.Entry(run, label, colour, sample, notes);
+    return new Page.Entry(run, group.label(), group.colour(), sample, notes);
   }
 
   /** Returns a part of the page, or else files its name under the cause. */

@@ -42,6 +42,21 @@ public record ConfigFile(Function<String, Option<?>> options, Runs runs) {
 
   /** Reads a file, as JSON if it starts with a brace and is not named as YAML. */
   public Config read(Path file) {
+    return read(file, root -> written(file, root));
+  }
+
+  /** Reads a file that may also have a grid and methods. */
+  public SweepFile readSweep(Path file) {
+    return read(file, root -> SweepFile.of(root, options -> written(file, options)));
+  }
+
+  private Config written(Path file, JsonNode root) {
+    return root.has("format") && root.has("options")
+        ? stored(file, root)
+        : runs.written(file, config(root));
+  }
+
+  private <T> T read(Path file, Function<JsonNode, T> reader) {
     try (InputStream in = Files.newInputStream(file)) {
       if (Extension.isAmong(
           file, "toml", "ini", "properties", "xml", "py", "csv", "xlsx", "docx", "rtf")) {
@@ -58,10 +73,7 @@ public record ConfigFile(Function<String, Option<?>> options, Runs runs) {
       String name = file.toString().toLowerCase(Locale.ROOT);
       boolean json =
           name.endsWith(".json") || (!name.matches(".*\\.ya?ml") && text.strip().startsWith("{"));
-      JsonNode root = Outline.parse(text, json);
-      return root.has("format") && root.has("options")
-          ? stored(file, root)
-          : runs.written(file, config(root));
+      return reader.apply(Outline.parse(text, json));
     } catch (IOException e) {
 
       throw new InputException("Cannot read the config %s: %s.".formatted(file, Causes.of(e)), e);
@@ -111,6 +123,11 @@ public record ConfigFile(Function<String, Option<?>> options, Runs runs) {
     Set<String> seen = new HashSet<>();
     for (Map.Entry<String, JsonNode> entry : mapping.properties()) {
       JsonNode value = entry.getValue();
+      if (List.of(SweepFile.GRID, SweepFile.METHODS).contains(name(entry.getKey()))) {
+        throw new InputException(
+            "\"%s\" describes several runs. Give it to sweep, at the file's top level."
+                .formatted(entry.getKey()));
+      }
       if (value.isObject() && name(entry.getKey()).equals(Assignments.OPTION)) {
         value = assignments(value);
       }
@@ -144,7 +161,7 @@ public record ConfigFile(Function<String, Option<?>> options, Runs runs) {
    * Takes {@code meta_lr}, {@code metaLr}, {@code META_LR} and {@code --meta-lr} for {@code
    * meta-lr}.
    */
-  private static String name(String key) {
+  static String name(String key) {
     return key.strip()
         .replaceFirst("^--", "")
         .replaceAll("(?<=[a-z])(?=[A-Z])|[_ ]", "-")

@@ -1,5 +1,6 @@
 package org.maml4j.experiments.internal.resolve;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.maml4j.Adaptation;
@@ -11,6 +12,7 @@ import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.internal.batches.InnerSettings;
+import org.maml4j.internal.layers.TaskNorm;
 import org.maml4j.optim.Adam;
 import org.maml4j.optim.Optimizer;
 import org.maml4j.optim.Sgd;
@@ -147,24 +149,27 @@ final class InnerOptions {
         inner(s, FAST_LR, STEPS),
         inner(s, TEST_FAST_LR, TEST_STEPS),
         ModelOptions.normalizes(s, "running"),
-        s.get(INNER_LOOP));
+        s.get(INNER_LOOP),
+        HeadOptions.read(s));
   }
 
   private static InnerSettings inner(
       Settings settings, Option<Double> rate, Option<Integer> steps) {
+    List<String> kept =
+        new ArrayList<>(
+            settings.find(NO_ADAPT).filter(patterns -> !patterns.equals(NONE)).orElse(List.of()));
+    boolean taskNorm = ModelOptions.normalizes(settings, ModelOptions.TASK);
+    if (taskNorm) {
+      kept.add(TaskNorm.PREFIX + "*");
+    }
     Adaptation adaptation =
         Adaptation.of(optimizer(settings, settings.find(rate).orElse(0.0)))
             .only(settings.find(ADAPT).orElse(List.of()).toArray(String[]::new))
-            .except(
-                settings
-                    .find(NO_ADAPT)
-                    .filter(patterns -> !patterns.equals(NONE))
-                    .orElse(List.of())
-                    .toArray(String[]::new));
+            .except(kept.toArray(String[]::new));
     return new InnerSettings(
         adaptation,
         settings.find(steps).orElse(0),
-        ModelOptions.normalizes(settings, "inductive"),
+        taskNorm || ModelOptions.normalizes(settings, "inductive"),
         settings.find(LABEL_SMOOTHING).orElse(0.0),
         settings.find(RECOMPUTE).orElse(false));
   }

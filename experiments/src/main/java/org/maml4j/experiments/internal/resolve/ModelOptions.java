@@ -22,6 +22,7 @@ import org.maml4j.spec.Trait;
 final class ModelOptions {
 
   private static final String RUNNING = "running";
+  static final String TASK = "task";
   private static final String TRACKED = "tracked";
   private static final String FIXED = "fixed";
   private static final String LAYERED = "a built-in model, or one whose spec has Trait.LAYERED";
@@ -40,7 +41,7 @@ final class ModelOptions {
               "width",
               Kind.count(1, 2048),
               "Channels or units of each layer; omniglot-fc's layers are 4, 2, 1 and 1 times as"
-                  + " wide, and resnet12's blocks 1, 2.5, 5 and 10 times.")
+                  + " wide, and a residual network's later stages are multiples of it.")
           .needs(LAYERED, s -> MODEL.has(s, Trait.LAYERED))
           .in(Group.MODEL, Role.SIGNATURE);
   private static final Option<Double> DROPOUT =
@@ -53,9 +54,10 @@ final class ModelOptions {
   private static final Option<String> NORM =
       Option.of(
               "norm",
-              Kind.oneOf(List.of("transductive", "inductive", "running")),
+              Kind.oneOf(List.of("transductive", "inductive", RUNNING, TASK)),
               "Whose statistics normalise the queries: their own (transductive), the support set's"
-                  + " (inductive) or the running ones of --statistics (running).")
+                  + " (inductive), the running ones of --statistics (running), or a learned blend"
+                  + " of the support set's and each example's own (task).")
           .orElse(
               "transductive; running where PyTorch's file has running statistics",
               s -> startsFromStatistics(s) ? RUNNING : "transductive")
@@ -109,7 +111,8 @@ final class ModelOptions {
         s.find(INIT).map(Path::of),
         s.find(PARTIAL).orElse(false),
         s.find(FREEZE).orElse(List.of()),
-        statistics(s));
+        statistics(s),
+        normalizes(s, TASK));
   }
 
   private static RunSpec.Statistics statistics(Settings s) {

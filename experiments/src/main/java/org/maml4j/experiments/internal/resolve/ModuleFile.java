@@ -22,6 +22,7 @@ final class ModuleFile {
   static boolean isNamedBy(String text) {
     return text.contains("/")
         || text.contains("\\")
+        || text.matches("(?i).*\\.pth?")
         || (text.contains(".") && new File(text).isFile());
   }
 

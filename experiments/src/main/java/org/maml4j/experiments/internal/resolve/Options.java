@@ -30,6 +30,7 @@ public final class Options {
               OwnOptions.flags(ModelOptions.MODEL),
               List.<Option<?>>of(OuterOptions.META_BATCH_SIZE),
               Periods.OPTIONS,
+              HeadOptions.OPTIONS,
               OuterOptions.OPTIONS,
               ComputeOptions.OPTIONS,
               RunOptions.OPTIONS)

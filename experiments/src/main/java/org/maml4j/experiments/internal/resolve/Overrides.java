@@ -71,7 +71,9 @@ public final class Overrides {
       stored.put(OwnOptions.JARS.name(), jars);
     }
     Object ways = stored.get(TaskOptions.WAYS.name());
-    if (ways != null) {
+    if (overrides.toMap().containsKey(HeadOptions.HEAD.name())) {
+      stored.remove(TaskOptions.HEAD_WAYS.name());
+    } else if (ways != null) {
       // The head stays as it was trained, whatever ways are asked for now.
       stored.putIfAbsent(
           TaskOptions.HEAD_WAYS.name(), Range.of(TaskOptions.WAYS.parse(ways)).most());
@@ -104,9 +106,11 @@ public final class Overrides {
                     && !Options.named(name).is(Mark.PORTABLE));
     // Weights from a GPU must open on a machine that has none.
     kept.remove("device");
-    if (overrides.toMap().containsKey("algorithm")) {
+    if (Stream.of("algorithm", HeadOptions.HEAD.name(), HeadOptions.SINGLE.name())
+        .anyMatch(overrides.toMap()::containsKey)) {
       // The run's loop was picked for its own algorithm.
       kept.remove("inner-loop");
+      kept.remove("checkpoint-inner-steps");
     }
     String dataset = DataOptions.DATASET.option().name();
     boolean wasFolder = isAnyFolder(options.get(dataset));

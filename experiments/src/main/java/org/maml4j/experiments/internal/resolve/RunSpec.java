@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.catalog.LinearProbe;
+import org.maml4j.experiments.internal.heads.HeadSettings;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.formats.internal.pictures.Preprocessing;
 import org.maml4j.internal.batches.InnerSettings;
@@ -54,7 +55,15 @@ public record RunSpec(
       InnerSettings training,
       InnerSettings testing,
       boolean running,
-      String innerLoop) {}
+      String innerLoop,
+      Answering answering) {}
+
+  /**
+   * How an evaluation departs from the algorithm.
+   *
+   * @param single whether queries come one at a time
+   */
+  public record Answering(Optional<HeadSettings> head, boolean single) {}
 
   /** The network, and the file of its initial weights. */
   public record Model(
@@ -64,7 +73,8 @@ public record RunSpec(
       Optional<Path> init,
       boolean initPartial,
       List<String> frozen,
-      Statistics statistics) {}
+      Statistics statistics,
+      boolean taskNorm) {}
 
   /** What a run does about the running statistics of its norms. */
   public enum Statistics {
@@ -161,7 +171,8 @@ public record RunSpec(
             method.training().forWays(ways),
             method.testing().forWays(ways),
             method.running(),
-            method.innerLoop());
+            method.innerLoop(),
+            method.answering());
     return new RunSpec(
         config, signed, headed, model, data, own, outer, periods, compute, places, code);
   }

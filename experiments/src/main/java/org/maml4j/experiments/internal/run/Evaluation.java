@@ -9,19 +9,25 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.DivergedException;
+import org.maml4j.InputException;
 import org.maml4j.PlainArray;
+import org.maml4j.Task;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Metric;
 import org.maml4j.experiments.StoppedException;
 import org.maml4j.experiments.internal.options.Mark;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.resolve.Options;
+import org.maml4j.experiments.internal.scores.Baselines;
+import org.maml4j.experiments.internal.scores.Means;
+import org.maml4j.experiments.internal.scores.Mistakes;
 import org.maml4j.experiments.internal.store.StoredEncoding;
 import org.maml4j.experiments.internal.store.StoredEvaluation;
 import org.maml4j.experiments.internal.store.Versions;
@@ -66,7 +72,7 @@ final class Evaluation {
   /** Judges the trainer's current weights, as a part of the step that led to them. */
   Means score(long iteration, Listener listener) {
     Tally tally = new Tally(metrics);
-    evaluate(false, iteration, listener, steps -> tally.add(steps.get(0)));
+    evaluate(trainer, false, iteration, listener, steps -> tally.add(steps.get(0)));
     return checked(tally.score(), iteration, listener);
   }
 
@@ -75,8 +81,17 @@ final class Evaluation {
     trainer.evaluate(tasks, 1, false, unused -> {});
   }
 
+  /** Tells whether, at the trainer's current weights, a query's answer depends on the others. */
+  boolean isTransductive() {
+    return Transduction.isIn(trainer, tasks.apply(0));
+  }
+
   private void evaluate(
-      boolean everyStep, long iteration, Listener listener, Consumer<List<Outcome>> sink) {
+      Trainer by,
+      boolean everyStep,
+      long iteration,
+      Listener listener,
+      Consumer<List<Outcome>> sink) {
     Runnable stopIfAsked =
         () -> {
           if (Journal.isStopped(listener)) {
@@ -84,7 +99,7 @@ final class Evaluation {
           }
         };
     stopIfAsked.run();
-    trainer.evaluate(
+    by.evaluate(
         tasks,
         count,
         everyStep,
@@ -98,10 +113,15 @@ final class Evaluation {
    * Judges some weights after each inner step, or reads what the same request gave before. The
    * trainer may be left with those weights.
    *
+   * @param whole whether to add the inductive score, the baselines and the mistakes
    * @param store the folder of evaluations, if there is one
    */
   JsonNode scores(
-      long iteration, Map<String, PlainArray> weights, @Nullable Path store, Listener listener) {
+      long iteration,
+      Map<String, PlainArray> weights,
+      boolean whole,
+      @Nullable Path store,
+      Listener listener) {
     Map<String, Object> request = new LinkedHashMap<>();
     request.put("format", 1);
     request.put("split", name());
@@ -122,12 +142,19 @@ final class Evaluation {
     StoredEvaluation stored = store == null ? null : new StoredEvaluation(store, request);
     // A metric of the caller's is known only by its name, and its code may have changed.
     JsonNode known = stored != null && metrics.isEmpty() ? stored.trusted().orElse(null) : null;
-    if (known != null) {
+    if (known != null && (!whole || known.has(Means.BASELINES))) {
       checked(new Means(known.path("score")), iteration, listener);
       return known;
     }
     trainer.loadForTesting(weights);
-    request.putAll(measure(iteration, listener));
+    request.putAll(measure(iteration, whole, listener));
+    if (whole) {
+      boolean transductive = isTransductive();
+      request.put(Means.TRANSDUCTIVE, transductive);
+      if (transductive) {
+        inductive(iteration, weights, listener).ifPresent(it -> request.put(Means.INDUCTIVE, it));
+      }
+    }
     ObjectNode scores = (ObjectNode) Json.tree(request);
     checked(new Means(scores.path("score")), iteration, listener);
     if (stored != null) {
@@ -136,13 +163,38 @@ final class Evaluation {
     return scores;
   }
 
-  private Map<String, Object> measure(long iteration, Listener listener) {
+  private Optional<JsonNode> inductive(
+      long iteration, Map<String, PlainArray> weights, Listener listener) {
+    Tally tally = new Tally(metrics);
+    try (Trainer alone = Transduction.without(trainer, weights, tasks.apply(0))) {
+      evaluate(
+          alone,
+          false,
+          iteration,
+          listener,
+          steps -> {
+            tally.add(steps.get(0));
+            listener.update("Testing inductively", tally.tasks(), count);
+          });
+      ObjectNode json = Json.object().put("norm", (String) alone.config().toMap().get("norm"));
+      return Optional.of(json.set("score", tally.score().json()));
+    } catch (InputException e) {
+      listener.warn("The result is transductive, and has no inductive figure. " + e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  private Map<String, Object> measure(long iteration, boolean whole, Listener listener) {
+    boolean classes = whole && trainer.config().toMap().containsKey("ways");
+    Baselines baselines = new Baselines();
+    Mistakes mistakes = new Mistakes(data.classNames());
     // An algorithm may take more steps on some tasks than on others.
     List<Tally> byStep = new ArrayList<>();
     Tally finals = new Tally(metrics);
     ArrayNode accuracies = Json.object().arrayNode();
     ArrayNode losses = Json.object().arrayNode();
     evaluate(
+        trainer,
         true,
         iteration,
         listener,
@@ -154,6 +206,11 @@ final class Evaluation {
             byStep.get(step).add(steps.get(step));
           }
           Outcome last = steps.get(steps.size() - 1);
+          if (classes) {
+            Task task = tasks.apply(finals.tasks());
+            baselines.add(task);
+            mistakes.add(task, last);
+          }
           finals.add(last);
           accuracies.add(last.hasLabels() ? Double.valueOf(last.accuracy(1)) : null);
           losses.add(Double.isFinite(last.loss()) ? Double.valueOf(last.loss()) : null);
@@ -162,12 +219,18 @@ final class Evaluation {
         });
     byStep.add(finals);
     List<JsonNode> scores = byStep.stream().map(tally -> tally.score().json()).toList();
-    return new TreeMap<>(
-        Map.of(
-            "score", scores.get(scores.size() - 1),
-            "by_step", scores,
-            "accuracies", accuracies,
-            "losses", losses));
+    Map<String, Object> measured =
+        new TreeMap<>(
+            Map.of(
+                "score", scores.get(scores.size() - 1),
+                "by_step", scores,
+                "accuracies", accuracies,
+                "losses", losses));
+    if (whole) {
+      measured.put(Means.BASELINES, baselines.toJson());
+      measured.putAll(mistakes.toJson());
+    }
+    return measured;
   }
 
   private Means checked(Means score, long iteration, Listener listener) {

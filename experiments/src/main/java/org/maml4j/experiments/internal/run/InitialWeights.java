@@ -24,6 +24,7 @@ import org.maml4j.formats.internal.arrays.Safetensors;
 import org.maml4j.formats.internal.arrays.TorchFile;
 import org.maml4j.internal.episodes.Body;
 import org.maml4j.internal.episodes.FixedStatistics;
+import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.models.internal.StateDict;
 
 /**
@@ -89,7 +90,8 @@ record InitialWeights(
     try {
       return Safetensors.read(file);
     } catch (InputException e) {
-      if (Extension.isAmong(file, "pt", "pth", "th", "ckpt", "bin", "pkl", "onnx", "npz", "h5")) {
+      if (Extension.isAmong(
+          file, "pt", "pth", "th", "ckpt", "bin", "pkl", "gz", "onnx", "npz", "h5")) {
         throw new InputException(
             "--init %s is neither a file of torch.save nor a safetensors file. If it was downloaded, see that it is the file itself and not a web page or a Git LFS pointer."
                 .formatted(file),
@@ -105,20 +107,30 @@ record InitialWeights(
         pixels.differenceFrom(ExpectedPixels.of(trainer.config().toMap()));
     boolean partial = trainer.spec().model().initPartial();
     Map<String, PlainArray> own = trainer.loop().weights();
+    // Whether a failure means weights of another size. The others name their own way out.
+    boolean misfit = !fromTorch;
     try {
+      TorchWeights match = fromTorch ? match(trainer, own) : null;
+      misfit = true;
       Map<String, PlainArray> taken =
-          fromTorch
-              ? matched(trainer, own, warn)
+          match != null
+              ? match.taken(partial)
               : partial ? over(own, warn) : withOwnState(own, warn);
-      taken.forEach(
+      misfit = false;
+      Map<String, PlainArray> state =
+          match == null ? taken : completed(trainer, match, taken, warn);
+      state.forEach(
           (name, weight) -> {
             if (own.containsKey(name)) {
               requireReal(name, weight);
             }
           });
-      trainer.loop().loadWeights(taken);
+      misfit = true;
+      trainer.loop().loadWeights(state);
     } catch (InputException e) {
-      throw unfit(e, otherPixels, partial);
+      throw misfit
+          ? unfit(e, otherPixels, partial)
+          : new InputException("--init %s: %s".formatted(file, e.getMessage()), e);
     }
     otherPixels.ifPresent(
         difference ->
@@ -132,17 +144,22 @@ record InitialWeights(
     }
   }
 
-  private Map<String, PlainArray> matched(
-      Trainer trainer, Map<String, PlainArray> own, Consumer<String> warn) {
-    RunSpec run = trainer.spec();
+  private TorchWeights match(Trainer trainer, Map<String, PlainArray> own) {
     Network network = trainer.network();
-    TorchWeights match =
-        new TorchWeights(
-            weights, run.model().spec(), network, own, Body.of(network, trainer.input()).dropped());
-    Map<String, PlainArray> taken = match.taken(run.model().initPartial());
-    if (FixedStatistics.areUsedBy(network) && !match.missingStatistics().isEmpty()) {
+    List<String> head = Body.of(network, trainer.input()).dropped();
+    return new TorchWeights(weights, trainer.spec().model().spec(), network, own, head);
+  }
+
+  private Map<String, PlainArray> completed(
+      Trainer trainer, TorchWeights match, Map<String, PlainArray> taken, Consumer<String> warn) {
+    RunSpec run = trainer.spec();
+    Map<String, PlainArray> own = trainer.loop().weights();
+    // Only training measures statistics, so a test without it would use the placeholders.
+    boolean untrained = run.method().running() && run.periods().iterations() == 0;
+    if ((untrained || FixedStatistics.areUsedBy(trainer.network()))
+        && !match.missingStatistics().isEmpty()) {
       throw new InputException(
-          "It lacks running statistics, such as %s, so it needs --statistics tracked or another --norm."
+          "It lacks running statistics, such as %s. Give --norm inductive, or train with --statistics tracked."
               .formatted(match.missingStatistics().get(0)));
     }
     warn.accept(
@@ -211,6 +228,10 @@ record InitialWeights(
       warn.accept(
           "--init-partial took %s of the model's %s tensors from %s, and left out:\n  %s"
               .formatted(taken, own.size(), file, String.join("\n  ", rest)));
+    }
+    if (weights.keySet().stream()
+        .anyMatch(name -> RunningStatistics.includes(name) && !own.containsKey(name))) {
+      warn.accept("To use the file's running statistics, give --norm running --statistics fixed.");
     }
     return merged;
   }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Score;
+import org.maml4j.experiments.internal.scores.Means;
 import org.maml4j.experiments.internal.store.History;
 
 /** Tells a listener how a run goes, and writes the same to {@code train.log}. */

@@ -1,21 +1,22 @@
 package org.maml4j.experiments.internal.run;
 
-import org.maml4j.internal.Wrapper;
-import org.maml4j.internal.layers.Fixed;
-import org.maml4j.internal.layers.Operation;
-import org.maml4j.internal.layers.Sequence;
-
 import ai.djl.ndarray.types.Shape;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.maml4j.Adaptation;
+import org.maml4j.Algorithm;
 import org.maml4j.InputException;
 import org.maml4j.Network;
 import org.maml4j.PlainArray;
+import org.maml4j.experiments.internal.heads.SingleQueries;
 import org.maml4j.experiments.internal.resolve.RunSpec;
+import org.maml4j.internal.Wrapper;
 import org.maml4j.internal.episodes.Body;
 import org.maml4j.internal.episodes.RunningStatistics;
+import org.maml4j.internal.layers.Fixed;
+import org.maml4j.internal.layers.Operation;
+import org.maml4j.internal.layers.Sequence;
 import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
@@ -48,7 +49,8 @@ public record MethodRequest(RunSpec run, Network network, Shape input, List<Inte
                   + " with --iterations 0 and no --freeze."
               : "--adapt and --no-adapt leave no parameter to adapt. Change the patterns, or use"
                   + " --adaptation-steps 0.");
-    } else if (!run.method().spec().has(Trait.HEADLESS)) {
+    } else if (!run.method().spec().has(Trait.HEADLESS)
+        && run.method().answering().head().isEmpty()) {
       return whole;
     } else if (!run.data().spec().has(Trait.IMAGES) && !run.data().spec().has(Trait.CLASSES)) {
       throw new InputException(
@@ -56,6 +58,17 @@ public record MethodRequest(RunSpec run, Network network, Shape input, List<Inte
               .formatted(run.method().spec(), run.data().spec()));
     }
     return new MethodRequest(run, Body.of(whole.network, input), input, classes);
+  }
+
+  /** Builds the run's algorithm, or what an evaluation asks for in its place. */
+  Algorithm algorithm() {
+    RunSpec.Answering answering = run.method().answering();
+    Algorithm algorithm =
+        answering
+            .head()
+            .map(head -> head.on(features()))
+            .orElseGet(() -> run.method().spec().create(this));
+    return answering.single() ? new SingleQueries(algorithm) : algorithm;
   }
 
   /** Returns the running statistics that the method has kept of this network. */
@@ -97,7 +110,7 @@ public record MethodRequest(RunSpec run, Network network, Shape input, List<Inte
     return Body.of(network, input).features();
   }
 
-    @Override
+  @Override
   public Shape featureMap() {
     if (Wrapper.innermost(network) instanceof Sequence layers) {
       List<Operation> before = layers.stages().subList(0, layers.stages().size() - 1);

@@ -8,6 +8,7 @@ import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.internal.episodes.FixedStatistics;
 import org.maml4j.internal.episodes.FrozenBody;
 import org.maml4j.internal.layers.Sequence;
+import org.maml4j.internal.layers.TaskNorm;
 import org.maml4j.models.Models;
 import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.ModelSpec;
@@ -45,6 +46,9 @@ public record ModelRequest(RunSpec run, Shape input, int outputs) implements Mod
     }
     if (run.model().statistics() == RunSpec.Statistics.FIXED) {
       network = new FixedStatistics(network, run.method().running());
+    }
+    if (run.model().taskNorm()) {
+      network = new TaskNorm(network, run.data().largest().support());
     }
     if (!patterns.isEmpty()) {
       network = FrozenBody.ifFrozen(network, input);

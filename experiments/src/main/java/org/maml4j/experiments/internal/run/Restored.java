@@ -1,24 +1,39 @@
 package org.maml4j.experiments.internal.run;
 
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import org.maml4j.InputException;
+import org.maml4j.PlainArray;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Evaluated;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.internal.checks.DataChecks;
+import org.maml4j.experiments.internal.heads.Head;
+import org.maml4j.experiments.internal.heads.HeadSettings;
+import org.maml4j.experiments.internal.options.Group;
+import org.maml4j.experiments.internal.options.Mark;
 import org.maml4j.experiments.internal.resolve.ComputeOptions;
+import org.maml4j.experiments.internal.resolve.HeadOptions;
 import org.maml4j.experiments.internal.resolve.Overrides;
 import org.maml4j.experiments.internal.resolve.Periods;
 import org.maml4j.experiments.internal.resolve.PixelOptions;
 import org.maml4j.experiments.internal.resolve.RunOptions;
+import org.maml4j.experiments.internal.scores.EvaluationJson;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.Tasksets;
 
-/** A checkpoint's weights in a trainer, with the data to judge them on. */
-public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer)
+/**
+ * A checkpoint's weights in a trainer, with the data to judge them on.
+ *
+ * @param weights the checkpoint's, or what another head needs of them
+ */
+public record Restored(
+    Checkpoint checkpoint, Tasksets tasksets, Trainer trainer, Map<String, PlainArray> weights)
     implements AutoCloseable {
 
   /**
@@ -33,6 +48,12 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
         overrides.without(RunOptions.RUNS_DIR.name()),
         Overrides::ofEvaluation,
         "concerns only training. Leave it out.");
+    if (overrides.toMap().containsKey(HeadOptions.HEAD.name())) {
+      Overrides.require(
+          overrides,
+          option -> !option.is(Mark.PREDICTION) || option.group() == Group.PLUGINS,
+          "has no effect with --head, which takes no inner step. Leave it out.");
+    }
     Saved saved = Saved.read(run, checkpoint, overrides, listener::warn);
     RunMethod.prepare(saved.spec());
 
@@ -40,7 +61,12 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
         OpenData.of(PixelOptions.unaugmented(saved.spec().config()), saved.only(split), listener);
     saved.compareData(data.tasksets().fingerprint(), overrides, listener);
     Restored restored =
-        new Restored(saved.checkpoint(), data.tasksets(), Trainer.on(data, saved.spec()));
+        new Restored(
+            saved.checkpoint(),
+            data.tasksets(),
+            Trainer.on(data, saved.spec()),
+            new LinkedHashMap<>(saved.checkpoint().weights()));
+    Optional<HeadSettings> head = saved.spec().method().answering().head();
     try {
       if (ComputeOptions.SIMD.equals(saved.checkpoint().origin().options().get("kernels"))
           && saved.spec().compute().kernels().equals("auto")
@@ -49,10 +75,31 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
             "This run was trained on --kernels simd, but is tested on libtorch, so its last digits"
                 + " may differ. --kernels simd insists, or says why it cannot run.");
       }
-      restored.trainer.loadForTesting(saved.checkpoint().weights());
+      if (head.isPresent()) {
+        restored.keepBody(saved, head.get().head(), listener);
+      }
+      restored.load(saved);
       return restored;
-    } catch (InputException e) {
+    } catch (RuntimeException e) {
       restored.close();
+      throw e;
+    }
+  }
+
+  private void keepBody(Saved saved, Head head, Listener listener) {
+    Map<String, PlainArray> fresh = trainer.loop().weights();
+    weights.keySet().retainAll(fresh.keySet());
+    weights.put(
+        HeadSettings.CENTRE,
+        head.isCentred()
+            ? TrainingMean.of(saved, trainer, listener)
+            : Objects.requireNonNull(fresh.get(HeadSettings.CENTRE)));
+  }
+
+  private void load(Saved saved) {
+    try {
+      trainer.loadForTesting(weights);
+    } catch (InputException e) {
       throw saved.unfit(e);
     }
   }
@@ -86,7 +133,7 @@ public record Restored(Checkpoint checkpoint, Tasksets tasksets, Trainer trainer
           saved,
           trainer.config(),
           new EvaluationJson(
-              evaluation.scores(saved.iteration(), saved.weights(), store, listener)));
+              evaluation.scores(saved.iteration(), restored.weights, true, store, listener)));
     }
   }
 

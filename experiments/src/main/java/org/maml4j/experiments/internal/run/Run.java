@@ -13,6 +13,7 @@ import org.maml4j.experiments.internal.catalog.Catalog;
 import org.maml4j.experiments.internal.checks.DataChecks;
 import org.maml4j.experiments.internal.checks.StatisticsCheck;
 import org.maml4j.experiments.internal.resolve.ComputeOptions;
+import org.maml4j.experiments.internal.resolve.HeadOptions;
 import org.maml4j.experiments.internal.resolve.OwnOptions;
 import org.maml4j.experiments.internal.resolve.RunOptions;
 import org.maml4j.experiments.internal.resolve.RunSpec;
@@ -63,6 +64,7 @@ public record Run(
   /** Opens a run that may be trained on another machine, whose memory is then not known. */
   public static Run open(Config request, OpenData data, boolean here, Consumer<String> warn) {
     RunSpec wished = data.spec();
+    HeadOptions.requireNone(wished);
     boolean fresh = wished.places().fresh();
     Config given = OwnOptions.absolute(request.without(RunOptions.FRESH.name()));
     Optional<InitialWeights> init =

@@ -20,7 +20,7 @@ public record RunMethod(Computation computation, InnerPath path, List<String> wa
   /** Builds the algorithm, on our own kernels wherever they are allowed and can run it. */
   public static RunMethod of(MethodRequest request) {
     RunSpec run = request.run();
-    Algorithm algorithm = run.method().spec().create(request);
+    Algorithm algorithm = request.algorithm();
     List<String> warnings = new ArrayList<>(request.network().warnings());
     warnings.addAll(algorithm.warnings(request));
     InnerPath path = InnerPath.of(request, algorithm);

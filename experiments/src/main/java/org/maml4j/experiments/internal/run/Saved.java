@@ -55,6 +55,11 @@ public record Saved(Path file, Checkpoint checkpoint, RunSpec spec) {
           "--norm running cannot be used, as this run kept no running statistics. Use inductive, or"
               + " train with --norm running.");
     }
+    if (spec.model().taskNorm() != "task".equals(options.get("norm"))) {
+      throw new InputException(
+          "--norm task has learned weights, so a run is tested with it if and only if it was"
+              + " trained with it. Leave out --norm.");
+    }
     if (code != null && !spec.code().equals(code)) {
       warn.accept("The plugin's code is not the same as when this run was trained.");
     }

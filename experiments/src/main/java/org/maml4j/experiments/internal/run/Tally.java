@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Set;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Metric;
+import org.maml4j.experiments.internal.scores.Means;
+import org.maml4j.experiments.internal.scores.Student;
 import org.maml4j.formats.internal.files.Json;
 import org.maml4j.internal.batches.Outcome;
 

@@ -46,15 +46,17 @@ record TorchKeys(String added, String removed) {
     }
     int most = fits.values().stream().mapToInt(List::size).max().orElse(0);
     fits.values().removeIf(tensors -> tensors.size() < most);
-    if (fits.isEmpty()) {
+    // A few tensors of one name and shape are found by chance, in a part of another network.
+    if (fits.isEmpty()
+        || (4 * most < body.size() && fits.keySet().stream().noneMatch(TorchKeys::isUsual))) {
       Map.Entry<String, PlainArray> first = file.entrySet().iterator().next();
       Map.Entry<String, Shape> wanted = body.entrySet().iterator().next();
       throw new InputException(
-          "None of its tensors fits this model. It starts with %s %s, and the model with %s %s."
+          "Its tensors' names or shapes are not this model's. It starts with %s %s, and the model with %s %s. Check --model and --width, or export your own module with maml4j_torch.py."
               .formatted(
                   first.getKey(), first.getValue().shape(), wanted.getKey(), wanted.getValue()));
-    } else if (fits.keySet().stream().anyMatch(keys -> USUAL.matcher(keys.added).matches())) {
-      fits.keySet().removeIf(keys -> !USUAL.matcher(keys.added).matches());
+    } else if (fits.keySet().stream().anyMatch(TorchKeys::isUsual)) {
+      fits.keySet().removeIf(keys -> !keys.isUsual());
     }
     if (2 * most > body.size() && fits.values().stream().distinct().count() > 1) {
       throw new InputException(
@@ -62,6 +64,10 @@ record TorchKeys(String added, String removed) {
               .formatted(fits.keySet().stream().map(TorchKeys::added).distinct().toList()));
     }
     return fits.keySet().iterator().next();
+  }
+
+  private boolean isUsual() {
+    return USUAL.matcher(added).matches();
   }
 
   /** Returns "", "a." and "a.b." of "a.b.c". */

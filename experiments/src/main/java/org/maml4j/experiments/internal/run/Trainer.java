@@ -4,8 +4,10 @@ import ai.djl.ndarray.types.Shape;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.Network;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
@@ -32,6 +34,7 @@ public final class Trainer implements AutoCloseable {
   private final Network network;
   private final Shape input;
   private final List<String> warnings;
+  private @Nullable OpenData data;
 
   private Trainer(LongFunction<Task> tasks, MethodRequest request, DataSet.Units units) {
     this.units = units;
@@ -51,6 +54,7 @@ public final class Trainer implements AutoCloseable {
     Trainer trainer =
         new Trainer(
             data.tasks(), MethodRequest.of(spec, data), data.tasksets().description().units());
+    trainer.data = data;
     try {
       if (spec.compute().onSpark()) {
         ReplicaSpec replica = ReplicaSpec.of(trainer.config.toMap(), data);
@@ -90,6 +94,11 @@ public final class Trainer implements AutoCloseable {
         tasks, MethodRequest.of(spec, input, spec.data().ways(), List.of()), DataSet.Units.PLAIN);
   }
 
+  /** Returns a trainer of other options on the same data, which the caller closes. */
+  Trainer under(Config other) {
+    return on(Objects.requireNonNull(data), RunSpec.of(other));
+  }
+
   /** Returns what it was built from. */
   public RunSpec spec() {
     return spec;
@@ -108,11 +117,11 @@ public final class Trainer implements AutoCloseable {
     return warnings;
   }
 
-  /** Returns the network, as the method gets it. */
   Shape input() {
     return input;
   }
 
+  /** Returns the network, as the method gets it. */
   Network network() {
     return network;
   }

@@ -1,5 +1,6 @@
 package org.maml4j.experiments.internal.run;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
 import java.util.Objects;
@@ -10,6 +11,7 @@ import org.maml4j.experiments.Result;
 import org.maml4j.experiments.Snapshot;
 import org.maml4j.experiments.StoppedException;
 import org.maml4j.experiments.internal.resolve.Periods;
+import org.maml4j.experiments.internal.scores.Means;
 import org.maml4j.experiments.internal.store.Checkpoint;
 import org.maml4j.experiments.internal.store.Checkpoints;
 import org.maml4j.experiments.internal.store.TrainedClasses;
@@ -313,11 +315,21 @@ final class Training {
 
   private Snapshot snapshot(
       long iteration, Map<String, PlainArray> weights, @Nullable Means valid) {
-    return new Snapshot(iteration, valid, test == null ? null : judge(test, iteration, weights));
+    Means tested = test == null ? null : judge(test, iteration, weights);
+    if (valid == null || validation == null) {
+      return new Snapshot(iteration, null, tested);
+    }
+    boolean transductive =
+        tested == null
+            ? validation.isTransductive()
+            : tested.about().path(Means.TRANSDUCTIVE).asBoolean();
+    JsonNode about = Json.object().put(Means.TRANSDUCTIVE, transductive);
+    return new Snapshot(iteration, new Means(valid.json(), about), tested);
   }
 
   private Means judge(Evaluation on, long iteration, Map<String, PlainArray> weights) {
-    return new Means(
-        on.scores(iteration, weights, run.folder().evaluations(), journal).path("score"));
+    JsonNode scores =
+        on.scores(iteration, weights, on.equals(test), run.folder().evaluations(), journal);
+    return new Means(scores.path("score"), scores);
   }
 }

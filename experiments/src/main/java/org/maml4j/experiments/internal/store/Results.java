@@ -3,13 +3,18 @@ package org.maml4j.experiments.internal.store;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Result;
 import org.maml4j.experiments.Score;
 import org.maml4j.experiments.Snapshot;
+import org.maml4j.experiments.internal.scores.Means;
+import org.maml4j.tasksets.Split;
 
 /** Results as JSON holds them, for {@code --json} and for {@code status.json}. */
 public final class Results {
@@ -47,19 +52,40 @@ public final class Results {
 
   private static Map<String, @Nullable Object> scores(Snapshot weights, Config config) {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
-    json.put("validation", weights.validation().map(score -> score(score, config)).orElse(null));
-    json.put("test", weights.test().map(score -> score(score, config)).orElse(null));
+    json.put("validation", score(weights.validation(), config, Split.VALIDATION));
+    json.put("test", score(weights.test(), config, Split.TEST));
+    json.put("test_inductive", score(weights.test().flatMap(Score::inductive), config, Split.TEST));
     return json;
   }
 
-  /** Returns one score. */
-  public static Map<String, @Nullable Object> score(Score score, Config config) {
+  /** Returns a score, or null for none. */
+  public static @Nullable Map<String, @Nullable Object> score(
+      Optional<Score> score, Config config, Split split) {
+    return score.map(known -> score(known, config, split)).orElse(null);
+  }
+
+  /** Returns one score, with what it was measured on. A metric of the caller's keeps its name. */
+  public static Map<String, @Nullable Object> score(Score score, Config config, Split split) {
+    Map<String, Object> options = config.toMap();
+    JsonNode about = score.means().about();
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     score.figures().forEach((name, value) -> json.put(name, Double.isFinite(value) ? value : null));
     json.put("tasks", score.tasks());
     json.put("non_finite", score.nonFinite());
     // Without batch norm the two modes are the same, and the default names both.
-    json.put("norm", config.toMap().getOrDefault("norm", "transductive"));
+    json.put(
+        "norm", about.path("norm").asText(options.getOrDefault("norm", "transductive").toString()));
+    json.putIfAbsent(Means.TRANSDUCTIVE, about.path(Means.TRANSDUCTIVE).asBoolean());
+    json.putIfAbsent("split", split.name().toLowerCase(Locale.ROOT));
+    for (String name : List.of("ways", "shots", "queries")) {
+      Object ofSplit = options.get((split == Split.TRAIN ? "train-" : "test-") + name);
+      json.putIfAbsent(name, ofSplit == null ? options.get(name) : ofSplit);
+    }
+    json.putIfAbsent("head", options.get("head"));
+    about
+        .path(Means.BASELINES)
+        .forEachEntry(
+            (name, value) -> json.putIfAbsent(name, value.isNumber() ? value.asDouble() : null));
     return json;
   }
 

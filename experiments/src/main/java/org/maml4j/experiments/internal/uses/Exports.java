@@ -74,7 +74,8 @@ public final class Exports {
     }
     if (!network.norms().isEmpty() && !saved.spec().method().running()) {
       warn.accept(
-          "This run normalised by each batch's statistics, so keep the module in train() mode.");
+          "This run normalised by each batch's statistics, so keep the module's norms in train()"
+              + " mode.");
     }
   }
 

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.maml4j.PlainArray;
+import org.maml4j.experiments.internal.scores.Means;
 import org.maml4j.internal.batches.Outcome;
 
 class ScoreTest {

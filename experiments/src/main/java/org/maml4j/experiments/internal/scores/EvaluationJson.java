@@ -1,4 +1,4 @@
-package org.maml4j.experiments.internal.run;
+package org.maml4j.experiments.internal.scores;
 
 import com.fasterxml.jackson.databind.JsonNode;
 

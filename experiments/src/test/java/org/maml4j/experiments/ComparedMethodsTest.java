@@ -1,0 +1,77 @@
+package org.maml4j.experiments;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The methods that papers compare against. .ci/EveryAlgorithm.java runs them on our kernels. */
+class ComparedMethodsTest {
+  @TempDir Path dir;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "matching",
+        "relation",
+        "r2d2",
+        "metaoptnet",
+        "boil",
+        "proto-maml",
+        "cavia",
+        "unicorn",
+        "kfo",
+        "baseline++",
+        "meta-baseline"
+      })
+  void itRepeatsAcrossWorkersAndResuming(String algorithm) {
+    Config whole = config(algorithm);
+
+    Result result = Runs.train(whole);
+
+    assertRepeats(whole, result);
+  }
+
+  @Test
+  void taskNormLearnsItsBlendAndRepeats() {
+    Config whole = config("maml").with("norm", "task");
+
+    Result result = Runs.train(whole);
+
+    assertThat(
+            Runs.read(result.dir(), "last")
+                .weights()
+                .get("task-norm/features.0.normalize")
+                .toDoubles())
+        .doesNotContain(0.0);
+    assertRepeats(whole, result);
+  }
+
+  private Config config(String algorithm) {
+    return Runs.glyphs(dir.resolve("whole"))
+        .with("algorithm", algorithm)
+        .with("model", "cnn4")
+        .with("image-size", 16)
+        .with("ways", 3)
+        .with("meta-batch-size", 3)
+        .with("micro-batch", 1)
+        .with("valid-tasks", 0)
+        .with("test-tasks", 2)
+        .with("iterations", 3)
+        .with("workers", 1);
+  }
+
+  private void assertRepeats(Config whole, Result result) {
+    Config pieces = whole.with("runs-dir", dir.resolve("pieces")).with("workers", 3);
+    Runs.stop(pieces, 1);
+    Result resumed = Runs.train(pieces);
+
+    assertThat(Runs.read(resumed.dir(), "last").weights())
+        .isEqualTo(Runs.read(result.dir(), "last").weights());
+    assertThat(resumed.last().test().orElseThrow().figures())
+        .isEqualTo(result.last().test().orElseThrow().figures());
+  }
+}
