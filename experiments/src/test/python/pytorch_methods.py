@@ -117,16 +117,15 @@ def relation(w):
     """Returns the squared error, and the cross-entropy that a run logs."""
     support, queries = (z.reshape(-1, WIDTH, 2, 2) for z in both(w))
     own = {name.removeprefix("relation/"): value for name, value in w.items()}
-    scores = []
-    for query in queries:
-        x = torch.stack([torch.cat([mean, query]) for mean in means(support)])
-        for block in range(2):
-            x = F.conv2d(x, own[f"conv{block}.weight"], padding="same")
-            x = F.relu(F.batch_norm(x, None, None, own[f"norm{block}.weight"], own[f"norm{block}.bias"], True))
-            x = F.max_pool2d(x, 2) if block == 0 else x.flatten(1)
-        hidden = F.relu(F.linear(x, own["hidden.weight"], own["hidden.bias"]))
-        scores.append(F.linear(hidden, own["score.weight"], own["score.bias"])[:, 0])
-    scores = torch.stack(scores)
+    x, seen = (torch.stack([torch.cat([c, z]) for z in part for c in means(support)]) for part in (queries, support))
+    for block in range(2):
+        x, seen = (F.conv2d(z, own[f"conv{block}.weight"], padding="same") for z in (x, seen))
+        variance, mean = torch.var_mean(seen, (0, 2, 3), correction=0, keepdim=True)
+        scale, shift = (own[f"norm{block}.{part}"][:, None, None] for part in ("weight", "bias"))
+        x, seen = (F.relu((z - mean) / (variance + 1e-5).sqrt() * scale + shift) for z in (x, seen))
+        x, seen = (F.max_pool2d(z, 2) if block == 0 else z.flatten(1) for z in (x, seen))
+    hidden = F.relu(F.linear(x, own["hidden.weight"], own["hidden.bias"]))
+    scores = F.linear(hidden, own["score.weight"], own["score.bias"]).reshape(-1, WAYS)
     return F.mse_loss(scores.sigmoid(), F.one_hot(QUERY_Y).double()), query_loss(scores)
 
 

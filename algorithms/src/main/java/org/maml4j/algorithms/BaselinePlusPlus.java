@@ -37,7 +37,7 @@ public record BaselinePlusPlus(List<Integer> classes, long features) implements 
           .prefer("test-adaptation-steps", 10)
           .prefer("test-fast-lr", 0.1)
           .prefer("meta-batch-size", 2)
-          .prefer("meta-lr", 0.01, When.USUAL_RATES)
+          .prefer("meta-lr", 0.003, When.USUAL_RATES)
           .prefer("schedule", "cosine");
 
   private static final String DIRECTION = "direction";

@@ -43,7 +43,7 @@ public record Cavia(int size, String layer, boolean scales) implements Algorithm
           .prefer(SIZE.name(), 100, When.ON_IMAGES)
           .prefer("adaptation-steps", 2, When.ON_IMAGES)
           .prefer("fast-lr", 1.0)
-          .prefer("meta-batch-size", 16, When.ON_IMAGES);
+          .prefer("meta-batch-size", 8, When.ON_IMAGES);
 
   private static final String CONTEXT = "cavia/context";
   private static final String SCALE = "cavia/scale";

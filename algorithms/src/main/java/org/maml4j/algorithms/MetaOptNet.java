@@ -33,7 +33,7 @@ public record MetaOptNet(double c) implements Algorithm {
           .option(COST)
           .prefer("train-queries", 6, When.MORE_QUERIES)
           .prefer("norm", "running")
-          .prefer("meta-batch-size", 8)
+          .prefer("meta-batch-size", 4)
           .prefer("meta-lr", 0.005, When.USUAL_RATES)
           .prefer("schedule", "cosine");
 

@@ -6,7 +6,6 @@ import static org.maml4j.layers.Layers.dense;
 import static org.maml4j.layers.Layers.relu;
 
 import ai.djl.ndarray.NDArray;
-import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.types.Shape;
 import ai.djl.nn.Activation;
 import java.util.ArrayList;
@@ -31,7 +30,7 @@ import org.maml4j.spec.When;
  * The Relation Network (Sung et al., 2018): a second network scores each pair of a class's feature
  * maps and a query's, and the squared error pulls the scores' sigmoids to the one-hot labels.
  *
- * <p>The paper normalises over the pairs of all queries. Here a query's own pairs give the
+ * <p>The paper normalises over the pairs of all queries. Here the support examples' pairs give the
  * statistics, so no query depends on another. A class is the mean of its maps and not their sum, so
  * that the shots may change.
  *
@@ -97,31 +96,34 @@ public record RelationNet(Shape map, Network module, List<String> names) impleme
     int ways = episode.ways();
     Parameters weights =
         Parameters.of(names, names.stream().map(n -> episode.state(PREFIX + n)).toList());
-    Context byQuery =
+    Context bySupport =
         Context.testing()
             .with(
                 (layer, step, x, scale, shift, epsilon) -> {
-                  // [query, way, channel, position]
-                  NDArray all = x.reshape(-1, ways, WIDTH, x.getShape().slice(2).size());
-                  NDArray centred = all.sub(mean(all));
-                  NDArray unit = centred.div(mean(centred.square()).add(epsilon).sqrt());
+                  NDArray all = x.reshape(-1, WIDTH, x.getShape().slice(2).size());
+                  NDArray own = all.split(new long[] {examples * ways}).head();
+                  NDArray mean = mean(own);
+                  NDArray deviation = mean(own.sub(mean).square()).add(epsilon).sqrt();
+                  NDArray unit = all.sub(mean).div(deviation);
                   return unit.mul(scale.reshape(-1, 1))
                       .add(shift.reshape(-1, 1))
                       .reshape(x.getShape());
                 });
     return queries -> {
       // One batch, so that both sets are normalised alike.
-      NDList sets = episode.features(supportX.concat(queries)).split(new long[] {examples});
-      Shape grid = new Shape(queries.shape().head(), ways, map.size());
-      NDArray classes = episode.classMeans(sets.get(0)).broadcast(grid);
-      NDArray pairs = classes.concat(sets.get(1).expandDims(1).broadcast(grid), 2);
+      NDArray both = episode.features(supportX.concat(queries));
+      long[] cut = {examples};
+      Shape grid = new Shape(both.getShape().head(), ways, map.size());
+      NDArray classes = episode.classMeans(both.split(cut).head()).broadcast(grid);
+      NDArray pairs = classes.concat(both.expandDims(1).broadcast(grid), 2);
       NDArray maps = pairs.reshape(new Shape(-1).addAll(pair(map)));
-      return module.forward(weights, maps, byQuery).reshape(-1, ways);
+      return module.forward(weights, maps, bySupport).reshape(-1, ways).split(cut).get(1);
     };
   }
 
+  /** Returns each channel's mean, of {@code [pair, channel, position]}. */
   private static NDArray mean(NDArray pairs) {
-    return pairs.mean(new int[] {1}, true).mean(new int[] {3}, true);
+    return pairs.mean(new int[] {0}, true).mean(new int[] {2}, true);
   }
 
   @Override

@@ -109,7 +109,7 @@ record Arguments(ParseResult parsed, Sources sources) {
   }
 
   /** Puts the command line's options on top of those from elsewhere. */
-    Config over(Config typed, Config file) {
+  Config over(Config typed, Config file) {
     Option<String> runsDir = RunOptions.RUNS_DIR;
     Object filed = file.toMap().getOrDefault(runsDir.name(), runsDir.defaultText());
     String runs =

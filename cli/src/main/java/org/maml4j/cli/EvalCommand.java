@@ -1,13 +1,11 @@
 package org.maml4j.cli;
 
-import java.util.Optional;
-import org.maml4j.experiments.internal.analysis.Conditions;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.experiments.Config;
@@ -15,6 +13,7 @@ import org.maml4j.experiments.Evaluated;
 import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Score;
+import org.maml4j.experiments.internal.analysis.Conditions;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.resolve.Options;
@@ -92,9 +91,12 @@ final class EvalCommand implements Command {
     for (String name : SPLITS) {
       Optional<Score> score = Optional.of(result.score()).filter(unused -> name.equals(split));
       json.put(name, Results.score(score, config, part(name)));
-      json.put(name + "_inductive", Results.score(score.flatMap(Score::inductive), config, part(name)));
+      json.put(
+          name + "_inductive", Results.score(score.flatMap(Score::inductive), config, part(name)));
     }
-    json.put("by_step", result.byStep().stream().map(s -> Results.score(s, config, part(split))).toList());
+    json.put(
+        "by_step",
+        result.byStep().stream().map(s -> Results.score(s, config, part(split))).toList());
     return json;
   }
 }

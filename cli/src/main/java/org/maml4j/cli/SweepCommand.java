@@ -1,22 +1,20 @@
 package org.maml4j.cli;
 
-import java.util.Optional;
-import org.maml4j.experiments.internal.analysis.Csv;
-import org.maml4j.experiments.internal.analysis.Ranking;
-import org.maml4j.experiments.internal.analysis.Summary;
-import org.maml4j.experiments.internal.analysis.Sweep;
-import org.maml4j.experiments.internal.options.SweepFile;
-import org.maml4j.internal.Printable;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Listener;
-import org.maml4j.experiments.analysis.Analysis;
+import org.maml4j.experiments.internal.analysis.Csv;
 import org.maml4j.experiments.internal.analysis.Grid;
+import org.maml4j.experiments.internal.analysis.Ranking;
+import org.maml4j.experiments.internal.analysis.Summary;
+import org.maml4j.experiments.internal.analysis.Sweep;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Kind;
+import org.maml4j.experiments.internal.options.SweepFile;
+import org.maml4j.internal.Printable;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code sweep}: trains a grid of runs, and ranks them. */
@@ -24,8 +22,9 @@ final class SweepCommand implements Command {
   @Override
   public void declare(CommandSpec spec) {
     spec.usageMessage()
-        .description("Trains or resumes a grid of runs, and ranks them by validation. A --config may hold the"
-                + " grid, and methods with options of their own.");
+        .description(
+            "Trains or resumes a grid of runs, and ranks them by validation. A --config may hold"
+                + " the grid, and methods with options of their own.");
     spec.addOption(
         Arguments.own(
                 "--grid",

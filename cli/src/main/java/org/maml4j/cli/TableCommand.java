@@ -1,7 +1,5 @@
 package org.maml4j.cli;
 
-import picocli.CommandLine.Model.CommandSpec;
-
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Map;
@@ -15,6 +13,7 @@ import org.maml4j.experiments.internal.analysis.TableFormats;
 import org.maml4j.experiments.internal.options.Extension;
 import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.store.Disk;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code table}: a paper's table of some runs. */
 final class TableCommand implements Command {
@@ -27,8 +26,11 @@ final class TableCommand implements Command {
         .description("Makes a table of test results: methods in rows, settings in columns.");
     RunsCommand.declareNames(spec);
     spec.addOption(
-        Arguments.own("--format", "NAME", "markdown, latex or csv. Default: as --out ends, or markdown.").build());
-    spec.addOption(Arguments.own("--out", "FILE", "Writes the table to this file, in UTF-8.").build());
+        Arguments.own(
+                "--format", "NAME", "markdown, latex or csv. Default: as --out ends, or markdown.")
+            .build());
+    spec.addOption(
+        Arguments.own("--out", "FILE", "Writes the table to this file, in UTF-8.").build());
   }
 
   @Override
@@ -36,23 +38,34 @@ final class TableCommand implements Command {
     Optional<Path> out = given(arguments, "out", Kind.path("FILE")).map(Path::of);
     Optional<String> implied =
         out.flatMap(
-            file -> BY_EXTENSION.entrySet().stream().filter(each -> Extension.isAmong(file, each.getKey())).map(Map.Entry::getValue).findFirst());
-    String format = given(arguments, "format", TableFormats.NAMES).or(() -> implied).orElse("markdown");
-    if (out.isPresent() && !implied.equals(Optional.of(format)) && !Extension.isAmong(out.get(), "txt")) {
+            file ->
+                BY_EXTENSION.entrySet().stream()
+                    .filter(each -> Extension.isAmong(file, each.getKey()))
+                    .map(Map.Entry::getValue)
+                    .findFirst());
+    String format =
+        given(arguments, "format", TableFormats.NAMES).or(() -> implied).orElse("markdown");
+    if (out.isPresent()
+        && !implied.equals(Optional.of(format))
+        && !Extension.isAmong(out.get(), "txt")) {
       throw new InputException(
-          "--out is %s, but must end in .md for markdown, .tex for latex, .csv for csv, or .txt.".formatted(out.get()));
+          "--out is %s, but must end in .md for markdown, .tex for latex, .csv for csv, or .txt."
+              .formatted(out.get()));
     }
     Findings table = Analysis.table(RunsCommand.runs(arguments), format);
     if (out.isEmpty()) {
       return RunsCommand.output(table);
     }
     String text = table + System.lineSeparator();
-    byte[] bytes = (format.equals("csv") ? Csv.marked(text) : text).getBytes(StandardCharsets.UTF_8);
+    byte[] bytes =
+        (format.equals("csv") ? Csv.marked(text) : text).getBytes(StandardCharsets.UTF_8);
     Disk.writeOutput(out.get(), stream -> stream.write(bytes));
     return new Output("Wrote the table to " + out.get(), table.toMap());
   }
 
   private static Optional<String> given(Arguments arguments, String name, Kind<String> kind) {
-    return Optional.of(name).filter(arguments.parsed()::hasMatchedOption).map(unused -> arguments.value(name, kind));
+    return Optional.of(name)
+        .filter(arguments.parsed()::hasMatchedOption)
+        .map(unused -> arguments.value(name, kind));
   }
 }

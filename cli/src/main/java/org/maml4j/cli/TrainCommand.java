@@ -1,15 +1,10 @@
 package org.maml4j.cli;
 
-import java.util.Locale;
-import org.maml4j.experiments.Score;
-import org.maml4j.experiments.internal.analysis.Conditions;
-import org.maml4j.tasksets.Split;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +12,9 @@ import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Experiments;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Result;
+import org.maml4j.experiments.Score;
 import org.maml4j.experiments.Snapshot;
+import org.maml4j.experiments.internal.analysis.Conditions;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
@@ -25,6 +22,7 @@ import org.maml4j.experiments.internal.resolve.Options;
 import org.maml4j.experiments.internal.resolve.RunOptions;
 import org.maml4j.experiments.internal.store.Results;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.tasksets.Split;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code train}: meta-trains, then tests on unseen classes. */
@@ -103,11 +101,19 @@ final class TrainCommand implements Command {
     List<String> lines = new ArrayList<>();
     lines.add(
         "%s weights (iteration %s), %s %s tasks of %s: %s"
-            .formatted(which, weights.iteration(), score.tasks(), split.name().toLowerCase(Locale.ROOT), config.toMap().get("dataset"), score));
+            .formatted(
+                which,
+                weights.iteration(),
+                score.tasks(),
+                split.name().toLowerCase(Locale.ROOT),
+                config.toMap().get("dataset"),
+                score));
     List<String> conditions = Conditions.of(score, config, split);
     // The tasks are those of the last weights, so only the inductive figure is news.
     lines.addAll(
-        which.equals("Last") ? conditions : conditions.subList(1, score.inductive().isPresent() ? 2 : 1));
+        which.equals("Last")
+            ? conditions
+            : conditions.subList(1, score.inductive().isPresent() ? 2 : 1));
     return lines;
   }
 

@@ -1,5 +1,7 @@
 package org.maml4j.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,7 +18,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.maml4j.experiments.Config;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** From one file that describes a comparison to its table and its report. */
 class ComparisonFileTest extends CommandLineFixture {
@@ -35,15 +36,25 @@ class ComparisonFileTest extends CommandLineFixture {
   private List<String> trained(String... options) throws IOException {
     return folders().stream()
         .map(run -> Config.fromRun(Path.of(run)).resolved().toMap())
-        .map(all -> Stream.of(options).map(name -> "" + all.get(name)).collect(Collectors.joining(" ")))
+        .map(
+            all ->
+                Stream.of(options).map(name -> "" + all.get(name)).collect(Collectors.joining(" ")))
         .toList();
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "grid: {seed: [1, 2]}\nmethods:\n  maml: {grid: {fast-lr: [0.1, 0.2]}, seed: 3}\n  protonet:\n",
-        "Grid:\n  Seed: [1, 2]\nMethods:\n- protonet\n- maml: {fast_lr: 0.1, seed: 3}\n- {algorithm: maml, fastLr: 0.2, seed: 3}\n"
+        "grid: {seed: [1, 2]}\n"
+            + "methods:\n"
+            + "  maml: {grid: {fast-lr: [0.1, 0.2]}, seed: 3}\n"
+            + "  protonet:\n",
+        "Grid:\n"
+            + "  Seed: [1, 2]\n"
+            + "Methods:\n"
+            + "- protonet\n"
+            + "- maml: {fast_lr: 0.1, seed: 3}\n"
+            + "- {algorithm: maml, fastLr: 0.2, seed: 3}\n"
       })
   void eachMethodGetsItsOwnOptionsOnTheSharedGrid(String text) throws IOException {
     write(text);
@@ -51,7 +62,8 @@ class ComparisonFileTest extends CommandLineFixture {
     assertThat(remarks(SWEEP.strip())).doesNotContain("sets no option");
 
     assertThat(trained("algorithm", "fast-lr", "seed"))
-        .containsExactlyInAnyOrder("maml 0.1 3", "maml 0.2 3", "protonet null 1", "protonet null 2");
+        .containsExactlyInAnyOrder(
+            "maml 0.1 3", "maml 0.2 3", "protonet null 1", "protonet null 2");
   }
 
   @Test
@@ -67,7 +79,8 @@ class ComparisonFileTest extends CommandLineFixture {
   @CsvSource(
       delimiter = '|',
       value = {
-        "methods: {protonet: {fast-lr: 0.1}} | With algorithm=protonet fast-lr=0.1: --fast-lr would have no effect",
+        "methods: {protonet: {fast-lr: 0.1}} | With algorithm=protonet fast-lr=0.1: --fast-lr would"
+            + " have no effect",
         "methods: {maml: {fats-lr: 0.1}} | In the method maml: There is no option",
         "methods: [maml, maml] | would be the same run",
         "methods: [] | is empty",
@@ -83,23 +96,38 @@ class ComparisonFileTest extends CommandLineFixture {
   @Test
   void theRunsMakeATableAndAReportWhoseFiguresCanBeSaved() throws Exception {
     write("grid: {seed: [1, 2]}\nmethods: [maml, protonet]");
-    String judged = SWEEP.replace("--test-tasks 0", "--test-tasks 3").replace("--valid-every 0", "--valid-tasks 6");
+    String judged =
+        SWEEP
+            .replace("--test-tasks 0", "--test-tasks 3")
+            .replace("--valid-every 0", "--valid-tasks 6");
     assertThat(ask(judged.strip()).out()).contains(" T ", "T marks a transductive figure");
     String runs = String.join(" ", folders());
 
     remarks("table " + runs + " --out DIR/table.tex");
     remarks("report " + runs + " --out DIR/report.html");
 
-    assertThat(dir.resolve("table.tex")).content().contains("\\toprule", "Method & inductive & transductive", "over 2 seeds");
+    assertThat(dir.resolve("table.tex"))
+        .content()
+        .contains("\\toprule", "Method & inductive & transductive", "over 2 seeds");
     assertThat(refusal("train --config DIR/all.yaml")).contains("Give it to sweep");
     String page = Files.readString(dir.resolve("report.html"));
     assertThat(page).contains("2 seeds algorithm=maml", "Most confused classes", "Calibration");
     List<String> saved =
-        Pattern.compile("href=\"data:image/svg\\+xml;base64,([^\"]+)").matcher(page).results().map(found -> found.group(1)).toList();
+        Pattern.compile("href=\"data:image/svg\\+xml;base64,([^\"]+)")
+            .matcher(page)
+            .results()
+            .map(found -> found.group(1))
+            .toList();
     assertThat(saved).hasSize(page.split("<svg ").length - 1);
     for (String svg : saved) {
       InputStream in = new ByteArrayInputStream(Base64.getDecoder().decode(svg));
-      assertThat(DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(in).getDocumentElement().getTagName()).isEqualTo("svg");
+      assertThat(
+              DocumentBuilderFactory.newInstance()
+                  .newDocumentBuilder()
+                  .parse(in)
+                  .getDocumentElement()
+                  .getTagName())
+          .isEqualTo("svg");
     }
   }
 }

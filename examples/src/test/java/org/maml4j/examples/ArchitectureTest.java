@@ -63,8 +63,11 @@ class ArchitectureTest {
               under(
                   "experiments.internal",
                   "options",
-                  "catalog", "heads",
-                  "resolve", "scores", "store",
+                  "catalog",
+                  "heads",
+                  "resolve",
+                  "scores",
+                  "store",
                   "checks",
                   "run",
                   "cluster",

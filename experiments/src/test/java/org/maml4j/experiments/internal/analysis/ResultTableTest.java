@@ -1,5 +1,8 @@
 package org.maml4j.experiments.internal.analysis;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.maml4j.formats.internal.files.Json;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class ResultTableTest {
   private final List<StoredRun> runs = new ArrayList<>();
@@ -18,15 +19,42 @@ class ResultTableTest {
   private void add(String algorithm, Map<String, Object> more, double... accuracies) {
     for (int seed = 0; seed < accuracies.length; seed++) {
       Map<String, Object> options =
-          new LinkedHashMap<>(Map.of("algorithm", algorithm, "dataset", "glyphs", "ways", 5, "test-shots", 1, "seed", seed));
+          new LinkedHashMap<>(
+              Map.of(
+                  "algorithm",
+                  algorithm,
+                  "dataset",
+                  "glyphs",
+                  "ways",
+                  5,
+                  "test-shots",
+                  1,
+                  "seed",
+                  seed));
       options.putAll(more);
       boolean transductive = "transductive".equals(more.get("norm"));
-      ObjectNode status = Json.object().put("state", Double.isNaN(accuracies[seed]) ? "diverged" : "finished");
-      status.putObject("test").put("accuracy", accuracies[seed]).put("ci95", 0.01).put("transductive", transductive).put("chance", 0.2);
+      ObjectNode status =
+          Json.object().put("state", Double.isNaN(accuracies[seed]) ? "diverged" : "finished");
+      status
+          .putObject("test")
+          .put("accuracy", accuracies[seed])
+          .put("ci95", 0.01)
+          .put("transductive", transductive)
+          .put("chance", 0.2);
       if (transductive) {
-        status.putObject("test_inductive").put("accuracy", accuracies[seed] - 0.1).put("ci95", 0.01);
+        status
+            .putObject("test_inductive")
+            .put("accuracy", accuracies[seed] - 0.1)
+            .put("ci95", 0.01);
       }
-      runs.add(new StoredRun(Path.of("run" + runs.size()), options, more.keySet(), Map.of(), status, Json.object()));
+      runs.add(
+          new StoredRun(
+              Path.of("run" + runs.size()),
+              options,
+              more.keySet(),
+              Map.of(),
+              status,
+              Json.object()));
     }
   }
 
@@ -74,7 +102,20 @@ class ResultTableTest {
 
     assertThat(lines("markdown").get(2)).startsWith("| =mine (50%\\_a\\&b\\|\\<i\\>\\\\x--\\$ ) |");
     assertThat(lines("latex"))
-        .anyMatch(line -> line.startsWith("=mine (50\\%\\_a\\&b\\textbar{}\\textless{}i\\textgreater{}\\textbackslash{}x{-}{}-\\$ ) & "));
+        .anyMatch(
+            line ->
+                line.startsWith(
+                    String.join(
+                        "\\",
+                        "=mine (50",
+                        "%",
+                        "_a",
+                        "&b",
+                        "textbar{}",
+                        "textless{}i",
+                        "textgreater{}",
+                        "textbackslash{}x{-}{}-",
+                        "$ ) & ")));
     assertThat(lines("csv").get(1)).isEqualTo("\"'=mine (50%_a&b|<i>\\x--$ )\",0.5,0.01,1,true");
   }
 

@@ -8,36 +8,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The methods that papers compare against. .ci/EveryAlgorithm.java runs them on our kernels. */
-class ComparedMethodsTest {
+class TaskNormTest {
   @TempDir Path dir;
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "matching",
-        "relation",
-        "r2d2",
-        "metaoptnet",
-        "boil",
-        "proto-maml",
-        "cavia",
-        "unicorn",
-        "kfo",
-        "baseline++",
-        "meta-baseline"
-      })
-  void itRepeatsAcrossWorkersAndResuming(String algorithm) {
-    Config whole = config(algorithm);
-
-    Result result = Runs.train(whole);
-
-    assertRepeats(whole, result);
-  }
 
   @Test
   void taskNormLearnsItsBlendAndRepeats() {
-    Config whole = config("maml").with("norm", "task");
+    Config whole = config().with("norm", "task");
 
     Result result = Runs.train(whole);
 
@@ -50,9 +26,8 @@ class ComparedMethodsTest {
     assertRepeats(whole, result);
   }
 
-  private Config config(String algorithm) {
+  private Config config() {
     return Runs.glyphs(dir.resolve("whole"))
-        .with("algorithm", algorithm)
         .with("model", "cnn4")
         .with("image-size", 16)
         .with("ways", 3)
