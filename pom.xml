@@ -19,6 +19,7 @@
     <module>kernels</module>
     <module>maml-core</module>
     <module>algorithms</module>
+    <module>rl</module>
     <module>formats</module>
     <module>tasksets</module>
     <module>models</module>
@@ -45,6 +46,11 @@
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-math3</artifactId>
+        <version>3.6.1</version>
+      </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>

@@ -18,6 +18,11 @@
     </dependency>
     <dependency>
       <groupId>org.maml4j</groupId>
+      <artifactId>rl</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.maml4j</groupId>
       <artifactId>models</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -55,7 +60,6 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-math3</artifactId>
-      <version>3.6.1</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>

@@ -23,8 +23,7 @@ final class SweepCommand implements Command {
   public void declare(CommandSpec spec) {
     spec.usageMessage()
         .description(
-            "Trains or resumes a grid of runs, and ranks them by validation. A --config may hold"
-                + " the grid, and methods with options of their own.");
+            "Trains or resumes a grid of runs or a --config's methods, and ranks them.");
     spec.addOption(
         Arguments.own(
                 "--grid",

@@ -46,6 +46,7 @@ class ArchitectureTest {
                   "tape",
                   "episodes",
                   "outer"),
+              under("rl.internal", ""),
               under("formats.internal", "files", "arrays", "pictures"),
               under("models.internal", ""),
               under(

@@ -33,7 +33,7 @@ public final class Score {
     return means.figure("ci95");
   }
 
-  /** Returns the query loss, over the tasks where it is finite. */
+  /** Returns the query loss, over the tasks where it is finite; of rollouts, minus their return. */
   public double loss() {
     return means.figure("loss");
   }
@@ -94,6 +94,9 @@ public final class Score {
   /** Returns the score as a person reads it, such as {@code accuracy 94.10 +- 0.35 %, …}. */
   @Override
   public String toString() {
+    if (means.hasReturn()) {
+      return "return " + plusMinus("%.3f", -loss(), lossCi95());
+    }
     // A regression's loss has the target's units, which may be small.
     boolean tiny = Double.isNaN(accuracy()) && loss() > 0 && loss() < 1e-3;
     String losses =

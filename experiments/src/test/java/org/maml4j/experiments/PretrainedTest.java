@@ -1,5 +1,7 @@
 package org.maml4j.experiments;
 
+import org.maml4j.spec.Trait;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -70,8 +72,7 @@ class PretrainedTest {
 
   static Stream<String> algorithms() {
     return Catalog.all(MethodSpec.class).stream()
-        .map(Spec::name)
-        .filter(name -> !name.equals("probe"));
+        .filter(spec -> !spec.has(Trait.REWARDS)).map(Spec::name).filter(name -> !name.equals("probe"));
   }
 
   @ParameterizedTest

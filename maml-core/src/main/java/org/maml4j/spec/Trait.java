@@ -24,6 +24,12 @@ public enum Trait {
   /** A method needs a class to look the same in all training tasks, so characters stay unturned. */
   UPRIGHT("method"),
 
+  /** A method learns from an {@link #ENVIRONMENT}'s rewards. */
+  REWARDS("method"),
+
+  /** A method takes an outer step of its own, so the optimizer's options do not apply. */
+  OWN_STEP("method"),
+
   /** A network has batch norm, so {@code --norm} applies. */
   BATCH_NORM("network"),
   /** A network's norms have running statistics in PyTorch, which an export then lists too. */
@@ -50,7 +56,10 @@ public enum Trait {
   /** A data set is found, or generated, without {@code --data-dir}. */
   USUAL_PLACE("data set"),
   /** A data set is whatever {@code --data-dir} names, so two of this name may be unrelated. */
-  ANY_FOLDER("data set");
+  ANY_FOLDER("data set"),
+
+  /** A data set's tasks are played, and its shots and queries are rollouts. */
+  ENVIRONMENT("data set");
 
   private final String subject;
 

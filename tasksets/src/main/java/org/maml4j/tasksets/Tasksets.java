@@ -18,7 +18,7 @@ import org.maml4j.tasksets.internal.datasets.ArrayImages;
 import org.maml4j.tasksets.internal.datasets.CifarFs;
 import org.maml4j.tasksets.internal.datasets.Cub;
 import org.maml4j.tasksets.internal.datasets.DjlImages;
-import org.maml4j.tasksets.internal.datasets.Environment;
+import org.maml4j.tasksets.internal.datasets.EnvironmentVariables;
 import org.maml4j.tasksets.internal.datasets.Fc100;
 import org.maml4j.tasksets.internal.datasets.Glyphs;
 import org.maml4j.tasksets.internal.datasets.MetaAlbum;
@@ -72,7 +72,7 @@ public final class Tasksets implements AutoCloseable {
 
   /** Starts on Omniglot in {@code $MAML_DATA_DIR}, or else in the user's cache folder. */
   public static Builder omniglot() {
-    return omniglot(Environment.current().dataDir());
+    return omniglot(EnvironmentVariables.current().dataDir());
   }
 
   /** Starts on mini-ImageNet (Vinyals et al., 2016), in any of its usual forms. */
@@ -82,7 +82,7 @@ public final class Tasksets implements AutoCloseable {
 
   /** Starts on mini-ImageNet in {@code $MAML_DATA_DIR}, or else in the user's cache folder. */
   public static Builder miniImageNet() {
-    return miniImageNet(Environment.current().dataDir());
+    return miniImageNet(EnvironmentVariables.current().dataDir());
   }
 
   /** Starts on CIFAR-FS (Bertinetto et al., 2019), given {@code cifar-fs/} or its parent. */
@@ -92,7 +92,7 @@ public final class Tasksets implements AutoCloseable {
 
   /** Starts on CIFAR-FS in {@code $MAML_DATA_DIR}, or else in the user's cache folder. */
   public static Builder cifarFs() {
-    return cifarFs(Environment.current().dataDir());
+    return cifarFs(EnvironmentVariables.current().dataDir());
   }
 
   /** Starts on FC100 (Oreshkin et al., 2018), given {@code fc100/} or its parent. */
@@ -278,7 +278,7 @@ public final class Tasksets implements AutoCloseable {
     private Uneven uneven = Uneven.NONE;
     private boolean offline = Offline.isSetIn(System.getenv());
     private @Nullable URI mirror;
-    private Path cacheDir = Environment.current().cacheDir();
+    private Path cacheDir = EnvironmentVariables.current().cacheDir();
     private Progress progress = Progress.SILENT;
     private boolean skipBadImages;
     private @Nullable OneSplit only;

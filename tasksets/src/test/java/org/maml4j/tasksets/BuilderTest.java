@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.maml4j.InputException;
 import org.maml4j.internal.Offline;
-import org.maml4j.tasksets.internal.datasets.Environment;
+import org.maml4j.tasksets.internal.datasets.EnvironmentVariables;
 
 class BuilderTest {
   static Stream<Arguments> nonsense() {
@@ -51,13 +51,13 @@ class BuilderTest {
   @Test
   void foldersFollowThePlatformUnlessAVariableIsSet() {
     Map<String, String> home = Map.of("HOME", "h", "LOCALAPPDATA", "local", "MAML_DATA_DIR", "");
-    assertThat(new Environment(home, "Linux").dataDir()).isEqualTo(Path.of("h/.cache/maml4j/data"));
-    assertThat(new Environment(home, "Mac OS X").cacheDir())
+    assertThat(new EnvironmentVariables(home, "Linux").dataDir()).isEqualTo(Path.of("h/.cache/maml4j/data"));
+    assertThat(new EnvironmentVariables(home, "Mac OS X").cacheDir())
         .isEqualTo(Path.of("h/Library/Caches/maml4j"));
-    assertThat(new Environment(home, "Windows 11").cacheDir()).isEqualTo(Path.of("local/maml4j"));
-    assertThat(new Environment(Map.of("XDG_CACHE_HOME", "x"), "Linux").cacheDir())
+    assertThat(new EnvironmentVariables(home, "Windows 11").cacheDir()).isEqualTo(Path.of("local/maml4j"));
+    assertThat(new EnvironmentVariables(Map.of("XDG_CACHE_HOME", "x"), "Linux").cacheDir())
         .isEqualTo(Path.of("x/maml4j"));
-    Environment set = new Environment(Map.of("MAML_DATA_DIR", "d", "MAML_CACHE_DIR", "c"), "Linux");
+    EnvironmentVariables set = new EnvironmentVariables(Map.of("MAML_DATA_DIR", "d", "MAML_CACHE_DIR", "c"), "Linux");
     assertThat(List.of(set.dataDir(), set.cacheDir())).containsExactly(Path.of("d"), Path.of("c"));
   }
 

@@ -48,7 +48,7 @@ public final class Descent implements AutoCloseable {
   }
 
   /** Returns the error for a quantity that is not finite at an iteration, counted from 0. */
-  static DivergedException diverged(String what, long iteration) {
+  public static DivergedException diverged(String what, long iteration) {
     return new DivergedException(
         ("The %s stopped being finite at iteration %d, so that step was not taken. Lower"
                 + " --fast-lr, --adaptation-steps or --meta-lr.")
@@ -82,7 +82,7 @@ public final class Descent implements AutoCloseable {
   }
 
   /** Copies the optimizer's state, under names such as {@code exp_avg/classifier.bias}. */
-  Map<String, PlainArray> toPlain() {
+  public Map<String, PlainArray> toPlain() {
     Map<String, PlainArray> state = new LinkedHashMap<>();
     try (NDManager views = manager.newSubManager()) {
       for (int i = 0; i < slots.size(); i++) {
@@ -95,7 +95,7 @@ public final class Descent implements AutoCloseable {
   }
 
   /** Takes back what {@link #toPlain} gave. */
-  void load(Map<String, PlainArray> state) {
+  public void load(Map<String, PlainArray> state) {
     Layout layout = weights.layout();
     NDList next = new NDList();
     for (Map<String, PlainArray> parts : bySlot(state, optimizer.slots(), layout.shapes())) {

@@ -1,5 +1,7 @@
 package org.maml4j.internal.outer;
 
+import java.util.function.Supplier;
+
 import java.util.List;
 import java.util.Map;
 import org.maml4j.PlainArray;
@@ -41,10 +43,12 @@ public interface MetaState extends AutoCloseable {
   /**
    * Moves the weights down the mean of a summed gradient, unless that is not finite.
    *
+   * @param again sums the same tasks once more, at the state as it then is, for a step of several
+   *     parts
    * @param iteration how many steps came before
    * @return the mean gradient's norm, before clipping
    */
-  double descend(Gradient sum, int count, long iteration, double rate, Clipping clipping);
+  double descend(Gradient sum, Supplier<Gradient> again, int count, long iteration, double rate, Clipping clipping);
 
   /** Copies the algorithm's state, in the run's precision. */
   Map<String, PlainArray> weights();

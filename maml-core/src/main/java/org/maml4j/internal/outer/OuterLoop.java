@@ -1,5 +1,7 @@
 package org.maml4j.internal.outer;
 
+import java.util.function.Supplier;
+
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
@@ -51,13 +53,14 @@ public final class OuterLoop implements AutoCloseable {
    */
   public Step step(
       long iteration, LongFunction<Task> tasks, int size, double rate, Clipping clipping) {
-    BatchExecutor.Sum total =
-        executor.sum(state, tasks, new TaskRange(iteration, iteration * size, size));
+    TaskRange range = new TaskRange(iteration, iteration * size, size);
+    BatchExecutor.Sum total = executor.sum(state, tasks, range);
+    Supplier<MetaState.Gradient> again = () -> executor.sum(state, tasks, range).gradient();
     try (MetaState.Gradient gradient = total.gradient()) {
       if (!total.outcomes().stream().allMatch(outcome -> Double.isFinite(outcome.loss()))) {
         throw Descent.diverged("loss", iteration);
       }
-      double norm = state.descend(gradient, size, iteration, rate, clipping);
+      double norm = state.descend(gradient, again, size, iteration, rate, clipping);
       int busy = Math.min(executor.size(), plan.microBatches(size));
       return new Step(total.outcomes(), norm, total.samplingNanos() / busy);
     }

@@ -1,5 +1,7 @@
 package org.maml4j.internal.outer;
 
+import java.util.function.Supplier;
+
 import ai.djl.ndarray.types.Shape;
 import java.util.Arrays;
 import java.util.Deque;
@@ -90,7 +92,7 @@ final class SimdState implements MetaState {
   }
 
   @Override
-  public double descend(Gradient sum, int count, long iteration, double rate, Clipping clipping) {
+  public double descend(Gradient sum, Supplier<Gradient> again, int count, long iteration, double rate, Clipping clipping) {
     float[] gradient = ((Packed) sum).values;
     double norm = descent().average(gradient, count, clipping);
     if (!Double.isFinite(norm)) {

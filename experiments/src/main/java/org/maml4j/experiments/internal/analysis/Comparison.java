@@ -1,5 +1,7 @@
 package org.maml4j.experiments.internal.analysis;
 
+import java.util.Arrays;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -79,7 +81,7 @@ public final class Comparison {
     for (StoredRun run : runs) {
       if (run.metric() != runs.get(0).metric()) {
         throw new InputException(
-            "Of the runs %s and %s, one classifies and one regresses. Compare runs of one kind."
+            "Of the runs %s and %s, one classifies and one regresses, or only one has rewards. Compare runs of one kind."
                 .formatted(runs.get(0).name(), run.name()));
       }
       run.requireResult(split, "choose another --split");
@@ -106,6 +108,10 @@ public final class Comparison {
               .formatted(
                   run.name(), result.score(), splitName, run.metric().format(run.score(split))));
     }
-    return run.metric() == Criterion.ACCURACY ? result.accuracies() : result.losses();
+    return switch (run.metric()) {
+      case ACCURACY -> result.accuracies();
+      case LOSS -> result.losses();
+      case RETURN -> Arrays.stream(result.losses()).map(loss -> -loss).toArray();
+    };
   }
 }

@@ -1,5 +1,8 @@
 package org.maml4j.experiments.internal.analysis;
 
+import java.util.Locale;
+import java.util.stream.Collectors;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +20,9 @@ public final class Conditions {
   /** Returns indented lines, to follow the score's own. */
   public static List<String> of(Score score, Config config, Split split) {
     JsonNode json = Json.tree(Results.score(score, config, split));
+    if (score.means().hasReturn()) {
+      return returns(json);
+    }
     List<String> facts = new ArrayList<>();
     for (String name : List.of("ways", "shots", "queries", "head")) {
       if (json.hasNonNull(name)) {
@@ -43,5 +49,12 @@ public final class Conditions {
                   Criterion.ACCURACY.format(nearest)));
     }
     return lines;
+  }
+
+  private static List<String> returns(JsonNode json) {
+    String figures =
+        json.path("returns").valueStream().map(each -> String.format(Locale.ROOT, "%.3f", each.asDouble())).collect(Collectors.joining(", "));
+    return List.of(
+        "  Each inner step learns from %s rollouts.%s".formatted(json.path("shots"), figures.isEmpty() ? "" : " Returns after 0, 1, ... steps: " + figures));
   }
 }

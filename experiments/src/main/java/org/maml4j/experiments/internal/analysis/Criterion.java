@@ -7,7 +7,8 @@ import org.maml4j.experiments.internal.scores.Means;
 /** The figure that a run is judged by. */
 public enum Criterion {
   ACCURACY("accuracy", "ci95"),
-  LOSS("loss", "loss_ci95");
+  LOSS("loss", "loss_ci95"),
+  RETURN("return", "return_ci95");
 
   private final String key;
   private final String intervalKey;
@@ -28,7 +29,7 @@ public enum Criterion {
 
   /** Returns a number that sorts better figures first, and missing ones last. */
   double cost(Estimate figure) {
-    return this == ACCURACY ? -figure.mean() : figure.mean();
+    return this == LOSS ? figure.mean() : -figure.mean();
   }
 
   /** Returns a figure in words. */
@@ -36,16 +37,16 @@ public enum Criterion {
     if (!figure.exists()) {
       return "-";
     }
-    return this == ACCURACY ? digits(figure, "") + " %" : "loss " + digits(figure, "");
+    return this == ACCURACY ? digits(figure, "") + " %" : key + " " + digits(figure, "");
   }
 
   String formatDifference(Estimate difference) {
-    return digits(difference, "+") + (this == ACCURACY ? " points of accuracy" : " in loss");
+    return digits(difference, "+") + (this == ACCURACY ? " points of accuracy" : " in " + key);
   }
 
   String digits(Estimate figure, String sign) {
     double scale = this == ACCURACY ? 100 : 1;
-    String form = this == ACCURACY ? ".2f" : Math.abs(figure.mean()) < 1e5 ? ".4f" : ".2e";
+    String form = this == ACCURACY ? ".2f" : this == RETURN ? ".3f" : Math.abs(figure.mean()) < 1e5 ? ".4f" : ".2e";
     String mean = String.format(Locale.ROOT, "%" + sign + form, scale * figure.mean());
     return Double.isFinite(figure.ci95())
         ? mean + String.format(Locale.ROOT, " +- %" + form, scale * figure.ci95())

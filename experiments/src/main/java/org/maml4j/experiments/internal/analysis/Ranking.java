@@ -19,7 +19,8 @@ public final class Ranking {
   Ranking(List<Path> dirs, Collection<String> axes) {
     groups =
         SeedGroup.of(StoredRun.readAll(dirs)).stream().sorted(SeedGroup.BY_VALIDATION).toList();
-    columns = axes.stream().filter(name -> !name.equals(StoredRun.SEED)).toList();
+    // A run knows its environment as its data set.
+    columns = axes.stream().filter(name -> !name.equals(StoredRun.SEED)).map(name -> name.equals("env") ? "dataset" : name).toList();
   }
 
   /** Returns the table. */

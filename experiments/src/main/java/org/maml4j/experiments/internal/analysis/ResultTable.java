@@ -26,7 +26,7 @@ public record ResultTable(
   /** A setting, and which of its figures. */
   record Heading(String setting, boolean transductive, Criterion metric) {
     String kind() {
-      return transductive ? "transductive" : "inductive";
+      return transductive ? "transductive" : metric == Criterion.RETURN ? "return" : "inductive";
     }
   }
 

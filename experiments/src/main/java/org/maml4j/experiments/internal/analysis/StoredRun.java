@@ -1,5 +1,7 @@
 package org.maml4j.experiments.internal.analysis;
 
+import org.maml4j.rl.internal.TrialSettings;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -113,7 +115,9 @@ public record StoredRun(
   public Criterion metric() {
     boolean classifies =
         options.containsKey("ways") || LinearProbe.DATA.name().equals(options.get("dataset"));
-    return classifies ? Criterion.ACCURACY : Criterion.LOSS;
+    // Every method that learns from rewards has these two options.
+    boolean rewarded = options.containsKey(TrialSettings.DISCOUNT.name()) && options.containsKey(TrialSettings.LAMBDA.name());
+    return classifies ? Criterion.ACCURACY : rewarded ? Criterion.RETURN : Criterion.LOSS;
   }
 
   /** Returns the last weights' figure, with its interval over tasks. */

@@ -156,7 +156,7 @@ public final class TableFormats {
   }
 
   private static String title(ResultTable.Heading column) {
-    return column.setting() + ", " + column.kind();
+    return column.setting() + (column.metric() == Criterion.RETURN ? "" : ", " + column.kind());
   }
 
   private String join(String separator, Function<ResultTable.Heading, String> part) {
@@ -187,7 +187,7 @@ public final class TableFormats {
         table.columns().stream()
             .map(
                 column ->
-                    column.metric() == Criterion.ACCURACY ? "accuracy (%)" : "mean squared error")
+                    switch (column.metric()) { case ACCURACY -> "accuracy (%)"; case LOSS -> "mean squared error"; case RETURN -> "return"; })
             .distinct()
             .collect(Collectors.joining(" or "));
     String intervals =

@@ -1,5 +1,9 @@
 package org.maml4j.experiments.internal.catalog;
 
+import org.maml4j.rl.MamlPg;
+import org.maml4j.rl.MamlTrpo;
+import org.maml4j.rl.Promp;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -73,7 +77,7 @@ public final class Catalog {
                   Pretrain.SPEC,
                   BaselinePlusPlus.SPEC,
                   MetaBaseline.SPEC,
-                  LinearProbe.METHOD,
+                  MamlTrpo.SPEC, Promp.SPEC, MamlPg.SPEC, LinearProbe.METHOD,
                   Omniglot.SPEC,
                   MiniImageNet.SPEC,
                   CifarFs.SPEC,
@@ -91,8 +95,8 @@ public final class Catalog {
                   OmniglotCnn.SPEC,
                   Cnn4.SPEC,
                   ResNet12.SPEC),
-              ResNets.SPECS,
-              List.of(WideResNet.SPEC, Mlp.SPEC, CosineMlp.SPEC, Weighted.SPEC, LinearProbe.MODEL))
+              ResNets.SPECS, Environments.BUILT_IN,
+              List.of(WideResNet.SPEC, Mlp.SPEC, CosineMlp.SPEC, Weighted.SPEC, Environments.MODEL, LinearProbe.MODEL))
           .<Spec<?>>flatMap(List::stream)
           .toList();
 

@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.formats.internal.files.AtomicFile;
 import org.maml4j.formats.internal.files.Fingerprint;
-import org.maml4j.tasksets.internal.datasets.Environment;
+import org.maml4j.tasksets.internal.datasets.EnvironmentVariables;
 
 /**
  * Decides which of the jars that a run has recorded may be loaded, as the run may be a stranger's.
@@ -160,6 +160,6 @@ public final class PluginTrust {
     Fingerprint name = new Fingerprint();
     name.addLine(System.getProperty("user.name", ""));
     name.addLine(jar.toString());
-    return Environment.current().cacheDir().resolve("plugins").resolve(name.hex());
+    return EnvironmentVariables.current().cacheDir().resolve("plugins").resolve(name.hex());
   }
 }

@@ -1,5 +1,7 @@
 package org.maml4j.experiments.internal.figures;
 
+import java.util.stream.Stream;
+
 import j2html.TagCreator;
 import j2html.tags.DomContent;
 import java.util.ArrayList;
@@ -25,6 +27,7 @@ final class Chart {
 
   enum Stroke {
     SOLID,
+    THIN,
     DASHED,
     DOTS
   }
@@ -37,6 +40,7 @@ final class Chart {
   private String title;
   private final String across;
   private final List<Series> series = new ArrayList<>();
+  private List<Point> covered = List.of();
   private double smallestStep = 1;
   private boolean mayBeLogarithmic;
   private boolean legend = true;
@@ -63,6 +67,12 @@ final class Chart {
   /** Ends the vertical axis at 100 at the latest. */
   Chart ofPercentages() {
     ceiling = 100;
+    return this;
+  }
+
+  /** Makes both axes cover at least this range, so that two charts are alike. */
+  Chart covering(double low, double high) {
+    covered = List.of(new Point(low, low, Double.NaN), new Point(high, high, Double.NaN));
     return this;
   }
 
@@ -169,16 +179,14 @@ final class Chart {
   }
 
   private DoubleSummaryStatistics range(ToDoubleFunction<Point> part) {
-    return series.stream()
-        .flatMap(one -> one.points().stream())
-        .mapToDouble(part)
+    return Stream.concat(series.stream().flatMap(one -> one.points().stream()), covered.stream()).mapToDouble(part)
         .summaryStatistics();
   }
 
   private static Svg.Element line(Series one, String points) {
     boolean dashed = one.stroke() == Stroke.DASHED;
     return Svg.element("polyline", "points", points, "fill", "none", "stroke", one.colour())
-        .attr("stroke-width", dashed ? 1.2 : 2)
+        .attr("stroke-width", one.stroke() == Stroke.SOLID ? 2 : 1.2)
         .attr("stroke-linejoin", "round")
         .attr("stroke-dasharray", dashed ? "4 3" : "none");
   }
@@ -225,7 +233,7 @@ final class Chart {
       if (one.stroke() != Stroke.DOTS) {
         group.with(line(one, path(one.points(), 0)));
       }
-      int most = one.stroke() == Stroke.DASHED ? 1 : MOST_MARKERS;
+      int most = one.stroke() == Stroke.SOLID ? MOST_MARKERS : 1;
       if (one.stroke() == Stroke.DOTS || one.points().size() <= most) {
         for (Point p : one.points()) {
           String tip = "%s: %s at %s".formatted(one.name(), Axis.label(p.y()), Axis.label(p.x()));

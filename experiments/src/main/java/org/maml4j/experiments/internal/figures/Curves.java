@@ -1,5 +1,7 @@
 package org.maml4j.experiments.internal.figures;
 
+import org.maml4j.formats.internal.files.Json;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +23,8 @@ final class Curves {
 
   private final Chart accuracy = new Chart("Accuracy (%)", ITERATION).ofPercentages();
   private final Chart loss = new Chart("Query loss", ITERATION).logarithmicIfWide();
+  private final Chart returns = new Chart("Return after adapting", ITERATION);
+  private final Chart returnByStep = new Chart("Return by inner step", STEPS);
   private final Chart rate = new Chart("Outer learning rate", ITERATION);
   private final Chart gradient = new Chart("Meta-gradient norm", ITERATION).logarithmicIfWide();
   private final Chart accuracyByStep =
@@ -41,7 +45,8 @@ final class Curves {
           colour,
           stroke,
           mean(seeds, one -> points(one, part, Criterion.ACCURACY::in, 100)));
-      loss.add(label, colour, stroke, mean(seeds, one -> points(one, part, Criterion.LOSS::in, 1)));
+      loss.add(label, colour, stroke, mean(seeds, one -> points(one, part, Curves::loss, 1)));
+      returns.add(label, colour, stroke, mean(seeds, one -> points(one, part, Curves::reward, 1)));
     }
     rate.add(name, colour, Stroke.DASHED, mean(seeds, one -> trained(one, "lr")));
     gradient.add(name, colour, Stroke.DASHED, mean(seeds, one -> trained(one, "grad_norm")));
@@ -71,6 +76,15 @@ final class Curves {
     return means;
   }
 
+  /** The loss of rollouts is only minus their return. */
+  private static Estimate loss(JsonNode score) {
+    return Criterion.LOSS.in(new Means(score).hasReturn() ? Json.object() : score);
+  }
+
+  private static Estimate reward(JsonNode score) {
+    return Criterion.RETURN.in(new Means(score).hasReturn() ? score : Json.object());
+  }
+
   private static List<Point> trained(List<JsonNode> history, String key) {
     return points(history, "train", f -> new Estimate(Means.number(f.path(key)), Double.NaN), 1);
   }
@@ -97,7 +111,8 @@ final class Curves {
         name,
         colour,
         Stroke.SOLID,
-        mean(seeds, one -> steps(one, s -> new Estimate(s.loss(), s.lossCi95()))));
+        mean(seeds, one -> steps(one, s -> loss(s.means().json()))));
+    returnByStep.add(name, colour, Stroke.SOLID, mean(seeds, one -> steps(one, s -> reward(s.means().json()))));
   }
 
   private static List<Point> steps(List<Score> scores, Function<Score, Estimate> figure) {
@@ -109,16 +124,16 @@ final class Curves {
   }
 
   List<Chart> byIteration() {
-    return Stream.of(accuracy, loss, gradient, rate)
+    return Stream.of(accuracy, loss, returns, gradient, rate)
         .filter(chart -> chart.equals(rate) ? chart.varies() : !chart.isEmpty())
         .toList();
   }
 
   List<Chart> scoresByIteration() {
-    return Stream.of(accuracy, loss).filter(chart -> !chart.isEmpty()).toList();
+    return Stream.of(accuracy, loss, returns).filter(chart -> !chart.isEmpty()).toList();
   }
 
   List<Chart> byStep() {
-    return Stream.of(accuracyByStep, lossByStep).filter(chart -> !chart.isEmpty()).toList();
+    return Stream.of(accuracyByStep, lossByStep, returnByStep).filter(chart -> !chart.isEmpty()).toList();
   }
 }

@@ -1,5 +1,7 @@
 package org.maml4j.experiments.internal.figures;
 
+import org.maml4j.rl.internal.PolicyComputation;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,12 +26,14 @@ import org.maml4j.tasksets.internal.sampling.SourcedTaskset;
 final class SampleTask {
   private SampleTask() {}
 
-  /** Returns SVG: images or rows with their predictions, or the fit of a regression. */
+  /** Returns SVG: images or rows with their predictions, a fit, or rollouts. */
   static String draw(Path dir, long number, Config overrides, Listener listener) {
     try (Restored run = Restored.open(dir, RunFolder.LAST, Split.VALIDATION, overrides, listener)) {
       Task task = run.tasksets().validation().task(number);
       Preprocessing pixels = run.trainer().spec().data().pixels();
-      if (pixels != null && TaskPicture.suits(task)) {
+      if (run.trainer().computation() instanceof PolicyComputation policy) {
+        return RolloutPicture.toSvg(policy.environment(), task, policy.test(run.weights(), task));
+      } else if (pixels != null && TaskPicture.suits(task)) {
         return images(run, task, pixels);
       } else if (Targets.areLabels(task.queryY())) {
         return rows(run, task, number);

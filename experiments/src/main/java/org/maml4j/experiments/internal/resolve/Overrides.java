@@ -47,7 +47,7 @@ public final class Overrides {
 
   /** Tells whether overrides ask for other images than a run's. */
   public static boolean changeImages(Config overrides) {
-    return Stream.concat(Stream.of(DataOptions.DATASET.option()), PixelOptions.SHAPE.stream())
+    return Stream.concat(Stream.of(DataOptions.DATASET.option(), EnvironmentOptions.ENV), PixelOptions.SHAPE.stream())
         .anyMatch(option -> overrides.toMap().containsKey(option.name()));
   }
 
@@ -136,6 +136,8 @@ public final class Overrides {
 
   private static Config paired(Config overrides) {
     Map<String, Object> options = new LinkedHashMap<>(overrides.toMap());
+    Optional.ofNullable(options.get(EnvironmentOptions.ENV.name()))
+        .ifPresent(name -> options.putIfAbsent(DataOptions.DATASET.option().name(), name));
     for (String name : TWINS) {
       Object value = options.getOrDefault("test-" + name, options.get(name));
       if (value != null) {

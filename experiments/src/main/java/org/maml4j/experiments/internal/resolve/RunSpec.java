@@ -132,6 +132,7 @@ public record RunSpec(
   }
 
   static RunSpec of(Settings s) {
+    EnvironmentOptions.requireFit(s);
     Hyperparameter.Values own = OwnOptions.values(s);
     RunSpec run =
         new RunSpec(

@@ -1,5 +1,8 @@
 package org.maml4j.experiments.internal.run;
 
+import org.maml4j.rl.PolicyMethod;
+import org.maml4j.rl.internal.DensePolicy;
+
 import ai.djl.ndarray.types.DataType;
 import java.util.Optional;
 import java.util.function.Function;
@@ -95,6 +98,11 @@ public record InnerPath(String loop, boolean simd, String reason, Optional<Strin
       return Ours.none("our kernels compute only in --precision fp32");
     } else if (asked.equals(AUTOGRAD)) {
       return Ours.none("--inner-loop autograd needs libtorch");
+    }
+    if (algorithm instanceof PolicyMethod) {
+      Optional<String> obstacle =
+          asked.equals(TAPE) ? Optional.of("a policy does not take the tape") : DensePolicy.obstacle(request.network());
+      return obstacle.map(Ours::none).orElse(new Ours(FUSED, "its policy is dense layers"));
     }
     Optional<String> unfused =
         asked.equals(TAPE)

@@ -1,5 +1,16 @@
 package org.maml4j.experiments.internal.run;
 
+import org.maml4j.InputException;
+import org.maml4j.experiments.internal.catalog.Environments;
+import org.maml4j.rl.Environment;
+import org.maml4j.rl.Policy;
+import org.maml4j.rl.PolicyMethod;
+import org.maml4j.rl.internal.DensePolicy;
+import org.maml4j.rl.internal.FlatWeights;
+import org.maml4j.rl.internal.PolicyComputation;
+import org.maml4j.rl.internal.TrialSettings;
+import org.maml4j.rl.internal.Trials;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.maml4j.Algorithm;
@@ -26,6 +37,9 @@ public record RunMethod(Computation computation, InnerPath path, List<String> wa
     InnerPath path = InnerPath.of(request, algorithm);
     path.advice().ifPresent(warnings::add);
     Hardware hardware = run.compute().hardware().get();
+    if (run.method().spec().has(Trait.REWARDS)) {
+      return new RunMethod(ofPolicy(request, algorithm, path.simd(), hardware), path, warnings);
+    }
     Computation computation =
         path.simd() && path.loop().equals(InnerPath.FUSED)
             ? new SimdComputation(
@@ -39,6 +53,23 @@ public record RunMethod(Computation computation, InnerPath path, List<String> wa
                 run.outer().optimizer().onTensors(),
                 hardware);
     return new RunMethod(computation, path, warnings);
+  }
+
+  private static Computation ofPolicy(MethodRequest request, Algorithm algorithm, boolean simd, Hardware hardware) {
+    RunSpec run = request.run();
+    if (!(algorithm instanceof PolicyMethod method)) {
+      throw new InputException(
+          "The method %s has Trait.REWARDS. Make it a PolicyMethod, and test it without --single-queries.".formatted(run.method().spec()));
+    }
+    Environment environment = Environments.behind(run.data().source().get());
+    Policy policy = new Policy(request.network(), environment.actions());
+    DensePolicy dense = simd ? new DensePolicy(policy, VectorSupport.kernels(false)) : null;
+    return new PolicyComputation(
+        new Trials(method, policy, environment, FlatWeights.of(policy, hardware.precision()), dense),
+        TrialSettings.of(run.method().training(), request.steps(), request),
+        TrialSettings.of(run.method().testing(), request.steps(), request),
+        run.outer().optimizer().onTensors(),
+        hardware.workers());
   }
 
   /** Starts to compile our kernels while the data loads, if the run is likely to take them. */

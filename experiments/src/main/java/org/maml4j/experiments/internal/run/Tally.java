@@ -75,7 +75,9 @@ final class Tally {
 
   void add(Outcome outcome) {
     add("loss", outcome.loss());
-    if (outcome.hasLabels()) {
+    if (outcome.isReturn()) {
+      add(Means.RETURN, -outcome.loss());
+    } else if (outcome.hasLabels()) {
       add("accuracy", outcome.accuracy(1));
       addTop("top3", 3, outcome);
       addTop("top5", 5, outcome);
@@ -130,6 +132,10 @@ final class Tally {
             figures.put(name + "_non_finite", sum.nonFinite);
           }
         });
+    // A metric of the caller's may have this name in a run without rewards.
+    if (sums.containsKey(Means.RETURN) && !metrics.containsKey(Means.RETURN)) {
+      put(figures, Means.RETURN + "_ci95", loss.interval());
+    }
     return new Means(figures);
   }
 

@@ -1,5 +1,7 @@
 package org.maml4j.experiments.internal.run;
 
+import org.maml4j.internal.outer.Computation;
+
 import ai.djl.ndarray.types.Shape;
 import java.util.Arrays;
 import java.util.List;
@@ -28,6 +30,7 @@ public final class Trainer implements AutoCloseable {
   private final RunSpec spec;
   private final Config config;
   private final LongFunction<Task> tasks;
+  private final Computation computation;
   private final OuterLoop loop;
   private final InnerPath path;
   private final DataSet.Units units;
@@ -46,6 +49,7 @@ public final class Trainer implements AutoCloseable {
     this.input = request.input();
     this.warnings = method.warnings();
     this.tasks = tasks;
+    this.computation = method.computation();
     this.loop = new OuterLoop(method.computation(), spec.compute().plan(), spec.outer().seed());
   }
 
@@ -129,6 +133,11 @@ public final class Trainer implements AutoCloseable {
   /** Replaces the state, less what only training needs and so may be for other classes. */
   public void loadForTesting(Map<String, PlainArray> state) {
     loop.loadWeights(OwnState.forTesting(state, loop.weights()));
+  }
+
+  /** Returns what its weights are computed with. */
+  public Computation computation() {
+    return computation;
   }
 
   /** Returns the outer loop, which holds the weights and the optimizer's state. */

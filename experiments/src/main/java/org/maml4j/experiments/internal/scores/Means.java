@@ -22,6 +22,9 @@ public record Means(JsonNode json, JsonNode about) {
   /** What {@link Baselines} gave on the same tasks. */
   public static final String BASELINES = "baselines";
 
+  /** The mean undiscounted return of rollouts. */
+  public static final String RETURN = "return";
+
   /** Takes figures alone. */
   public Means(JsonNode json) {
     this(json, Json.object());
@@ -34,6 +37,11 @@ public record Means(JsonNode json, JsonNode about) {
     known.set("norm", other.path("norm"));
     known.set(BASELINES, about.path(BASELINES));
     return other.isObject() ? Optional.of(new Means(other.path("score"), known)) : Optional.empty();
+  }
+
+  /** Tells whether the figures are of rollouts. */
+  public boolean hasReturn() {
+    return json.has(RETURN + "_ci95");
   }
 
   /** Returns a figure, or NaN. */

@@ -81,6 +81,11 @@ public final class Results {
       Object ofSplit = options.get((split == Split.TRAIN ? "train-" : "test-") + name);
       json.putIfAbsent(name, ofSplit == null ? options.get(name) : ofSplit);
     }
+    if (score.means().hasReturn() && about.has("by_step")) {
+      for (String end : List.of("", "_ci95")) {
+        json.put("returns" + end, about.path("by_step").valueStream().map(step -> step.path(Means.RETURN + end).numberValue()).toList());
+      }
+    }
     json.putIfAbsent("head", options.get("head"));
     about
         .path(Means.BASELINES)

@@ -122,6 +122,21 @@ sinusoid:
   meta-lr: 0.001
   iterations: 70000
 
+# Its 2D navigation, as the authors' code runs it. The paper's text gives the inner rate as 0.1.
+
+paper-navigation:
+  env: navigation
+  algorithm: maml-trpo
+  width: 100
+  shots: 20
+  test-shots: 40
+  test-queries: 40
+  fast-lr: 0.5
+  adaptation-steps: 1
+  test-adaptation-steps: 3
+  meta-batch-size: 40
+  iterations: 100
+
 # Not the paper's: the recipe that validated best within an hour on two cores. See docs/results.md.
 
 omniglot-best:

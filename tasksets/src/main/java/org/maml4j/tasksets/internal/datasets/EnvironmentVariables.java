@@ -5,11 +5,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The defaults that come from environment variables and the operating system. */
-public record Environment(Map<String, String> variables, String system) {
+public record EnvironmentVariables(Map<String, String> variables, String system) {
 
   /** Returns this process's environment. */
-  public static Environment current() {
-    return new Environment(System.getenv(), System.getProperty("os.name"));
+  public static EnvironmentVariables current() {
+    return new EnvironmentVariables(System.getenv(), System.getProperty("os.name"));
   }
 
   /** Returns {@code $MAML_DATA_DIR}, or else a folder in the cache. */
