@@ -44,6 +44,20 @@ def check_bits(scratch: Path, algorithm: str) -> None:
     assert tensors(result) == tensors(expected) and result["test"] == expected["test"], algorithm
 
 
+def check_policy(scratch: Path) -> None:
+    def train(folder: str, iterations: int, *more: str) -> dict:
+        options = "--env navigation --width 20 --shots 3 --meta-batch-size 4 --micro-batch 1 --valid-every 0".split()
+        places = ["--runs-dir", str(scratch / folder), "--iterations", str(iterations)]
+        return run(*options, "--test-tasks", "2", *places, *more)[0]
+
+    expected = train("policy", 2)
+    train("policy-halves", 1, "--workers", "1")
+    result = train("policy-halves", 2, "--workers", "3")
+    assert result["kernels"] == "simd" and tensors(result) == tensors(expected), result
+    plain = train("policy-libtorch", 2, "--kernels", "libtorch")
+    assert abs(plain["test"]["return"] / expected["test"]["return"] - 1) < 0.02, (plain, expected)
+
+
 def check_without_the_module(scratch: Path) -> None:
     options = [*SMALL, "--width", "8", "--runs-dir", str(scratch / "plain")]
     result, log = run(*options, "--iterations", "1", start=MAIN)
@@ -76,7 +90,7 @@ def check_the_tape(scratch: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
         os.environ["MAML_CACHE_DIR"] = str(Path(folder) / "cache")
-        checks = (check_the_tape, check_without_the_module, check_small_heap)
+        checks = (check_the_tape, check_policy, check_without_the_module, check_small_heap)
         jobs = [pool.submit(check, Path(folder)) for check in checks]
         jobs += [pool.submit(check_bits, Path(folder), algorithm) for algorithm in CASES]
         for job in jobs:

@@ -86,11 +86,21 @@ def check_table(text: str, figures: list[str]) -> None:
     assert re.search(r"pitch \d+", words(predictions)), words(predictions)
 
 
+def check_navigation(text: str, figures: list[str]) -> None:
+    # Standing still earns -38.3, which no policy beats without adapting.
+    assert number("Iteration 40: NUMBER before adapting", text) < -30, text
+    assert number("Iteration 40: .*, NUMBER after", text) > -30, text
+    steps, paths = figures
+    assert number(": NUMBER at 1", words(steps)) > number(": NUMBER at 0", words(steps)) + 5, words(steps)
+    assert "Paths before adapting" in words(paths) and paths.count("<polyline") == 16
+
+
 CHECKS: dict[str, Callable[[str, list[str]], None]] = {
     "1-maml-by-hand": check_sinusoids,
     "2-few-shot-characters": check_characters,
     "3-your-own-algorithm": check_own_algorithm,
     "4-csv-to-predictions": check_table,
+    "5-reinforcement-learning": check_navigation,
 }
 
 

@@ -66,7 +66,9 @@ def play(w: list[torch.Tensor], goals: torch.Tensor) -> tuple[Batch, float]:
     seen, mask = seen.flatten(1, 2), mask.flatten(1)
     u = (times / 100).repeat(ROLLOUTS).expand(TASKS, -1)[..., None]
     x = (torch.cat([seen, seen**2, u, u**2, u**3, u**0], 2) * mask[..., None]).double()
-    gaps = (returns - (x @ torch.linalg.solve(x.mT @ x + 1e-5 * torch.eye(8), x.mT @ returns[..., None]))[..., 0]).float()
+    gaps = (
+        returns - (x @ torch.linalg.solve(x.mT @ x + 1e-5 * torch.eye(8), x.mT @ returns[..., None]))[..., 0]
+    ).float()
     weights = mask / mask.sum(1, True)
     gaps = gaps - (gaps * weights).sum(1, True)
     advantages = gaps / ((gaps**2 * weights).sum(1, True).sqrt() + 1e-8)

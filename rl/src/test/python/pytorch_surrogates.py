@@ -26,7 +26,9 @@ def policy(theta, observations):
 
 def advantages(observations, rewards):
     episodes = rewards.split(LENGTHS)
-    returns = torch.stack([(r[t:] * DISCOUNT ** torch.arange(len(r) - t)).sum() for r in episodes for t in range(len(r))])
+    returns = torch.stack(
+        [(r[t:] * DISCOUNT ** torch.arange(len(r) - t)).sum() for r in episodes for t in range(len(r))]
+    )
     o, u = observations.clamp(-10, 10), torch.cat([torch.arange(n) / 100 for n in LENGTHS])[:, None]
     x = torch.cat([o, o**2, u, u**2, u**3, torch.ones_like(u)], 1)
     values = x @ torch.linalg.solve(x.T @ x + 1e-5 * torch.eye(8), x.T @ returns)
@@ -85,7 +87,9 @@ def judge(theta, tasks, inner, clipped=False):
         new = policy(adapted, last["observations"])
         rho, a = (new.log_prob(last["actions"]) - last["old"].log_prob(last["actions"])).exp(), last["advantages"]
         assert not clipped or 0 < ((rho - 1).abs() > 0.3).sum() < len(rho)
-        losses.append(0.5 * penalty - torch.min(rho * a, rho.clamp(0.7, 1.3) * a).mean() if clipped else -(rho * a).mean())
+        losses.append(
+            0.5 * penalty - torch.min(rho * a, rho.clamp(0.7, 1.3) * a).mean() if clipped else -(rho * a).mean()
+        )
         divergences.append(kl_divergence(last["old"], new).mean())
     return torch.stack(losses).mean(), torch.stack(divergences).mean()
 

@@ -7,6 +7,9 @@ import java.util.function.UnaryOperator;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Listener;
 import org.maml4j.experiments.Score;
+import org.maml4j.experiments.internal.catalog.Catalog;
+import org.maml4j.spec.MethodSpec;
+import org.maml4j.spec.Trait;
 
 /** Puts a run's events into words. */
 class Narrator implements Listener {
@@ -56,9 +59,14 @@ class Narrator implements Listener {
         "Inner  {algorithm}, {inner-loop} loop"
             + steps
             + (options.containsKey("set") ? ", {set}" : ""));
+    boolean own =
+        Catalog.find(MethodSpec.class, String.valueOf(options.get("algorithm")))
+            .filter(spec -> spec.has(Trait.OWN_STEP))
+            .isPresent();
     say(
-        "Outer  {optimizer}, rate {meta-lr}, meta-batch {meta-batch-size}, iterations"
-            + " {iterations}");
+        "Outer  "
+            + (own ? "its own step" : "{optimizer}, rate {meta-lr}")
+            + ", meta-batch {meta-batch-size}, iterations {iterations}");
   }
 
   private String tasks() {

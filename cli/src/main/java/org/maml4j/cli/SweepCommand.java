@@ -22,8 +22,7 @@ final class SweepCommand implements Command {
   @Override
   public void declare(CommandSpec spec) {
     spec.usageMessage()
-        .description(
-            "Trains or resumes a grid of runs or a --config's methods, and ranks them.");
+        .description("Trains or resumes a grid of runs or a --config's methods, and ranks them.");
     spec.addOption(
         Arguments.own(
                 "--grid",

@@ -72,7 +72,9 @@ class MainTest {
         .content()
         .contains("glyphs")
         .doesNotContain("\"omniglot\"");
-    assertThat(train(QUICK.strip()).out().lines().filter(line -> !line.startsWith(" "))).hasSize(3).allMatch(l -> l.contains("glyphs"));
+    assertThat(train(QUICK.strip()).out().lines().filter(line -> !line.startsWith(" ")))
+        .hasSize(3)
+        .allMatch(l -> l.contains("glyphs"));
   }
 
   @Test

@@ -1,5 +1,8 @@
 package org.maml4j.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.Map;
@@ -15,8 +18,6 @@ import org.maml4j.experiments.plugin.Plugin;
 import org.maml4j.experiments.plugin.PluginOptions;
 import org.maml4j.formats.internal.files.Json;
 import org.maml4j.rl.Environment;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 /** Runs that learn from rewards, through the commands that all runs share. */
 class RewardCommandsTest extends CommandLineFixture {
@@ -30,11 +31,17 @@ class RewardCommandsTest extends CommandLineFixture {
   }
 
   private static Map<String, PlainArray> weights(JsonNode run) {
-    return Checkpoint.read(Path.of(run.path("dir").asText(), "checkpoints/last.safetensors")).weights();
+    return Checkpoint.read(Path.of(run.path("dir").asText(), "checkpoints/last.safetensors"))
+        .weights();
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"mdp", "cartpole --algorithm promp", "bandit --algorithm maml-pg --estimator dice"})
+  @ValueSource(
+      strings = {
+        "mdp",
+        "cartpole --algorithm promp",
+        "bandit --algorithm maml-pg --estimator dice"
+      })
   void workersAndResumingChangeNoBit(String options) {
     String train = "train --env " + options + SMALL;
     JsonNode whole = json(train + " --runs-dir DIR/whole --workers 1 --iterations 3");
@@ -51,20 +58,32 @@ class RewardCommandsTest extends CommandLineFixture {
   void aSweepOfNavigationIsTestedComparedTabledAndDrawn() {
     String runsDir = " --runs-dir DIR/runs";
     JsonNode runs =
-        json("sweep --env navigation --algorithm maml-pg --iterations 1 --grid seed=1,2" + SMALL + runsDir).at("/groups/0/runs");
+        json("sweep --env navigation --algorithm maml-pg --iterations 1 --grid seed=1,2"
+                + SMALL
+                + runsDir)
+            .at("/groups/0/runs");
     String first = runs.at("/0/run").asText();
     String both = first + " " + runs.at("/1/run").asText() + runsDir;
 
     JsonNode test = json("eval " + first + " --adaptation-steps 2" + runsDir).path("test");
 
-    assertThat(test.path("returns")).hasSize(3).contains(runs.at("/0/test/return")).endsWith(test.path("return"));
+    assertThat(test.path("returns"))
+        .hasSize(3)
+        .contains(runs.at("/0/test/return"))
+        .endsWith(test.path("return"));
     assertThat(test.path("returns_ci95")).hasSize(3);
     assertThat(json("compare " + both).at("/differences/0/mean").asDouble())
-        .isCloseTo(runs.at("/1/test/return").asDouble() - runs.at("/0/test/return").asDouble(), within(1e-9));
+        .isCloseTo(
+            runs.at("/1/test/return").asDouble() - runs.at("/0/test/return").asDouble(),
+            within(1e-9));
     assertThat(ask("runs" + runsDir).out()).contains("return -");
-    assertThat(ask("table " + both).out()).contains("| Method | navigation 2-shot |", "Test return");
+    assertThat(ask("table " + both).out())
+        .contains("| Method | navigation 2-shot |", "Test return");
     assertThat(remarks("report " + both + " --out DIR/report.html")).doesNotContain("Warning");
-    assertThat(dir.resolve("report.html")).content().contains("Return by inner step", "Paths after 1 step").doesNotContain("Query loss");
+    assertThat(dir.resolve("report.html"))
+        .content()
+        .contains("Return by inner step", "Paths after 1 step")
+        .doesNotContain("Query loss");
   }
 
   /** One pull, which pays what the option says. */
@@ -115,9 +134,11 @@ class RewardCommandsTest extends CommandLineFixture {
     Plugin.register(new Slot(1));
     String train = "train --env slot --iterations 1 --runs-dir DIR/runs" + SMALL;
 
-    assertThat(refusal(train + " --set pay=-1")).contains("Slot gave an observation of 2 numbers at step 1");
+    assertThat(refusal(train + " --set pay=-1"))
+        .contains("Slot gave an observation of 2 numbers at step 1");
     assertThat(dir.resolve("runs")).doesNotExist();
-    assertThat(json(train + " --set pay=2.5").at("/test/returns").toString()).isEqualTo("[2.5,2.5]");
+    assertThat(json(train + " --set pay=2.5").at("/test/returns").toString())
+        .isEqualTo("[2.5,2.5]");
   }
 
   @ParameterizedTest

@@ -33,6 +33,7 @@ record Example(Path page, long line, String code) {
       import org.maml4j.layers.*;
       import org.maml4j.models.Models;
       import org.maml4j.optim.*;
+      import org.maml4j.rl.*;
       import org.maml4j.spark.Spark;
       import org.maml4j.spec.*;
       import org.maml4j.tasksets.*;

@@ -1,7 +1,5 @@
 package org.maml4j.experiments;
 
-import org.maml4j.spec.Trait;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -29,6 +27,7 @@ import org.maml4j.internal.layers.Sequence;
 import org.maml4j.internal.tape.TapeTrial;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Spec;
+import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.Split;
 
 /** Runs that start from PyTorch's files. CI compares their figures with the real PyTorch's. */
@@ -72,7 +71,9 @@ class PretrainedTest {
 
   static Stream<String> algorithms() {
     return Catalog.all(MethodSpec.class).stream()
-        .filter(spec -> !spec.has(Trait.REWARDS)).map(Spec::name).filter(name -> !name.equals("probe"));
+        .filter(spec -> !spec.has(Trait.REWARDS))
+        .map(Spec::name)
+        .filter(name -> !name.equals("probe"));
   }
 
   @ParameterizedTest

@@ -1,7 +1,6 @@
 package org.maml4j.rl;
 
 import java.util.Random;
-
 import java.util.stream.DoubleStream;
 
 /**
@@ -30,7 +29,8 @@ public record Bandit(int arms) implements Environment {
 
       @Override
       public Step step(double[] action, Random random) {
-        return new Step(reset(random), random.nextDouble() < chances[(int) action[0]] ? 1 : 0, true, false);
+        return new Step(
+            reset(random), random.nextDouble() < chances[(int) action[0]] ? 1 : 0, true, false);
       }
     };
   }

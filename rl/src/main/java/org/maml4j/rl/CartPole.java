@@ -4,9 +4,10 @@ import java.util.Arrays;
 import java.util.Random;
 
 /**
- * The cart and pole of Barto, Sutton and Anderson (1983), with hidden physics: the pole's length and
- * mass and the push are each from half to twice the usual, and the motor is wired either way round.
- * Each step earns 1, until the pole leans by 12°, the cart is 2.4 away, or 100 steps have passed.
+ * The cart and pole of Barto, Sutton and Anderson (1983), with hidden physics: the pole's length
+ * and mass and the push are each from half to twice the usual, and the motor is wired either way
+ * round. Each step earns 1, until the pole leans by 12°, the cart is 2.4 away, or 100 steps have
+ * passed.
  */
 public record CartPole() implements Environment {
   private static final double GRAVITY = 9.8;
@@ -47,8 +48,11 @@ public record CartPole() implements Environment {
         double sin = StrictMath.sin(state[2]);
         double cos = StrictMath.cos(state[2]);
         double share = pole / (1 + pole); // The cart's mass is 1.
-        double pull = (2 * action[0] - 1) * push / (1 + pole) + share * halfLength * state[3] * state[3] * sin;
-        double turning = (GRAVITY * sin - cos * pull) / (halfLength * (4.0 / 3 - share * cos * cos));
+        double pull =
+            (2 * action[0] - 1) * push / (1 + pole)
+                + share * halfLength * state[3] * state[3] * sin;
+        double turning =
+            (GRAVITY * sin - cos * pull) / (halfLength * (4.0 / 3 - share * cos * cos));
         double[] rates = {state[1], pull - share * halfLength * turning * cos, state[3], turning};
         Arrays.setAll(state, i -> state[i] + SECONDS * rates[i]);
         boolean fallen = Math.abs(state[0]) > 2.4 || Math.abs(state[2]) > Math.toRadians(12);

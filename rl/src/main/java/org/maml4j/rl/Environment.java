@@ -4,8 +4,8 @@ import java.util.Random;
 import org.maml4j.internal.Require;
 
 /**
- * A family of tasks, in Gymnasium's terms. It keeps no state, and is called from many threads.
- * Draw only from the generators that are handed in, and a run repeats to the bit.
+ * A family of tasks, in Gymnasium's terms. It keeps no state, and is called from many threads. Draw
+ * only from the generators that are handed in, and a run repeats to the bit.
  */
 public interface Environment {
   /** Returns how many numbers an observation has. */

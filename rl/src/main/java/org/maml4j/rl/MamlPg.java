@@ -13,13 +13,17 @@ import org.maml4j.spec.MethodSpec;
  */
 public record MamlPg(boolean dice) implements PolicyMethod {
   private static final Hyperparameter<String> ESTIMATOR =
-      Hyperparameter.of("estimator", "lvc", "The inner loss: dice, which is unbiased, or lvc, which varies less.")
+      Hyperparameter.of(
+              "estimator",
+              "lvc",
+              "The inner loss: dice, which is unbiased, or lvc, which varies less.")
           .where("lvc or dice", List.of("lvc", "dice")::contains)
           .trainingOnly();
 
   /** Its declaration. */
   public static final MethodSpec SPEC =
-      PolicyMethod.spec("maml-pg", run -> new MamlPg(run.get(ESTIMATOR).equals("dice"))).option(ESTIMATOR);
+      PolicyMethod.spec("maml-pg", run -> new MamlPg(run.get(ESTIMATOR).equals("dice")))
+          .option(ESTIMATOR);
 
   @Override
   public NDArray innerLoss(Likelihood batch) {

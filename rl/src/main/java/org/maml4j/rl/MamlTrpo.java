@@ -1,27 +1,29 @@
 package org.maml4j.rl;
 
 import ai.djl.ndarray.NDArray;
+import org.apache.commons.math3.linear.ArrayRealVector;
+import org.apache.commons.math3.linear.RealVector;
 import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
 
-import org.apache.commons.math3.linear.ArrayRealVector;
-import org.apache.commons.math3.linear.RealVector;
-
 /**
- * MAML with TRPO as the outer step (Finn et al., 2017; Schulman et al., 2015): the natural gradient,
- * as far as the adapted policies stay within a mean KL divergence of those that played. The Fisher
- * products are exact, where the authors take finite differences.
+ * MAML with TRPO as the outer step (Finn et al., 2017; Schulman et al., 2015): the natural
+ * gradient, as far as the adapted policies stay within a mean KL divergence of those that played.
+ * The Fisher products are exact, where the authors take finite differences.
  */
 public record MamlTrpo(double limit) implements PolicyMethod {
   private static final Hyperparameter<Double> LIMIT =
-      Hyperparameter.of("max-kl", 0.01, "The most that an outer step may change the adapted policies.")
+      Hyperparameter.of(
+              "max-kl", 0.01, "The most that an outer step may change the adapted policies.")
           .where("above 0", x -> x > 0)
           .trainingOnly();
 
   /** Its declaration. */
   public static final MethodSpec SPEC =
-      PolicyMethod.spec("maml-trpo", run -> new MamlTrpo(run.get(LIMIT))).with(Trait.OWN_STEP).option(LIMIT);
+      PolicyMethod.spec("maml-trpo", run -> new MamlTrpo(run.get(LIMIT)))
+          .with(Trait.OWN_STEP)
+          .option(LIMIT);
 
   private static final int CONJUGATE_STEPS = 10;
   private static final double DAMPING = 1e-5;
@@ -62,7 +64,9 @@ public record MamlTrpo(double limit) implements PolicyMethod {
     RealVector direction = gradient;
     double left = rest.dotProduct(rest);
     for (int i = 0; i < CONJUGATE_STEPS && left > 1e-10; i++) {
-      RealVector curved = new ArrayRealVector(tasks.fisherProduct(direction.toArray())).combine(1, DAMPING, direction);
+      RealVector curved =
+          new ArrayRealVector(tasks.fisherProduct(direction.toArray()))
+              .combine(1, DAMPING, direction);
       double length = left / direction.dotProduct(curved);
       x = x.combine(1, length, direction);
       rest = rest.combine(1, -length, curved);

@@ -42,7 +42,11 @@ public record Policy(Network network, Environment.Actions actions) implements Ne
   public static Network layers(int inputs, int width, int outputs) {
     return Layers.network(
         new Shape(inputs),
-        List.of(Layers.dense("hidden.0", inputs, width), Layers.relu(), Layers.dense("hidden.1", width, width), Layers.relu()),
+        List.of(
+            Layers.dense("hidden.0", inputs, width),
+            Layers.relu(),
+            Layers.dense("hidden.1", width, width),
+            Layers.relu()),
         Layers.dense("actions", width, outputs));
   }
 

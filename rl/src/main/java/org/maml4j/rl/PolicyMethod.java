@@ -52,6 +52,7 @@ public interface PolicyMethod extends Algorithm {
 
   @Override
   default TaskModel adapt(Episode episode) {
-    throw new InputException("This method learns from rewards, and cannot adapt on examples. Test it with eval.");
+    throw new InputException(
+        "This method learns from rewards, and cannot adapt on examples. Test it with eval.");
   }
 }

@@ -11,11 +11,17 @@ import org.maml4j.spec.MethodSpec;
  */
 public record Promp(int epochs, double clip, double penalty) implements PolicyMethod {
   private static final Hyperparameter<Integer> EPOCHS =
-      Hyperparameter.of("ppo-steps", 5, "The optimizer's steps on each meta-batch.").where("1 or more", x -> x >= 1).trainingOnly();
+      Hyperparameter.of("ppo-steps", 5, "The optimizer's steps on each meta-batch.")
+          .where("1 or more", x -> x >= 1)
+          .trainingOnly();
   private static final Hyperparameter<Double> CLIP =
-      Hyperparameter.of("ppo-clip", 0.3, "How far from 1 a likelihood ratio still earns.").where("above 0", x -> x > 0).trainingOnly();
+      Hyperparameter.of("ppo-clip", 0.3, "How far from 1 a likelihood ratio still earns.")
+          .where("above 0", x -> x > 0)
+          .trainingOnly();
   private static final Hyperparameter<Double> PENALTY =
-      Hyperparameter.of("kl-penalty", 0.0005, "Weighs the divergence before adapting.").where("0 or more", x -> x >= 0).trainingOnly();
+      Hyperparameter.of("kl-penalty", 0.0005, "Weighs the divergence before adapting.")
+          .where("0 or more", x -> x >= 0)
+          .trainingOnly();
 
   /** Its declaration. */
   public static final MethodSpec SPEC =

@@ -41,7 +41,8 @@ public final class Rollouts {
    * @param task any number, which picks the task
    * @param seed of the actions and of the environment's chance
    */
-  public static Rollouts collect(Learner learner, Environment environment, long task, long seed, int count) {
+  public static Rollouts collect(
+      Learner learner, Environment environment, long task, long seed, int count) {
     try (TorchActor actor = new TorchActor(learner, environment.observations())) {
       Recordings played = new EpisodePlayer(environment).play(actor, task, seed, count);
       return new Rollouts(played, Advantages.of(played, DISCOUNT, 1));
@@ -55,7 +56,8 @@ public final class Rollouts {
   public Rollouts discounted(double discount, double lambda) {
     if (!(discount >= 0 && discount <= 1 && lambda >= 0 && lambda <= 1)) {
       throw new InputException(
-          "The discount and lambda must be from 0 to 1, but are %s and %s.".formatted(discount, lambda));
+          "The discount and lambda must be from 0 to 1, but are %s and %s."
+              .formatted(discount, lambda));
     }
     return new Rollouts(recordings, Advantages.of(recordings, discount, lambda));
   }
@@ -64,7 +66,8 @@ public final class Rollouts {
   public Rollouts withAdvantages(double[] own) {
     if (own.length != advantages.length) {
       throw new InputException(
-          "There are %d steps, but %d advantages. Give one for each.".formatted(advantages.length, own.length));
+          "There are %d steps, but %d advantages. Give one for each."
+              .formatted(advantages.length, own.length));
     }
     return new Rollouts(recordings, own.clone());
   }

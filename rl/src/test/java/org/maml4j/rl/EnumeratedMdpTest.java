@@ -1,5 +1,8 @@
 package org.maml4j.rl;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.DataType;
 import java.util.Arrays;
@@ -10,6 +13,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.apache.commons.math3.util.MathArrays;
 import org.maml4j.Adaptation;
 import org.maml4j.Context;
 import org.maml4j.Learner;
@@ -18,10 +22,6 @@ import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.rl.internal.Recordings;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-
-import org.apache.commons.math3.util.MathArrays;
 
 /** Two states, two actions and three steps: few enough trajectories to weigh each by its chance. */
 class EnumeratedMdpTest {
@@ -66,7 +66,9 @@ class EnumeratedMdpTest {
   private static double[] slopes(ToDoubleFunction<double[]> f, double[] at) {
     double h = 1e-4;
     double[] slopes = new double[at.length];
-    Arrays.setAll(slopes, i -> (f.applyAsDouble(moved(at, i, h)) - f.applyAsDouble(moved(at, i, -h))) / (2 * h));
+    Arrays.setAll(
+        slopes,
+        i -> (f.applyAsDouble(moved(at, i, h)) - f.applyAsDouble(moved(at, i, -h))) / (2 * h));
     return slopes;
   }
 
@@ -109,24 +111,38 @@ class EnumeratedMdpTest {
       }
     }
     int[] lengths = IntStream.generate(() -> HORIZON).limit(PATHS).toArray();
-    return new Rollouts(new Recordings(ACTIONS, lengths, seen, seen, actions, actions), weighted).under(learner);
+    return new Rollouts(new Recordings(ACTIONS, lengths, seen, seen, actions, actions), weighted)
+        .under(learner);
   }
 
   private static double[] metaGradient(long seed, Function<Likelihood, NDArray> inner) {
     Policy policy = new Policy(new Logits(), ACTIONS);
-    try (Maml maml = Maml.builder(policy, Adaptation.of(RATE)).seed(seed).precision(DataType.FLOAT64).build();
+    try (Maml maml =
+            Maml.builder(policy, Adaptation.of(RATE))
+                .seed(seed)
+                .precision(DataType.FLOAT64)
+                .build();
         Learner learner = maml.clone()) {
       learner.adapt(inner.apply(everyTrajectory(learner)));
-      return learner.metaGradient(everyTrajectory(learner).policyGradientLoss()).toPlain().get("logits").toDoubles();
+      return learner
+          .metaGradient(everyTrajectory(learner).policyGradientLoss())
+          .toPlain()
+          .get("logits")
+          .toDoubles();
     }
   }
 
   @Property(tries = 10, seed = "1")
   void dicesExpectedMetaGradientIsTheExactOneAndTheOthersAreBiased(@ForAll long seed) {
-    double[] exact = slopes(EnumeratedMdpTest::lossAfterTheExactStep, new Logits().init(seed).get("logits").toDoubles());
+    double[] exact =
+        slopes(
+            EnumeratedMdpTest::lossAfterTheExactStep,
+            new Logits().init(seed).get("logits").toDoubles());
 
     assertThat(metaGradient(seed, Likelihood::diceLoss)).containsExactly(exact, within(1e-7));
-    assertThat(MathArrays.distance(metaGradient(seed, Likelihood::lowVarianceLoss), exact)).isGreaterThan(1e-4);
-    assertThat(MathArrays.distance(metaGradient(seed, Likelihood::policyGradientLoss), exact)).isGreaterThan(1e-4);
+    assertThat(MathArrays.distance(metaGradient(seed, Likelihood::lowVarianceLoss), exact))
+        .isGreaterThan(1e-4);
+    assertThat(MathArrays.distance(metaGradient(seed, Likelihood::policyGradientLoss), exact))
+        .isGreaterThan(1e-4);
   }
 }

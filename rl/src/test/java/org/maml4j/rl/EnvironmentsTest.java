@@ -1,5 +1,9 @@
 package org.maml4j.rl;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
@@ -13,13 +17,11 @@ import org.junit.jupiter.api.Test;
 import org.maml4j.InputException;
 import org.maml4j.rl.internal.EpisodePlayer;
 import org.maml4j.rl.internal.Recordings;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
 class EnvironmentsTest {
   /** Plays one fixed distribution. */
-  private static Recordings play(Environment environment, long task, int count, double... distribution) {
+  private static Recordings play(
+      Environment environment, long task, int count, double... distribution) {
     UnaryOperator<double[]> actor =
         seen ->
             IntStream.range(0, seen.length / environment.observations() * distribution.length)
@@ -30,7 +32,8 @@ class EnvironmentsTest {
 
   private static double meanReturn(Environment environment, double... distribution) {
     return LongStream.range(0, 3000)
-        .mapToDouble(task -> Arrays.stream(play(environment, task, 1, distribution).rewards()).sum())
+        .mapToDouble(
+            task -> Arrays.stream(play(environment, task, 1, distribution).rewards()).sum())
         .average()
         .orElseThrow();
   }
@@ -53,7 +56,8 @@ class EnvironmentsTest {
   void aCartThatIsPushedOneWayDropsItsPoleTheOtherWay() {
     for (long task = 0; task < 20; task++) {
       Recordings played = play(new CartPole(), task, 1, 0, 50);
-      double[] last = Arrays.copyOfRange(played.observations(), 4 * played.steps() - 4, 4 * played.steps());
+      double[] last =
+          Arrays.copyOfRange(played.observations(), 4 * played.steps() - 4, 4 * played.steps());
 
       assertThat(played.steps()).isBetween(4, 25);
       assertThat(last[1] * last[2]).isNegative();
@@ -74,7 +78,8 @@ class EnvironmentsTest {
     double[] arms = play(new Bandit(3), 0, 4000, 0, Math.log(2), Math.log(5)).actions();
     double[] moves = play(new Navigation(), 0, 40, 3, 3, Math.log(2), Math.log(2)).actions();
 
-    assertThat(Arrays.stream(arms).filter(arm -> arm == 2).count() / 4000.0).isCloseTo(5 / 8.0, within(0.03));
+    assertThat(Arrays.stream(arms).filter(arm -> arm == 2).count() / 4000.0)
+        .isCloseTo(5 / 8.0, within(0.03));
     assertThat(StatUtils.mean(moves)).isCloseTo(3, within(0.1));
     assertThat(StatUtils.variance(moves)).isCloseTo(4, within(0.25));
   }
@@ -103,7 +108,9 @@ class EnvironmentsTest {
 
         @Override
         public Step step(double[] action, Random random) {
-          return ++steps < 3 ? new Step(new double[1], 0, false, false) : new Step(observation, reward, false, false);
+          return ++steps < 3
+              ? new Step(new double[1], 0, false, false)
+              : new Step(observation, reward, false, false);
         }
       };
     }

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.maml4j.Algorithm;
 import org.maml4j.PlainArray;
 import org.maml4j.experiments.Config;
@@ -100,6 +101,25 @@ class SparkTest {
             Experiments.evaluate(spark.dir(), "last", Split.TRAIN, Config.defaults())
                 .score()
                 .loss());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"maml-trpo", "promp"})
+  void aPolicyGivesTheBitsOfThreads(String algorithm) {
+    Config config =
+        SINUSOID
+            .without("dataset")
+            .with("env", "mdp")
+            .with("algorithm", algorithm)
+            .with("width", 4)
+            .with("shots", 2);
+
+    Result threads = Experiments.train(in("threads", config));
+    Result spark = Experiments.train(Spark.on(context, in("spark", config)));
+
+    assertThat(weights(spark)).isEqualTo(weights(threads));
+    assertThat(spark.last().test().orElseThrow().figures())
+        .isEqualTo(threads.last().test().orElseThrow().figures());
   }
 
   @Test

@@ -51,13 +51,16 @@ class BuilderTest {
   @Test
   void foldersFollowThePlatformUnlessAVariableIsSet() {
     Map<String, String> home = Map.of("HOME", "h", "LOCALAPPDATA", "local", "MAML_DATA_DIR", "");
-    assertThat(new EnvironmentVariables(home, "Linux").dataDir()).isEqualTo(Path.of("h/.cache/maml4j/data"));
+    assertThat(new EnvironmentVariables(home, "Linux").dataDir())
+        .isEqualTo(Path.of("h/.cache/maml4j/data"));
     assertThat(new EnvironmentVariables(home, "Mac OS X").cacheDir())
         .isEqualTo(Path.of("h/Library/Caches/maml4j"));
-    assertThat(new EnvironmentVariables(home, "Windows 11").cacheDir()).isEqualTo(Path.of("local/maml4j"));
+    assertThat(new EnvironmentVariables(home, "Windows 11").cacheDir())
+        .isEqualTo(Path.of("local/maml4j"));
     assertThat(new EnvironmentVariables(Map.of("XDG_CACHE_HOME", "x"), "Linux").cacheDir())
         .isEqualTo(Path.of("x/maml4j"));
-    EnvironmentVariables set = new EnvironmentVariables(Map.of("MAML_DATA_DIR", "d", "MAML_CACHE_DIR", "c"), "Linux");
+    EnvironmentVariables set =
+        new EnvironmentVariables(Map.of("MAML_DATA_DIR", "d", "MAML_CACHE_DIR", "c"), "Linux");
     assertThat(List.of(set.dataDir(), set.cacheDir())).containsExactly(Path.of("d"), Path.of("c"));
   }
 

@@ -14,6 +14,7 @@ public interface EnvironmentPlugin extends DataSetPlugin, Environment {
 
   @Override
   default DataSpec dataSpec() {
-    return PluginSpecs.describe(this, name -> Environments.spec(name, run -> under(PluginSpecs.options(run))));
+    return PluginSpecs.describe(
+        this, name -> Environments.spec(name, run -> under(PluginSpecs.options(run))));
   }
 }

@@ -10,9 +10,12 @@ import org.maml4j.internal.Targets;
  * @param outputs logits or predicted values, {@code [example, output]}
  */
 public record Outcome(double loss, PlainArray outputs, PlainArray targets) {
-  /** Returns the outcome of rollouts, which have no targets. Its loss is minus their mean return. */
+  /**
+   * Returns the outcome of rollouts, which have no targets. Its loss is minus their mean return.
+   */
   public static Outcome ofReturn(double mean) {
-    return new Outcome(-mean, PlainArray.of(new double[] {mean}, 1, 1), PlainArray.of(new double[0], 0));
+    return new Outcome(
+        -mean, PlainArray.of(new double[] {mean}, 1, 1), PlainArray.of(new double[0], 0));
   }
 
   /** Tells whether it is one of rollouts. */

@@ -1,9 +1,8 @@
 package org.maml4j.internal.outer;
 
-import java.util.function.Supplier;
-
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.batches.MicroBatch;
 import org.maml4j.internal.batches.Outcome;
@@ -48,7 +47,13 @@ public interface MetaState extends AutoCloseable {
    * @param iteration how many steps came before
    * @return the mean gradient's norm, before clipping
    */
-  double descend(Gradient sum, Supplier<Gradient> again, int count, long iteration, double rate, Clipping clipping);
+  double descend(
+      Gradient sum,
+      Supplier<Gradient> again,
+      int count,
+      long iteration,
+      double rate,
+      Clipping clipping);
 
   /** Copies the algorithm's state, in the run's precision. */
   Map<String, PlainArray> weights();

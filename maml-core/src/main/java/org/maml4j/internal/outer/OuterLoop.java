@@ -1,10 +1,9 @@
 package org.maml4j.internal.outer;
 
-import java.util.function.Supplier;
-
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;

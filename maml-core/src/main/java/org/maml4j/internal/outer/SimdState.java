@@ -1,7 +1,5 @@
 package org.maml4j.internal.outer;
 
-import java.util.function.Supplier;
-
 import ai.djl.ndarray.types.Shape;
 import java.util.Arrays;
 import java.util.Deque;
@@ -9,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.batches.MicroBatch;
@@ -92,7 +91,13 @@ final class SimdState implements MetaState {
   }
 
   @Override
-  public double descend(Gradient sum, Supplier<Gradient> again, int count, long iteration, double rate, Clipping clipping) {
+  public double descend(
+      Gradient sum,
+      Supplier<Gradient> again,
+      int count,
+      long iteration,
+      double rate,
+      Clipping clipping) {
     float[] gradient = ((Packed) sum).values;
     double norm = descent().average(gradient, count, clipping);
     if (!Double.isFinite(norm)) {

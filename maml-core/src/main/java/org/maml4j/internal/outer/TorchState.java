@@ -1,11 +1,10 @@
 package org.maml4j.internal.outer;
 
-import java.util.function.Supplier;
-
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.PlainArray;
 import org.maml4j.internal.batches.MicroBatch;
@@ -88,7 +87,13 @@ final class TorchState implements MetaState {
   }
 
   @Override
-  public double descend(Gradient sum, Supplier<Gradient> again, int count, long iteration, double rate, Clipping clipping) {
+  public double descend(
+      Gradient sum,
+      Supplier<Gradient> again,
+      int count,
+      long iteration,
+      double rate,
+      Clipping clipping) {
     NDArray packed = ((Packed) sum).values;
     try (NDArray gradient = weights.gradientIn(sums, packed)) {
       double norm = descent().step(gradient, count, iteration, rate, clipping);

@@ -1,11 +1,10 @@
 package org.maml4j.rl.internal;
 
 import java.util.Arrays;
-import org.apache.commons.math3.stat.StatUtils;
-
 import org.apache.commons.math3.linear.ArrayRealVector;
 import org.apache.commons.math3.linear.LUDecomposition;
 import org.apache.commons.math3.linear.MatrixUtils;
+import org.apache.commons.math3.stat.StatUtils;
 
 /**
  * Generalised advantages (Schulman et al., 2016) over the linear baseline of Duan et al. (2016),
@@ -70,7 +69,10 @@ public final class Advantages {
       gram[i][i] += RIDGE;
     }
     double[] fitted =
-        new LUDecomposition(MatrixUtils.createRealMatrix(gram), 0).getSolver().solve(new ArrayRealVector(moments)).toArray();
+        new LUDecomposition(MatrixUtils.createRealMatrix(gram), 0)
+            .getSolver()
+            .solve(new ArrayRealVector(moments))
+            .toArray();
     return MatrixUtils.createRealMatrix(rows).operate(fitted);
   }
 }

@@ -37,10 +37,17 @@ final class DenseCurvature {
    * @param slopes the loss's derivative by each layer's outputs; none for a Fisher matrix
    */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  private record Block(int first, int count, float[][] values, float[][] inputsByStep, float[][] slopes, float[][] slopesByStep) {}
+  private record Block(
+      int first,
+      int count,
+      float[][] values,
+      float[][] inputsByStep,
+      float[][] slopes,
+      float[][] slopesByStep) {}
 
   /** Takes the advantages for a Hessian, and none for a Fisher matrix. */
-  DenseCurvature(DensePolicy policy, double[] weights, Recordings played, double @Nullable [] advantages) {
+  DenseCurvature(
+      DensePolicy policy, double[] weights, Recordings played, double @Nullable [] advantages) {
     this.policy = policy;
     this.played = played;
     this.advantages = advantages;
@@ -51,7 +58,8 @@ final class DenseCurvature {
     this.spread =
         played.space().isDiscrete()
             ? IntStream.range(0, played.steps())
-                .mapToObj(t -> EpisodePlayer.softmax(Arrays.copyOfRange(drawn, t * size, (t + 1) * size)))
+                .mapToObj(
+                    t -> EpisodePlayer.softmax(Arrays.copyOfRange(drawn, t * size, (t + 1) * size)))
                 .flatMapToDouble(Arrays::stream)
                 .toArray()
             : Arrays.stream(drawn, size, 2 * size).map(log -> StrictMath.exp(-2 * log)).toArray();
@@ -63,8 +71,16 @@ final class DenseCurvature {
 
   private Block block(Workspace.Scope scope, int first, int count) {
     int seen = policy.columns(0) - 1;
-    Block block = new Block(first, count, policy.values(WIDTH), new float[depth][], new float[depth][], new float[depth][]);
-    double[] observations = Arrays.copyOfRange(played.observations(), first * seen, (first + count) * seen);
+    Block block =
+        new Block(
+            first,
+            count,
+            policy.values(WIDTH),
+            new float[depth][],
+            new float[depth][],
+            new float[depth][]);
+    double[] observations =
+        Arrays.copyOfRange(played.observations(), first * seen, (first + count) * seen);
     policy.forward(scope, matrices, observations, block.values, WIDTH);
     for (int l = depth - 1; l >= 0; l--) {
       block.inputsByStep[l] = transposed(block.values[l], policy.columns(l));
@@ -107,7 +123,8 @@ final class DenseCurvature {
     for (int k = 0; k < size; k++) {
       double precision = played.space().isDiscrete() ? 1 : spread[k];
       for (int i = 0, t = block.first; i < block.count; i++, t++) {
-        block.slopes[depth - 1][k * WIDTH + i] = (float) (-weights[t] / played.steps() * gap(t, k) * precision);
+        block.slopes[depth - 1][k * WIDTH + i] =
+            (float) (-weights[t] / played.steps() * gap(t, k) * precision);
       }
     }
   }
@@ -143,7 +160,8 @@ final class DenseCurvature {
       int rows = Kernels.pad(policy.outputs(l));
       for (int row = 0, i = 0; row < policy.outputs(l); row++) {
         for (int column = 0; column < columns; column++) {
-          product[places[i++]] = sums[l][row * stride + column] + transposedSums[l][column * rows + row];
+          product[places[i++]] =
+              sums[l][row * stride + column] + transposedSums[l][column * rows + row];
         }
       }
     }
@@ -156,9 +174,18 @@ final class DenseCurvature {
       int rows = policy.outputs(l);
       int columns = policy.columns(l);
       float[] y = tangents[l];
-      scope.product(rows, columns, WIDTH).left(change[l], 0, columns).right(block.values[l], 0, WIDTH).into(y, 0, WIDTH);
+      scope
+          .product(rows, columns, WIDTH)
+          .left(change[l], 0, columns)
+          .right(block.values[l], 0, WIDTH)
+          .into(y, 0, WIDTH);
       if (l > 0) {
-        scope.product(rows, columns - 1, WIDTH).left(matrices[l], 0, columns).right(tangents[l - 1], 0, WIDTH).plus(y, 0, WIDTH).into(y, 0, WIDTH);
+        scope
+            .product(rows, columns - 1, WIDTH)
+            .left(matrices[l], 0, columns)
+            .right(tangents[l - 1], 0, WIDTH)
+            .plus(y, 0, WIDTH)
+            .into(y, 0, WIDTH);
       }
       if (l < depth - 1) {
         policy.kernels().gate(y, block.values[l + 1], 0, rows * WIDTH);
@@ -179,13 +206,20 @@ final class DenseCurvature {
         mean += spread[t * size + k] * tangent[k * WIDTH + i];
       }
       for (int k = 0; k < size; k++) {
-        turn[k * WIDTH + i] = (float) (weight(t) * spread[t * size + k] * (tangent[k * WIDTH + i] - mean));
+        turn[k * WIDTH + i] =
+            (float) (weight(t) * spread[t * size + k] * (tangent[k * WIDTH + i] - mean));
       }
     }
   }
 
   /** The same by the means, and the product's part for the log deviations. */
-  private void turnMeans(Block block, float[] tangent, float[] turn, double[] vector, double[] product, int deviations) {
+  private void turnMeans(
+      Block block,
+      float[] tangent,
+      float[] turn,
+      double[] vector,
+      double[] product,
+      int deviations) {
     Arrays.fill(turn, 0);
     for (int k = 0; k < size; k++) {
       double widening = vector[deviations + k];
@@ -202,10 +236,21 @@ final class DenseCurvature {
 
   /** Adds dδ xᵀ + δ dxᵀ to each layer's sums, and hands Wᵀ dδ + dWᵀ δ to the layer before. */
   private void backward(
-      Workspace.Scope scope, Block block, float[][] change, float[][] tangents, float[][] turns, float[][] sums, float[][] transposedSums) {
+      Workspace.Scope scope,
+      Block block,
+      float[][] change,
+      float[][] tangents,
+      float[][] turns,
+      float[][] sums,
+      float[][] transposedSums) {
     for (int l = depth - 1; l >= 0; l--) {
       int stride = Kernels.pad(policy.columns(l));
-      scope.product(policy.outputs(l), WIDTH, stride).left(turns[l], 0, WIDTH).right(block.inputsByStep[l], 0, stride).plus(sums[l], 0, stride).into(sums[l], 0, stride);
+      scope
+          .product(policy.outputs(l), WIDTH, stride)
+          .left(turns[l], 0, WIDTH)
+          .right(block.inputsByStep[l], 0, stride)
+          .plus(sums[l], 0, stride)
+          .into(sums[l], 0, stride);
       if (l == 0) {
         return;
       }
@@ -213,7 +258,12 @@ final class DenseCurvature {
       back(scope, l, matrices, turns[l]).into(earlier, 0, WIDTH);
       if (advantages != null) {
         int rows = Kernels.pad(policy.outputs(l));
-        scope.product(policy.outputs(l - 1), WIDTH, rows).left(tangents[l - 1], 0, WIDTH).right(block.slopesByStep[l], 0, rows).plus(transposedSums[l], 0, rows).into(transposedSums[l], 0, rows);
+        scope
+            .product(policy.outputs(l - 1), WIDTH, rows)
+            .left(tangents[l - 1], 0, WIDTH)
+            .right(block.slopesByStep[l], 0, rows)
+            .plus(transposedSums[l], 0, rows)
+            .into(transposedSums[l], 0, rows);
         back(scope, l, change, block.slopes[l]).plus(earlier, 0, WIDTH).into(earlier, 0, WIDTH);
       }
       policy.kernels().gate(earlier, block.values[l], 0, policy.outputs(l - 1) * WIDTH);

@@ -19,8 +19,9 @@ import org.maml4j.rl.Environment;
 import org.maml4j.rl.Policy;
 
 /**
- * A policy of dense layers and ReLUs on our own kernels. Values are {@code [unit, step]}, so that no
- * width needs padding, and each has a last row of ones, which meets a weight matrix's bias column.
+ * A policy of dense layers and ReLUs on our own kernels. Values are {@code [unit, step]}, so that
+ * no width needs padding, and each has a last row of ones, which meets a weight matrix's bias
+ * column.
  */
 public final class DensePolicy {
   private final List<Dense> layers;
@@ -30,7 +31,9 @@ public final class DensePolicy {
 
   /** Takes a policy that has no {@link #obstacle}. */
   public DensePolicy(Policy policy, Kernels kernels) {
-    this.layers = ((Sequence) policy.network()).layers().stream().filter(Dense.class::isInstance).map(Dense.class::cast).toList();
+    this.layers =
+        ((Sequence) policy.network())
+            .layers().stream().filter(Dense.class::isInstance).map(Dense.class::cast).toList();
     this.flat = FlatWeights.of(policy, DataType.FLOAT32);
     this.space = policy.actions();
     this.kernels = kernels;
@@ -44,7 +47,9 @@ public final class DensePolicy {
             : List.of(Fixed.RELU);
     boolean alternates =
         body.size() % 2 == 0
-            && IntStream.range(0, body.size()).allMatch(i -> i % 2 == 0 ? body.get(i) instanceof Dense : body.get(i) == Fixed.RELU);
+            && IntStream.range(0, body.size())
+                .allMatch(
+                    i -> i % 2 == 0 ? body.get(i) instanceof Dense : body.get(i) == Fixed.RELU);
     return alternates ? Optional.empty() : Optional.of("the policy is not dense layers and ReLUs");
   }
 
@@ -115,14 +120,23 @@ public final class DensePolicy {
   }
 
   /** Runs some rows of observations. */
-  void forward(Workspace.Scope scope, float[][] matrices, double[] observations, float[][] values, int width) {
+  void forward(
+      Workspace.Scope scope,
+      float[][] matrices,
+      double[] observations,
+      float[][] values,
+      int width) {
     int size = columns(0) - 1;
     for (int i = 0; i < observations.length; i++) {
       values[0][i % size * width + i / size] = (float) observations[i];
     }
     for (int l = 0; l < depth(); l++) {
       float[] y = values[l + 1];
-      scope.product(outputs(l), columns(l), width).left(matrices[l], 0, columns(l)).right(values[l], 0, width).into(y, 0, width);
+      scope
+          .product(outputs(l), columns(l), width)
+          .left(matrices[l], 0, columns(l))
+          .right(values[l], 0, width)
+          .into(y, 0, width);
       if (l < depth() - 1) {
         kernels.gate(y, y, 0, outputs(l) * width);
       }
@@ -145,7 +159,8 @@ public final class DensePolicy {
       double[] distributions = new double[count * row];
       for (int i = 0; i < distributions.length; i++) {
         int k = i % row;
-        distributions[i] = k < size ? values[depth()][k * width + i / row] : weights[deviations + k - size];
+        distributions[i] =
+            k < size ? values[depth()][k * width + i / row] : weights[deviations + k - size];
       }
       return distributions;
     };

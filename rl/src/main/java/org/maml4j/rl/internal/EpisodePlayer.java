@@ -124,7 +124,8 @@ public final class EpisodePlayer {
     int count = space.size();
     if (distribution.length != (space.isDiscrete() ? count : 2 * count)) {
       throw new InputException(
-          "The policy is for other actions than those of %s. Build it with Policy.of(environment, width).".formatted(name()));
+          "The policy is for other actions than those of %s. Build it with Policy.of(environment, width)."
+              .formatted(name()));
     }
     double[] action = new double[space.isDiscrete() ? 1 : count];
     if (space.isDiscrete()) {
@@ -134,10 +135,13 @@ public final class EpisodePlayer {
         left -= p[(int) ++action[0]];
       }
     } else {
-      Arrays.setAll(action, i -> distribution[i] + StrictMath.exp(distribution[count + i]) * random.nextGaussian());
+      Arrays.setAll(
+          action,
+          i -> distribution[i] + StrictMath.exp(distribution[count + i]) * random.nextGaussian());
     }
     if (!isFinite(distribution) || !isFinite(action)) {
-      throw new DivergedException("The policy's actions stopped being finite. Lower --fast-lr or the outer step.");
+      throw new DivergedException(
+          "The policy's actions stopped being finite. Lower --fast-lr or the outer step.");
     }
     return action;
   }
@@ -170,7 +174,10 @@ public final class EpisodePlayer {
 
   private double[] checked(double @Nullable [] observation, int step) {
     if (observation == null || observation.length != size) {
-      String got = observation == null ? "no observation" : "an observation of " + observation.length + " numbers";
+      String got =
+          observation == null
+              ? "no observation"
+              : "an observation of " + observation.length + " numbers";
       throw fault(step, got, "Give as many as observations() says, which is " + size);
     } else if (!isFinite(observation)) {
       throw fault(step, "an observation that is not finite", "Keep observations finite");
@@ -180,7 +187,8 @@ public final class EpisodePlayer {
 
   private InputException fault(int step, String what, String remedy) {
     return new InputException(
-        "The environment %s gave %s at %s. %s.".formatted(name(), what, step == 0 ? "reset" : "step " + step, remedy));
+        "The environment %s gave %s at %s. %s."
+            .formatted(name(), what, step == 0 ? "reset" : "step " + step, remedy));
   }
 
   private String name() {

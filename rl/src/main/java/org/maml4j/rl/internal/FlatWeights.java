@@ -24,7 +24,10 @@ public record FlatWeights(Map<String, Shape> shapes, DataType type) {
   public double[] join(Map<String, PlainArray> values) {
     Layout.requireSame("weights", shapes, Layout.shapesOf(values));
     return rounded(
-        shapes.keySet().stream().flatMapToDouble(name -> Arrays.stream(Objects.requireNonNull(values.get(name)).toDoubles())).toArray());
+        shapes.keySet().stream()
+            .flatMapToDouble(
+                name -> Arrays.stream(Objects.requireNonNull(values.get(name)).toDoubles()))
+            .toArray());
   }
 
   double[] rounded(double[] vector) {
@@ -33,7 +36,10 @@ public record FlatWeights(Map<String, Shape> shapes, DataType type) {
 
   /** Returns where a parameter starts. */
   int offset(String name) {
-    return shapes.entrySet().stream().takeWhile(each -> !each.getKey().equals(name)).mapToInt(each -> (int) each.getValue().size()).sum();
+    return shapes.entrySet().stream()
+        .takeWhile(each -> !each.getKey().equals(name))
+        .mapToInt(each -> (int) each.getValue().size())
+        .sum();
   }
 
   Map<String, PlainArray> split(double[] vector) {
@@ -41,13 +47,19 @@ public record FlatWeights(Map<String, Shape> shapes, DataType type) {
     shapes.forEach(
         (name, shape) -> {
           int first = offset(name);
-          PlainArray part = PlainArray.of(Arrays.copyOfRange(vector, first, first + (int) shape.size()), shape.getShape());
-          values.put(name, type == DataType.FLOAT64 ? part : PlainArray.of(part.toFloats(), shape.getShape()));
+          PlainArray part =
+              PlainArray.of(
+                  Arrays.copyOfRange(vector, first, first + (int) shape.size()), shape.getShape());
+          values.put(
+              name,
+              type == DataType.FLOAT64 ? part : PlainArray.of(part.toFloats(), shape.getShape()));
         });
     return values;
   }
 
   Parameters upload(NDManager owner, double[] vector) {
-    return Parameters.of(shapes.keySet(), split(vector).values().stream().map(value -> Tensors.upload(owner, value, type)).toList());
+    return Parameters.of(
+        shapes.keySet(),
+        split(vector).values().stream().map(value -> Tensors.upload(owner, value, type)).toList());
   }
 }

@@ -31,7 +31,12 @@ public final class PolicyComputation implements Computation {
   private long playedIn;
 
   /** Takes what a run has settled. */
-  public PolicyComputation(Trials trials, TrialSettings training, TrialSettings testing, Optimizer optimizer, int workers) {
+  public PolicyComputation(
+      Trials trials,
+      TrialSettings training,
+      TrialSettings testing,
+      Optimizer optimizer,
+      int workers) {
     this.trials = trials;
     this.training = training;
     this.testing = testing;
@@ -87,6 +92,8 @@ public final class PolicyComputation implements Computation {
 
   /** Returns a test task's rollouts after 0, 1, … steps. Their chance is the same for every run. */
   public List<Rollouts> test(Map<String, PlainArray> weights, Task task) {
-    return trials.play(trials.flat().join(weights), task, 0, testing).stream().map(Trials.Stage::rollouts).toList();
+    return trials.play(trials.flat().join(weights), task, 0, testing).stream()
+        .map(Trials.Stage::rollouts)
+        .toList();
   }
 }

@@ -69,7 +69,8 @@ final class PolicyState implements MetaState {
     Map<String, PlainArray> own = new LinkedHashMap<>(values);
     this.computation = computation;
     this.flat = computation.trials.flat();
-    this.playedBy = Optional.ofNullable(own.remove(PLAYED_BY)).map(PlainArray::toDoubles).orElse(null);
+    this.playedBy =
+        Optional.ofNullable(own.remove(PLAYED_BY)).map(PlainArray::toDoubles).orElse(null);
     this.vector = Optional.ofNullable(own.remove(VECTOR)).map(PlainArray::toDoubles).orElse(null);
     this.weights = flat.join(own);
   }
@@ -80,7 +81,8 @@ final class PolicyState implements MetaState {
     List<Answer> answers = new ArrayList<>();
     List<Outcome> outcomes = new ArrayList<>();
     for (int i = 0; i < batch.tasks().size(); i++) {
-      List<Trials.Stage> stages = computation.stages(playedBy == null ? weights : playedBy, batch, i);
+      List<Trials.Stage> stages =
+          computation.stages(playedBy == null ? weights : playedBy, batch, i);
       answers.add(
           new Answer(
               vector != null && vector.length > 0
@@ -97,7 +99,9 @@ final class PolicyState implements MetaState {
     List<List<Outcome>> all = new ArrayList<>();
     for (Task task : batch.tasks()) {
       List<Outcome> outcomes =
-          computation.test(flat.split(weights), task).stream().map(each -> Outcome.ofReturn(each.meanReturn())).toList();
+          computation.test(flat.split(weights), task).stream()
+              .map(each -> Outcome.ofReturn(each.meanReturn()))
+              .toList();
       all.add(outcomes.subList(everyStep ? 0 : outcomes.size() - 1, outcomes.size()));
     }
     return all;
@@ -109,7 +113,13 @@ final class PolicyState implements MetaState {
   }
 
   @Override
-  public double descend(Gradient sum, Supplier<Gradient> again, int count, long iteration, double rate, Clipping clipping) {
+  public double descend(
+      Gradient sum,
+      Supplier<Gradient> again,
+      int count,
+      long iteration,
+      double rate,
+      Clipping clipping) {
     double[] start = weights;
     Questions questions = new Questions(sum, again, count, rate, clipping);
     double norm = Math.sqrt(Arrays.stream(questions.gradient()).map(x -> x * x).sum());
@@ -156,7 +166,8 @@ final class PolicyState implements MetaState {
     private double[] fitting(double[] given) {
       if (given.length != weights.length) {
         throw new InputException(
-            "The method gave a vector of %d numbers, but the policy has %d weights.".formatted(given.length, weights.length));
+            "The method gave a vector of %d numbers, but the policy has %d weights."
+                .formatted(given.length, weights.length));
       }
       return given;
     }
@@ -243,7 +254,8 @@ final class PolicyState implements MetaState {
     slots = new LinkedHashMap<>(state);
     PlainArray count = slots.remove(STEPS);
     if (count == null) {
-      throw new InputException("The optimizer's state lacks %s. Start again with --fresh.".formatted(STEPS));
+      throw new InputException(
+          "The optimizer's state lacks %s. Start again with --fresh.".formatted(STEPS));
     }
     steps = count.toLongs()[0];
   }

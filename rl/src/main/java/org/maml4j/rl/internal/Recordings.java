@@ -11,7 +11,12 @@ import org.maml4j.rl.Environment;
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 public record Recordings(
-    Environment.Actions space, int[] lengths, double[] observations, double[] distributions, double[] actions, double[] rewards) {
+    Environment.Actions space,
+    int[] lengths,
+    double[] observations,
+    double[] distributions,
+    double[] actions,
+    double[] rewards) {
   /** Returns the steps of all episodes. */
   public int steps() {
     return rewards.length;

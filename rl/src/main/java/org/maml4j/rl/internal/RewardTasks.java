@@ -14,7 +14,11 @@ public final class RewardTasks {
 
   /** Returns the task of this key. */
   public static Task of(long key, int shots, int queries) {
-    return Task.of(keys(key, shots), PlainArray.filled(0, new Shape(shots, 1)), keys(key, queries), PlainArray.filled(0, new Shape(queries, 1)));
+    return Task.of(
+        keys(key, shots),
+        PlainArray.filled(0, new Shape(shots, 1)),
+        keys(key, queries),
+        PlainArray.filled(0, new Shape(queries, 1)));
   }
 
   private static PlainArray keys(long key, int count) {

@@ -3,6 +3,7 @@ package org.maml4j.rl.internal;
 import ai.djl.Device;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
+import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,14 +23,17 @@ import org.maml4j.rl.Policy;
 import org.maml4j.rl.PolicyMethod;
 import org.maml4j.rl.Rollouts;
 
-import java.lang.ref.SoftReference;
-
 /**
  * The work on one task: playing it while adapting, and the outer loss on what was played.
  *
  * @param dense the same policy on our own kernels, if the run takes them
  */
-public record Trials(PolicyMethod method, Policy policy, Environment environment, FlatWeights flat, @Nullable DensePolicy dense) {
+public record Trials(
+    PolicyMethod method,
+    Policy policy,
+    Environment environment,
+    FlatWeights flat,
+    @Nullable DensePolicy dense) {
   /** The rollouts after some inner steps, and the weights that played them. */
   public static final class Stage {
     private final double[] weights;
@@ -88,11 +92,14 @@ public record Trials(PolicyMethod method, Policy policy, Environment environment
 
   private Learner learner(double[] weights, Adaptation adaptation) {
     try (NDManager scope = Torch.newManager(Device.cpu())) {
-      return Learner.of(policy, flat.upload(scope, weights), adaptation.autograd(), Context.testing());
+      return Learner.of(
+          policy, flat.upload(scope, weights), adaptation.autograd(), Context.testing());
     }
   }
 
-  /** Adapts some weights afresh. Returns the outer loss, the divergence and, if asked, the gradient. */
+  /**
+   * Adapts some weights afresh. Returns the outer loss, the divergence and, if asked, the gradient.
+   */
   double[] judge(List<Stage> stages, double[] weights, double rate, boolean differentiate) {
     Adaptation steps = Adaptation.of(rate);
     try (Learner learner = learner(weights, differentiate ? steps : steps.firstOrder())) {
@@ -105,9 +112,12 @@ public record Trials(PolicyMethod method, Policy policy, Environment environment
       }
       NDArray loss = method.outerLoss(batches);
       DoubleStream figures =
-          DoubleStream.of(Tensors.scalar(loss), Tensors.scalar(batches.get(batches.size() - 1).divergence()));
+          DoubleStream.of(
+              Tensors.scalar(loss), Tensors.scalar(batches.get(batches.size() - 1).divergence()));
       return differentiate
-          ? DoubleStream.concat(figures, Arrays.stream(flat.join(learner.metaGradient(loss).toPlain()))).toArray()
+          ? DoubleStream.concat(
+                  figures, Arrays.stream(flat.join(learner.metaGradient(loss).toPlain())))
+              .toArray()
           : figures.toArray();
     }
   }
@@ -132,7 +142,9 @@ public record Trials(PolicyMethod method, Policy policy, Environment environment
     if (dense != null && method.hasPlainInnerLoss()) {
       DenseCurvature known = stage.curvature.get();
       if (known == null) {
-        known = new DenseCurvature(dense, stage.weights, stage.played, fisher ? null : stage.advantages);
+        known =
+            new DenseCurvature(
+                dense, stage.weights, stage.played, fisher ? null : stage.advantages);
         stage.curvature = new SoftReference<>(known);
       }
       return known.times(vector);

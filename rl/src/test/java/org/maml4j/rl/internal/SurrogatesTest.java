@@ -1,5 +1,8 @@
 package org.maml4j.rl.internal;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import ai.djl.ndarray.types.DataType;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,6 +12,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.maml4j.PlainArray;
 import org.maml4j.formats.internal.arrays.Safetensors;
@@ -21,10 +25,6 @@ import org.maml4j.rl.Policy;
 import org.maml4j.rl.PolicyBatch;
 import org.maml4j.rl.PolicyMethod;
 import org.maml4j.rl.Promp;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-
-import org.junit.jupiter.params.ParameterizedClass;
 
 /** On fixed trajectories, against what {@code src/test/python/pytorch_surrogates.py} computed. */
 @ParameterizedClass
@@ -40,14 +40,21 @@ class SurrogatesTest {
 
   SurrogatesTest(String kind) {
     this.kind = kind;
-    policy = new Policy(Policy.layers(2, 5, 3), new Environment.Actions(3, kind.equals("categorical")));
+    policy =
+        new Policy(Policy.layers(2, 5, 3), new Environment.Actions(3, kind.equals("categorical")));
     for (int task = 0; task < 2; task++) {
       List<Trials.Stage> stages = new ArrayList<>();
       double[] weights = torch("weights");
       for (int step = 0; step < 3; step++) {
         String at = task + "." + step + ".";
         Recordings played =
-            new Recordings(policy.actions(), new int[] {40, 25, 33, 50}, torch(at + "observations"), torch(at + "distributions"), torch(at + "actions"), torch(at + "rewards"));
+            new Recordings(
+                policy.actions(),
+                new int[] {40, 25, 33, 50},
+                torch(at + "observations"),
+                torch(at + "distributions"),
+                torch(at + "actions"),
+                torch(at + "rewards"));
         stages.add(new Trials.Stage(weights, played, new TrialSettings(2, RATE, 2, 1, 0.95, 0.9)));
         weights = trials(new MamlTrpo(0.01), null).adapted(stages.get(step), RATE);
       }
@@ -60,7 +67,8 @@ class SurrogatesTest {
   }
 
   private Trials trials(PolicyMethod method, DensePolicy dense) {
-    return new Trials(method, policy, new Navigation(), FlatWeights.of(policy, DataType.FLOAT64), dense);
+    return new Trials(
+        method, policy, new Navigation(), FlatWeights.of(policy, DataType.FLOAT64), dense);
   }
 
   private double[] mean(Function<List<Trials.Stage>, double[]> answer) {
@@ -71,15 +79,27 @@ class SurrogatesTest {
 
   @Test
   void theAdvantagesArePyTorchs() {
-    assertThat(tasks.get(1).get(2).rollouts().advantages()).containsExactly(torch("1.2.advantages"), within(1e-8));
+    assertThat(tasks.get(1).get(2).rollouts().advantages())
+        .containsExactly(torch("1.2.advantages"), within(1e-8));
   }
 
   @Test
   void eachSurrogatesDivergenceAndGradientArePyTorchsAwayFromTheWeightsThatPlayed() {
-    Map.of("maml-trpo", new MamlTrpo(0.01), "lvc", new MamlPg(false), "dice", new MamlPg(true), "promp", new Promp(5, 0.3, 0.5))
+    Map.of(
+            "maml-trpo",
+            new MamlTrpo(0.01),
+            "lvc",
+            new MamlPg(false),
+            "dice",
+            new MamlPg(true),
+            "promp",
+            new Promp(5, 0.3, 0.5))
         .forEach(
             (name, method) ->
-                assertThat(mean(stages -> trials(method, null).judge(stages, torch("moved"), RATE, true)))
+                assertThat(
+                        mean(
+                            stages ->
+                                trials(method, null).judge(stages, torch("moved"), RATE, true)))
                     .as(name)
                     .containsExactly(torch(name), within(1e-8)));
   }
@@ -87,7 +107,8 @@ class SurrogatesTest {
   @Test
   void theTrpoStepIsPyTorchs() {
     Fixed batch = new Fixed(trials(new MamlTrpo(0.01), null));
-    assertThat(batch.fisherProduct(batch.gradient())).containsExactly(torch("fisher"), within(1e-8));
+    assertThat(batch.fisherProduct(batch.gradient()))
+        .containsExactly(torch("fisher"), within(1e-8));
 
     new MamlTrpo(0.01).update(batch);
 
@@ -99,7 +120,8 @@ class SurrogatesTest {
     DensePolicy dense = new DensePolicy(policy, new ScalarKernels());
     Fixed batch = new Fixed(trials(new MamlTrpo(0.01), dense));
 
-    assertThat(batch.fisherProduct(batch.gradient())).containsExactly(torch("fisher"), within(1e-5));
+    assertThat(batch.fisherProduct(batch.gradient()))
+        .containsExactly(torch("fisher"), within(1e-5));
     double[] drawn = dense.actor(torch("weights")).apply(torch("0.0.observations"));
     double[] expected = torch("0.0.distributions");
     // PyTorch's logits are shifted, so compare differences within a row.
@@ -129,7 +151,9 @@ class SurrogatesTest {
 
     @Override
     public double[] gradient() {
-      return Arrays.stream(mean(stages -> trials.judge(stages, weights, RATE, true))).skip(2).toArray();
+      return Arrays.stream(mean(stages -> trials.judge(stages, weights, RATE, true)))
+          .skip(2)
+          .toArray();
     }
 
     @Override

@@ -1,10 +1,9 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.Arrays;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

@@ -1,11 +1,10 @@
 package org.maml4j.experiments.internal.analysis;
 
-import java.util.Locale;
-import java.util.stream.Collectors;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Score;
 import org.maml4j.experiments.internal.scores.Means;
@@ -53,8 +52,14 @@ public final class Conditions {
 
   private static List<String> returns(JsonNode json) {
     String figures =
-        json.path("returns").valueStream().map(each -> String.format(Locale.ROOT, "%.3f", each.asDouble())).collect(Collectors.joining(", "));
+        json.path("returns")
+            .valueStream()
+            .map(each -> String.format(Locale.ROOT, "%.3f", each.asDouble()))
+            .collect(Collectors.joining(", "));
     return List.of(
-        "  Each inner step learns from %s rollouts.%s".formatted(json.path("shots"), figures.isEmpty() ? "" : " Returns after 0, 1, ... steps: " + figures));
+        "  Each inner step learns from %s rollouts.%s"
+            .formatted(
+                json.path("shots"),
+                figures.isEmpty() ? "" : " Returns after 0, 1, ... steps: " + figures));
   }
 }

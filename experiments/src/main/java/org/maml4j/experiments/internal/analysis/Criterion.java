@@ -46,7 +46,10 @@ public enum Criterion {
 
   String digits(Estimate figure, String sign) {
     double scale = this == ACCURACY ? 100 : 1;
-    String form = this == ACCURACY ? ".2f" : this == RETURN ? ".3f" : Math.abs(figure.mean()) < 1e5 ? ".4f" : ".2e";
+    String form =
+        this == ACCURACY
+            ? ".2f"
+            : this == RETURN ? ".3f" : Math.abs(figure.mean()) < 1e5 ? ".4f" : ".2e";
     String mean = String.format(Locale.ROOT, "%" + sign + form, scale * figure.mean());
     return Double.isFinite(figure.ci95())
         ? mean + String.format(Locale.ROOT, " +- %" + form, scale * figure.ci95())

@@ -20,7 +20,11 @@ public final class Ranking {
     groups =
         SeedGroup.of(StoredRun.readAll(dirs)).stream().sorted(SeedGroup.BY_VALIDATION).toList();
     // A run knows its environment as its data set.
-    columns = axes.stream().filter(name -> !name.equals(StoredRun.SEED)).map(name -> name.equals("env") ? "dataset" : name).toList();
+    columns =
+        axes.stream()
+            .filter(name -> !name.equals(StoredRun.SEED))
+            .map(name -> name.equals("env") ? "dataset" : name)
+            .toList();
   }
 
   /** Returns the table. */

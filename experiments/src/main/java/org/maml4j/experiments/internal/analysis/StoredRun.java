@@ -1,7 +1,5 @@
 package org.maml4j.experiments.internal.analysis;
 
-import org.maml4j.rl.internal.TrialSettings;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -24,6 +22,7 @@ import org.maml4j.experiments.internal.resolve.Options;
 import org.maml4j.experiments.internal.resolve.PixelOptions;
 import org.maml4j.experiments.internal.scores.Means;
 import org.maml4j.experiments.internal.store.RunFolder;
+import org.maml4j.rl.internal.TrialSettings;
 import org.maml4j.tasksets.Split;
 
 /**
@@ -116,7 +115,9 @@ public record StoredRun(
     boolean classifies =
         options.containsKey("ways") || LinearProbe.DATA.name().equals(options.get("dataset"));
     // Every method that learns from rewards has these two options.
-    boolean rewarded = options.containsKey(TrialSettings.DISCOUNT.name()) && options.containsKey(TrialSettings.LAMBDA.name());
+    boolean rewarded =
+        options.containsKey(TrialSettings.DISCOUNT.name())
+            && options.containsKey(TrialSettings.LAMBDA.name());
     return classifies ? Criterion.ACCURACY : rewarded ? Criterion.RETURN : Criterion.LOSS;
   }
 

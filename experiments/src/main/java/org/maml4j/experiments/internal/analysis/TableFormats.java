@@ -187,7 +187,11 @@ public final class TableFormats {
         table.columns().stream()
             .map(
                 column ->
-                    switch (column.metric()) { case ACCURACY -> "accuracy (%)"; case LOSS -> "mean squared error"; case RETURN -> "return"; })
+                    switch (column.metric()) {
+                      case ACCURACY -> "accuracy (%)";
+                      case LOSS -> "mean squared error";
+                      case RETURN -> "return";
+                    })
             .distinct()
             .collect(Collectors.joining(" or "));
     String intervals =

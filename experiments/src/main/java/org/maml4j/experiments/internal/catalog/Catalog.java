@@ -1,9 +1,5 @@
 package org.maml4j.experiments.internal.catalog;
 
-import org.maml4j.rl.MamlPg;
-import org.maml4j.rl.MamlTrpo;
-import org.maml4j.rl.Promp;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -37,6 +33,9 @@ import org.maml4j.models.internal.ResNet12;
 import org.maml4j.models.internal.ResNets;
 import org.maml4j.models.internal.Weighted;
 import org.maml4j.models.internal.WideResNet;
+import org.maml4j.rl.MamlPg;
+import org.maml4j.rl.MamlTrpo;
+import org.maml4j.rl.Promp;
 import org.maml4j.spec.Spec;
 import org.maml4j.tasksets.internal.datasets.CifarFs;
 import org.maml4j.tasksets.internal.datasets.Cub;
@@ -77,7 +76,10 @@ public final class Catalog {
                   Pretrain.SPEC,
                   BaselinePlusPlus.SPEC,
                   MetaBaseline.SPEC,
-                  MamlTrpo.SPEC, Promp.SPEC, MamlPg.SPEC, LinearProbe.METHOD,
+                  MamlTrpo.SPEC,
+                  Promp.SPEC,
+                  MamlPg.SPEC,
+                  LinearProbe.METHOD,
                   Omniglot.SPEC,
                   MiniImageNet.SPEC,
                   CifarFs.SPEC,
@@ -95,8 +97,15 @@ public final class Catalog {
                   OmniglotCnn.SPEC,
                   Cnn4.SPEC,
                   ResNet12.SPEC),
-              ResNets.SPECS, Environments.BUILT_IN,
-              List.of(WideResNet.SPEC, Mlp.SPEC, CosineMlp.SPEC, Weighted.SPEC, Environments.MODEL, LinearProbe.MODEL))
+              ResNets.SPECS,
+              Environments.BUILT_IN,
+              List.of(
+                  WideResNet.SPEC,
+                  Mlp.SPEC,
+                  CosineMlp.SPEC,
+                  Weighted.SPEC,
+                  Environments.MODEL,
+                  LinearProbe.MODEL))
           .<Spec<?>>flatMap(List::stream)
           .toList();
 

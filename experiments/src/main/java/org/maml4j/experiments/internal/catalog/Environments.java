@@ -30,17 +30,23 @@ import org.maml4j.tasksets.internal.sampling.SeededTaskset;
 public final class Environments {
   /** The policy's network. */
   public static final ModelSpec MODEL =
-      ModelSpec.of("policy", run -> Policy.layers((int) run.input().size(), run.width(), run.outputs()))
+      ModelSpec.of(
+              "policy", run -> Policy.layers((int) run.input().size(), run.width(), run.outputs()))
           .with(Trait.LAYERED, Trait.DENSE)
           .prefer("width", 100);
 
   private static final Hyperparameter<Integer> ARMS =
-      Hyperparameter.of("arms", 5, "The bandit's arms.").where("from 2 to 10000", x -> x >= 2 && x <= 10_000);
+      Hyperparameter.of("arms", 5, "The bandit's arms.")
+          .where("from 2 to 10000", x -> x >= 2 && x <= 10_000);
 
   static final List<DataSpec> BUILT_IN =
       List.of(
           spec("navigation", run -> new Navigation()),
-          spec("bandit", run -> new Bandit(run.get(ARMS))).option(ARMS).prefer("shots", 10).prefer("width", 32).prefer("meta-batch-size", 100),
+          spec("bandit", run -> new Bandit(run.get(ARMS)))
+              .option(ARMS)
+              .prefer("shots", 10)
+              .prefer("width", 32)
+              .prefer("meta-batch-size", 100),
           spec("mdp", run -> new TabularMdp()).prefer("width", 32),
           spec("cartpole", run -> new CartPole()).prefer("width", 32));
 
@@ -48,7 +54,11 @@ public final class Environments {
 
   /** Declares an environment, with defaults that suit short runs. */
   public static DataSpec spec(String name, Function<DataSpec.Request, Environment> factory) {
-    return DataSpec.of(name, run -> new Tasksets.Builder((loading, sampling) -> new Played(name, factory.apply(run), sampling)))
+    return DataSpec.of(
+            name,
+            run ->
+                new Tasksets.Builder(
+                    (loading, sampling) -> new Played(name, factory.apply(run), sampling)))
         .with(Trait.ENVIRONMENT, Trait.USUAL_PLACE)
         .prefer("model", MODEL.name())
         .prefer("shots", 20)
@@ -66,16 +76,24 @@ public final class Environments {
     if (source.unsampled() instanceof Played played) {
       return played.environment();
     }
-    throw new InputException("A data set has Trait.ENVIRONMENT, but no environment. Make it an EnvironmentPlugin.");
+    throw new InputException(
+        "A data set has Trait.ENVIRONMENT, but no environment. Make it an EnvironmentPlugin.");
   }
 
-  private record Played(String name, Environment environment, Sampling sampling) implements DataSet {
+  private record Played(String name, Environment environment, Sampling sampling)
+      implements DataSet {
     @Override
     public Description description() {
-      int size = Require.positive("The size of an observation of " + name, environment.observations());
+      int size =
+          Require.positive("The size of an observation of " + name, environment.observations());
       Environment.Actions actions = environment.actions();
       String definition = name + " " + List.of(size, actions.size(), actions.isDiscrete());
-      return new Description(name, new Fingerprint().add(definition).hex(), new Shape(size), actions.size(), List.of());
+      return new Description(
+          name,
+          new Fingerprint().add(definition).hex(),
+          new Shape(size),
+          actions.size(),
+          List.of());
     }
 
     @Override

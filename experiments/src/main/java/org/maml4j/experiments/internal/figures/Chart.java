@@ -1,7 +1,5 @@
 package org.maml4j.experiments.internal.figures;
 
-import java.util.stream.Stream;
-
 import j2html.TagCreator;
 import j2html.tags.DomContent;
 import java.util.ArrayList;
@@ -13,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Lines and points over two axes, as SVG. */
 final class Chart {
@@ -179,7 +178,8 @@ final class Chart {
   }
 
   private DoubleSummaryStatistics range(ToDoubleFunction<Point> part) {
-    return Stream.concat(series.stream().flatMap(one -> one.points().stream()), covered.stream()).mapToDouble(part)
+    return Stream.concat(series.stream().flatMap(one -> one.points().stream()), covered.stream())
+        .mapToDouble(part)
         .summaryStatistics();
   }
 

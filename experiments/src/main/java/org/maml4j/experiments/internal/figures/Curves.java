@@ -1,7 +1,5 @@
 package org.maml4j.experiments.internal.figures;
 
-import org.maml4j.formats.internal.files.Json;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +13,7 @@ import org.maml4j.experiments.internal.analysis.Estimate;
 import org.maml4j.experiments.internal.figures.Chart.Point;
 import org.maml4j.experiments.internal.figures.Chart.Stroke;
 import org.maml4j.experiments.internal.scores.Means;
+import org.maml4j.formats.internal.files.Json;
 
 /** Charts of how runs learned: over iterations, and over inner steps. */
 final class Curves {
@@ -108,11 +107,9 @@ final class Curves {
         Stroke.SOLID,
         mean(seeds, one -> steps(one, s -> new Estimate(100 * s.accuracy(), 100 * s.ci95()))));
     lossByStep.add(
-        name,
-        colour,
-        Stroke.SOLID,
-        mean(seeds, one -> steps(one, s -> loss(s.means().json()))));
-    returnByStep.add(name, colour, Stroke.SOLID, mean(seeds, one -> steps(one, s -> reward(s.means().json()))));
+        name, colour, Stroke.SOLID, mean(seeds, one -> steps(one, s -> loss(s.means().json()))));
+    returnByStep.add(
+        name, colour, Stroke.SOLID, mean(seeds, one -> steps(one, s -> reward(s.means().json()))));
   }
 
   private static List<Point> steps(List<Score> scores, Function<Score, Estimate> figure) {
@@ -134,6 +131,8 @@ final class Curves {
   }
 
   List<Chart> byStep() {
-    return Stream.of(accuracyByStep, lossByStep, returnByStep).filter(chart -> !chart.isEmpty()).toList();
+    return Stream.of(accuracyByStep, lossByStep, returnByStep)
+        .filter(chart -> !chart.isEmpty())
+        .toList();
   }
 }

@@ -10,7 +10,9 @@ import org.maml4j.rl.Rollouts;
 import org.maml4j.rl.internal.EpisodePlayer;
 import org.maml4j.rl.internal.RewardTasks;
 
-/** A policy on one task, before and after adapting: navigation's paths, or else rewards over time. */
+/**
+ * A policy on one task, before and after adapting: navigation's paths, or else rewards over time.
+ */
 final class RolloutPicture {
   private static final int MOST_PATHS = 8;
 
@@ -22,7 +24,10 @@ final class RolloutPicture {
     String after = "after " + steps + (steps == 1 ? " step" : " steps");
     if (environment instanceof Navigation) {
       double[] goal = Navigation.goal(EpisodePlayer.generator(RewardTasks.key(task)));
-      return Chart.sideBySide(List.of(paths("before adapting", stages.get(0), goal, 0), paths(after, stages.get(steps), goal, 1)));
+      return Chart.sideBySide(
+          List.of(
+              paths("before adapting", stages.get(0), goal, 0),
+              paths(after, stages.get(steps), goal, 1)));
     }
     return new Chart("Mean reward so far", "step")
         .add("before adapting", Svg.colour(0), Chart.Stroke.SOLID, earned(stages.get(0)))
@@ -31,16 +36,26 @@ final class RolloutPicture {
   }
 
   private static Chart paths(String when, Rollouts rollouts, double[] goal, int colour) {
-    Chart chart = new Chart("Paths " + when + ", and the goal", "x").continuous().withoutLegend().covering(-1, 1);
+    Chart chart =
+        new Chart("Paths " + when + ", and the goal", "x")
+            .continuous()
+            .withoutLegend()
+            .covering(-1, 1);
     double[] places = rollouts.observations().toDoubles();
     int first = 0;
     for (int length : Arrays.stream(rollouts.lengths()).limit(MOST_PATHS).toArray()) {
       List<Chart.Point> path =
-          IntStream.range(first, first + length).mapToObj(t -> new Chart.Point(places[2 * t], places[2 * t + 1], Double.NaN)).toList();
+          IntStream.range(first, first + length)
+              .mapToObj(t -> new Chart.Point(places[2 * t], places[2 * t + 1], Double.NaN))
+              .toList();
       chart.add("a path", Svg.colour(colour), Chart.Stroke.THIN, path);
       first += length;
     }
-    return chart.add("the goal", Svg.INK, Chart.Stroke.DOTS, List.of(new Chart.Point(goal[0], goal[1], Double.NaN)));
+    return chart.add(
+        "the goal",
+        Svg.INK,
+        Chart.Stroke.DOTS,
+        List.of(new Chart.Point(goal[0], goal[1], Double.NaN)));
   }
 
   private static List<Chart.Point> earned(Rollouts rollouts) {
@@ -56,6 +71,8 @@ final class RolloutPicture {
     for (int t = 1; t < sums.length; t++) {
       sums[t] += sums[t - 1];
     }
-    return IntStream.range(0, sums.length).mapToObj(t -> new Chart.Point(t, sums[t], Double.NaN)).toList();
+    return IntStream.range(0, sums.length)
+        .mapToObj(t -> new Chart.Point(t, sums[t], Double.NaN))
+        .toList();
   }
 }

@@ -1,7 +1,5 @@
 package org.maml4j.experiments.internal.figures;
 
-import org.maml4j.rl.internal.PolicyComputation;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +15,7 @@ import org.maml4j.experiments.internal.store.RunFolder;
 import org.maml4j.formats.internal.pictures.Preprocessing;
 import org.maml4j.internal.Targets;
 import org.maml4j.internal.batches.Outcome;
+import org.maml4j.rl.internal.PolicyComputation;
 import org.maml4j.tasksets.Split;
 import org.maml4j.tasksets.internal.rows.RowDataSet;
 import org.maml4j.tasksets.internal.sampling.DataSet;

@@ -101,7 +101,8 @@ final class Choice<S extends Spec<S>> {
       return "The %s \"%s\" comes from a plugin. %s".formatted(option.name(), name, withheld.get());
     }
     if (kind == DataSpec.class && settings.find(EnvironmentOptions.ENV).isPresent()) {
-      return "--env is \"%s\", but must be one of %s, or come from a --plugin.".formatted(name, EnvironmentOptions.builtIn());
+      return "--env is \"%s\", but must be one of %s, or come from a --plugin."
+          .formatted(name, EnvironmentOptions.builtIn());
     }
     return "--%s is \"%s\", but must be one of %s, or come from a --plugin."
         .formatted(

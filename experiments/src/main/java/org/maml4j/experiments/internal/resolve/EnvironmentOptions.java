@@ -34,18 +34,25 @@ final class EnvironmentOptions {
           .refinedBy(EnvironmentOptions::alone)
           .brings(
               (name, settings) ->
-                  (option, earlier) -> Optional.ofNullable(Map.of(DATASET, name, "algorithm", MamlTrpo.SPEC.name()).get(option)))
+                  (option, earlier) ->
+                      Optional.ofNullable(
+                          Map.of(DATASET, name, "algorithm", MamlTrpo.SPEC.name()).get(option)))
           .in(Group.DATA, Role.ENVIRONMENT);
 
   private EnvironmentOptions() {}
 
   static String builtIn() {
-    return Catalog.all(DataSpec.class).stream().filter(spec -> spec.has(Trait.ENVIRONMENT)).map(Spec::name).collect(Collectors.joining(", "));
+    return Catalog.all(DataSpec.class).stream()
+        .filter(spec -> spec.has(Trait.ENVIRONMENT))
+        .map(Spec::name)
+        .collect(Collectors.joining(", "));
   }
 
   private static Optional<String> alone(Optional<String> env, Settings settings) {
-    if (env.isPresent() && settings.raw(DATASET).filter(name -> !name.equals(env.get())).isPresent()) {
-      throw new InputException("--env and --dataset both say where the tasks come from. Leave one out.");
+    if (env.isPresent()
+        && settings.raw(DATASET).filter(name -> !name.equals(env.get())).isPresent()) {
+      throw new InputException(
+          "--env and --dataset both say where the tasks come from. Leave one out.");
     }
     return env;
   }
@@ -55,16 +62,24 @@ final class EnvironmentOptions {
     DataSpec data = DataOptions.DATASET.spec(s);
     if (!data.has(Trait.ENVIRONMENT) && (method.has(Trait.REWARDS) || s.find(ENV).isPresent())) {
       throw new InputException(
-          "%s learns from rewards, and %s has none. Give --env, as one of %s.".formatted(method, data, builtIn()));
+          "%s learns from rewards, and %s has none. Give --env, as one of %s."
+              .formatted(method, data, builtIn()));
     } else if (data.has(Trait.ENVIRONMENT) && !method.has(Trait.REWARDS)) {
       throw new InputException(
           "%s learns from examples, and %s is an environment. Give %s."
-              .formatted(method, data, InnerOptions.ALGORITHM.oneOf(spec -> spec.has(Trait.REWARDS))));
+              .formatted(
+                  method, data, InnerOptions.ALGORITHM.oneOf(spec -> spec.has(Trait.REWARDS))));
     } else if (method.has(Trait.REWARDS)) {
-      requireUsual(s, Stream.of("dropout", "adapt", "no-adapt", "freeze", "device"), "a policy adapts whole, without dropout, on the CPU");
+      requireUsual(
+          s,
+          Stream.of("dropout", "adapt", "no-adapt", "freeze", "device"),
+          "a policy adapts whole, without dropout, on the CPU");
     }
     if (method.has(Trait.OWN_STEP)) {
-      requireUsual(s, OuterOptions.OPTIONS.stream().map(Option::name), method + " takes an outer step of its own");
+      requireUsual(
+          s,
+          OuterOptions.OPTIONS.stream().map(Option::name),
+          method + " takes an outer step of its own");
     }
   }
 
@@ -77,7 +92,8 @@ final class EnvironmentOptions {
     Map<String, Object> usual = Settings.resolve(Options.all(), rest).toMap();
     for (String name : names) {
       if (!Objects.equals(values.get(name), usual.get(name))) {
-        throw new InputException("--%s would have no effect, as %s. Leave it out.".formatted(name, reason));
+        throw new InputException(
+            "--%s would have no effect, as %s. Leave it out.".formatted(name, reason));
       }
     }
   }

@@ -18,7 +18,8 @@ public final class Options {
   /** In the order of resolution: an option's default and condition look only at earlier ones. */
   private static final List<Option<?>> ALL =
       Stream.of(
-              List.<Option<?>>of(OwnOptions.JARS, EnvironmentOptions.ENV, InnerOptions.ALGORITHM.option()),
+              List.<Option<?>>of(
+                  OwnOptions.JARS, EnvironmentOptions.ENV, InnerOptions.ALGORITHM.option()),
               DataOptions.OPTIONS,
               TaskOptions.OPTIONS,
               PixelOptions.OPTIONS,

@@ -47,7 +47,9 @@ public final class Overrides {
 
   /** Tells whether overrides ask for other images than a run's. */
   public static boolean changeImages(Config overrides) {
-    return Stream.concat(Stream.of(DataOptions.DATASET.option(), EnvironmentOptions.ENV), PixelOptions.SHAPE.stream())
+    return Stream.concat(
+            Stream.of(DataOptions.DATASET.option(), EnvironmentOptions.ENV),
+            PixelOptions.SHAPE.stream())
         .anyMatch(option -> overrides.toMap().containsKey(option.name()));
   }
 

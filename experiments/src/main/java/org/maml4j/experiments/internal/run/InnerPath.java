@@ -1,8 +1,5 @@
 package org.maml4j.experiments.internal.run;
 
-import org.maml4j.rl.PolicyMethod;
-import org.maml4j.rl.internal.DensePolicy;
-
 import ai.djl.ndarray.types.DataType;
 import java.util.Optional;
 import java.util.function.Function;
@@ -18,6 +15,8 @@ import org.maml4j.internal.simd.SimdLoop;
 import org.maml4j.internal.tape.LibraryEngine;
 import org.maml4j.internal.tape.TapeTrial;
 import org.maml4j.kernels.internal.VectorSupport;
+import org.maml4j.rl.PolicyMethod;
+import org.maml4j.rl.internal.DensePolicy;
 import org.maml4j.spec.Trait;
 
 /**
@@ -101,7 +100,9 @@ public record InnerPath(String loop, boolean simd, String reason, Optional<Strin
     }
     if (algorithm instanceof PolicyMethod) {
       Optional<String> obstacle =
-          asked.equals(TAPE) ? Optional.of("a policy does not take the tape") : DensePolicy.obstacle(request.network());
+          asked.equals(TAPE)
+              ? Optional.of("a policy does not take the tape")
+              : DensePolicy.obstacle(request.network());
       return obstacle.map(Ours::none).orElse(new Ours(FUSED, "its policy is dense layers"));
     }
     Optional<String> unfused =

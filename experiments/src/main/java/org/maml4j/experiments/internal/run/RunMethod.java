@@ -1,19 +1,10 @@
 package org.maml4j.experiments.internal.run;
 
-import org.maml4j.InputException;
-import org.maml4j.experiments.internal.catalog.Environments;
-import org.maml4j.rl.Environment;
-import org.maml4j.rl.Policy;
-import org.maml4j.rl.PolicyMethod;
-import org.maml4j.rl.internal.DensePolicy;
-import org.maml4j.rl.internal.FlatWeights;
-import org.maml4j.rl.internal.PolicyComputation;
-import org.maml4j.rl.internal.TrialSettings;
-import org.maml4j.rl.internal.Trials;
-
 import java.util.ArrayList;
 import java.util.List;
 import org.maml4j.Algorithm;
+import org.maml4j.InputException;
+import org.maml4j.experiments.internal.catalog.Environments;
 import org.maml4j.experiments.internal.resolve.ComputeOptions;
 import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.internal.layers.Sequence;
@@ -23,6 +14,14 @@ import org.maml4j.internal.outer.SimdComputation;
 import org.maml4j.internal.outer.TorchComputation;
 import org.maml4j.internal.simd.SimdLoop;
 import org.maml4j.kernels.internal.VectorSupport;
+import org.maml4j.rl.Environment;
+import org.maml4j.rl.Policy;
+import org.maml4j.rl.PolicyMethod;
+import org.maml4j.rl.internal.DensePolicy;
+import org.maml4j.rl.internal.FlatWeights;
+import org.maml4j.rl.internal.PolicyComputation;
+import org.maml4j.rl.internal.TrialSettings;
+import org.maml4j.rl.internal.Trials;
 import org.maml4j.spec.Trait;
 
 /** What computes a run, on the path that was chosen for it. */
@@ -55,17 +54,20 @@ public record RunMethod(Computation computation, InnerPath path, List<String> wa
     return new RunMethod(computation, path, warnings);
   }
 
-  private static Computation ofPolicy(MethodRequest request, Algorithm algorithm, boolean simd, Hardware hardware) {
+  private static Computation ofPolicy(
+      MethodRequest request, Algorithm algorithm, boolean simd, Hardware hardware) {
     RunSpec run = request.run();
     if (!(algorithm instanceof PolicyMethod method)) {
       throw new InputException(
-          "The method %s has Trait.REWARDS. Make it a PolicyMethod, and test it without --single-queries.".formatted(run.method().spec()));
+          "The method %s has Trait.REWARDS. Make it a PolicyMethod, and test it without --single-queries."
+              .formatted(run.method().spec()));
     }
     Environment environment = Environments.behind(run.data().source().get());
     Policy policy = new Policy(request.network(), environment.actions());
     DensePolicy dense = simd ? new DensePolicy(policy, VectorSupport.kernels(false)) : null;
     return new PolicyComputation(
-        new Trials(method, policy, environment, FlatWeights.of(policy, hardware.precision()), dense),
+        new Trials(
+            method, policy, environment, FlatWeights.of(policy, hardware.precision()), dense),
         TrialSettings.of(run.method().training(), request.steps(), request),
         TrialSettings.of(run.method().testing(), request.steps(), request),
         run.outer().optimizer().onTensors(),

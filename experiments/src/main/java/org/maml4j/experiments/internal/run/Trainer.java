@@ -1,7 +1,5 @@
 package org.maml4j.experiments.internal.run;
 
-import org.maml4j.internal.outer.Computation;
-
 import ai.djl.ndarray.types.Shape;
 import java.util.Arrays;
 import java.util.List;
@@ -16,6 +14,7 @@ import org.maml4j.Task;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.resolve.RunSpec;
 import org.maml4j.internal.batches.Outcome;
+import org.maml4j.internal.outer.Computation;
 import org.maml4j.internal.outer.OuterLoop;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.internal.sampling.DataSet;

@@ -83,7 +83,13 @@ public final class Results {
     }
     if (score.means().hasReturn() && about.has("by_step")) {
       for (String end : List.of("", "_ci95")) {
-        json.put("returns" + end, about.path("by_step").valueStream().map(step -> step.path(Means.RETURN + end).numberValue()).toList());
+        json.put(
+            "returns" + end,
+            about
+                .path("by_step")
+                .valueStream()
+                .map(step -> step.path(Means.RETURN + end).numberValue())
+                .toList());
       }
     }
     json.putIfAbsent("head", options.get("head"));

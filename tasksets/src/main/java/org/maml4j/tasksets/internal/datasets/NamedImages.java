@@ -43,7 +43,9 @@ record NamedImages(
   static DataSpec spec(String name, int size, Function<Path, Tasksets.Builder> opener) {
     return DataSpec.of(
             name,
-            run -> opener.apply(run.dataDir().orElseGet(() -> EnvironmentVariables.current().dataDir())))
+            run ->
+                opener.apply(
+                    run.dataDir().orElseGet(() -> EnvironmentVariables.current().dataDir())))
         .images(3, size)
         .with(Trait.LARGE, Trait.USUAL_PLACE);
   }
