@@ -64,7 +64,6 @@ public final class Predictor implements AutoCloseable {
     throw new InputException("This run was trained on images. Call predict.");
   }
 
-  /** Frees the adapted weights. */
   /**
    * Writes the adapted classifier as an ONNX model, with its class names and its preparation of
    * pixels. That needs a network of built-in layers.
@@ -77,6 +76,7 @@ public final class Predictor implements AutoCloseable {
     pictures.export(onnx);
   }
 
+  /** Frees the adapted weights. */
   @Override
   public void close() {
     adapted.close();

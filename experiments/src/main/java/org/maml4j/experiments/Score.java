@@ -87,6 +87,7 @@ public final class Score {
    *
    * @hidden only runs read it
    */
+  @SuppressWarnings("InvalidBlockTag") // Error Prone does not know @hidden.
   public Means means() {
     return means;
   }

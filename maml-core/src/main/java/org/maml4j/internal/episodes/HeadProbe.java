@@ -41,11 +41,12 @@ final class HeadProbe {
     this.queries = support.rows(IntStream.range(0, rows).map(i -> i % examples).toArray());
   }
 
+  @SuppressWarnings("ReturnValueIgnored") // The first pass is run only for the tap to see it.
   ClosedForm find() {
     List<Operation> body = network.layers().stages();
     network.tap((int) queries.shape().head());
     try {
-      var unused = model.apply(queries);
+      model.apply(queries);
       PlainArray seen = network.features().orElseThrow(HeadProbe::unknown);
       double[][] support =
           IntStream.range(0, examples)

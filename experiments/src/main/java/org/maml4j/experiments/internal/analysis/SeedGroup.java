@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
@@ -94,6 +95,7 @@ public record SeedGroup(List<StoredRun> runs) {
     json.put(Means.TRANSDUCTIVE, first().isTransductive());
     json.put("validation", score(Split.VALIDATION).toMap());
     json.put("test", score(Split.TEST).toMap());
+    json.put("test_inductive", inductiveTest().toMap());
     json.put("runs", runs.stream().map(run -> run.toMap(List.of(StoredRun.SEED))).toList());
     return json;
   }
@@ -101,16 +103,25 @@ public record SeedGroup(List<StoredRun> runs) {
   /** Returns a table of groups, numbered from 1, and the notes that it needs. */
   static List<String> lines(List<SeedGroup> groups, List<String> columns) {
     List<StoredRun> firsts = groups.stream().map(SeedGroup::first).toList();
-    TextTable table = new TextTable().row("#", columns, "seeds", "validation", "test", "runs");
+    boolean both =
+        groups.stream()
+            .anyMatch(group -> group.first().isTransductive() && group.inductiveTest().exists());
+    TextTable table =
+        new TextTable()
+            .row(
+                "#", columns, cells(both, "seeds", "validation", "test", "inductive test", "runs"));
     for (int i = 0; i < groups.size(); i++) {
       SeedGroup group = groups.get(i);
       table.row(
           String.valueOf(i + 1),
           Columns.cells(group.first().setting(), columns),
-          group.size() + (group.diverged() == 0 ? "" : " (" + group.diverged() + " diverged)"),
-          Columns.figure(group.score(Split.VALIDATION), group.first(), firsts),
-          Columns.figure(group.score(Split.TEST), group.first(), firsts),
-          group.names());
+          cells(
+              both,
+              group.size() + (group.diverged() == 0 ? "" : " (" + group.diverged() + " diverged)"),
+              Columns.figure(group.score(Split.VALIDATION), group.first(), firsts),
+              Columns.figure(group.score(Split.TEST), group.first(), firsts),
+              group.metric().format(group.inductiveTest()),
+              group.names()));
     }
     List<String> lines = new ArrayList<>(table.lines());
     lines.add("");
@@ -124,6 +135,20 @@ public record SeedGroup(List<StoredRun> runs) {
     }
     lines.addAll(Columns.warnings(firsts));
     return lines;
+  }
+
+  /** Leaves out the last cell but one, unless it is wanted. */
+  private static String[] cells(boolean wanted, String... all) {
+    return IntStream.range(0, all.length)
+        .filter(i -> wanted || i != all.length - 2)
+        .mapToObj(i -> all[i])
+        .toArray(String[]::new);
+  }
+
+  private Estimate inductiveTest() {
+    return runs.stream().allMatch(StoredRun::finished)
+        ? Estimate.of(runs.stream().mapToDouble(run -> run.inductiveTest().mean()).toArray())
+        : Estimate.NONE;
   }
 
   String names() {
