@@ -75,6 +75,17 @@ class ComparisonFileTest extends CommandLineFixture {
     assertThat(trained("fast-lr", "seed")).containsExactly("0.3 7");
   }
 
+  @Test
+  void aSharedOptionOrATypedAxisGoesToTheMethodsThatTakeIt() throws IOException {
+    write("ridge-lambda: 2\nmethods: [{maml: {fast-lr: 0.5}}, r2d2]");
+
+    assertThat(remarks(SWEEP + "--grid fast-lr=0.1,0.2"))
+        .contains("--fast-lr has no effect on [r2d2]", "--ridge-lambda has no effect on [maml]");
+
+    assertThat(trained("algorithm", "fast-lr", "ridge-lambda"))
+        .containsExactlyInAnyOrder("maml 0.1 null", "maml 0.2 null", "r2d2 null 2.0");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -83,6 +94,7 @@ class ComparisonFileTest extends CommandLineFixture {
             + " have no effect",
         "methods: {maml: {fats-lr: 0.1}} | In the method maml: There is no option",
         "methods: [maml, maml] | would be the same run",
+        "{fast-lr: 0.1, methods: [protonet]} | --fast-lr would have no effect",
         "methods: [] | is empty",
         "grid: {seed: 1} | must be a list of values"
       })

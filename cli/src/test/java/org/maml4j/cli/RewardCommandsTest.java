@@ -76,6 +76,8 @@ class RewardCommandsTest extends CommandLineFixture {
         .isCloseTo(
             runs.at("/1/test/return").asDouble() - runs.at("/0/test/return").asDouble(),
             within(1e-9));
+    assertThat(refusal("episodes --env navigation --out DIR/tasks.safetensors"))
+        .contains("has no examples");
     assertThat(ask("runs" + runsDir).out()).contains("return -");
     assertThat(ask("table " + both).out())
         .contains("| Method | navigation 2-shot |", "Test return");

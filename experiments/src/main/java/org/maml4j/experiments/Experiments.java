@@ -149,6 +149,7 @@ public final class Experiments {
       Config config, Split split, int count, Path out, Listener listener) {
     Config shown = Episodes.isSheet(out) ? PixelOptions.unnormalized(config) : config;
     try (OpenData data = OpenData.of(shown, listener)) {
+      data.spec().data().requireExamples();
       Episodes.write(data.tasksets().split(split), count, out);
       return data.name();
     }
@@ -218,7 +219,7 @@ public final class Experiments {
    * Exports as {@link #export(Path, String, Path)} does, and says what a {@code .pt} file leaves
    * out.
    *
-   * @param plugins the option {@code plugin}, if the run's network comes from a file that has moved
+   * @param plugins {@code --plugin}, if the run's network comes from a file that has moved
    */
   public static long export(
       Path runDir, String checkpoint, Path out, Config plugins, Listener listener) {

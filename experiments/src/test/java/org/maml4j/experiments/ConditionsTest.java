@@ -170,6 +170,8 @@ class ConditionsTest {
         .hasMessageContaining("no effect with --head");
     assertThatThrownBy(() -> evaluate(run, Map.of("head", "ridge", "head-steps", 1)))
         .hasMessageContaining("needs --head tim or laplacian");
+    assertThatThrownBy(() -> evaluate(run, Map.of("head", "ridge", "inner-optimizer", "adam")))
+        .hasMessageContaining("no effect with --head");
     assertThatThrownBy(() -> evaluate(run, Map.of("norm", "task")))
         .hasMessageContaining("if it was trained with it");
     assertThatThrownBy(

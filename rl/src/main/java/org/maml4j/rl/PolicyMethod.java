@@ -21,8 +21,7 @@ public interface PolicyMethod extends Algorithm {
     return MethodSpec.of(name, factory::apply)
         .with(Trait.REWARDS, Trait.INNER_STEPS)
         .option(TrialSettings.DISCOUNT)
-        .option(TrialSettings.LAMBDA)
-        .option(TrialSettings.LATER_RATE);
+        .option(TrialSettings.LAMBDA);
   }
 
   /** Returns what an inner step goes down. */

@@ -37,6 +37,7 @@ public final class Analysis {
    */
   public static Findings data(Config config, Listener listener) {
     RunSpec.Data data = RunSpec.of(config).data();
+    data.requireExamples();
     DataSet open = data.source().get().progress(listener).unsampled();
     return new Findings(DataSummary.of(open, data.spec(), listener::warn));
   }

@@ -48,7 +48,7 @@ public final class Descent implements AutoCloseable {
   }
 
   /** Returns the error for a quantity that is not finite at an iteration, counted from 0. */
-  public static DivergedException diverged(String what, long iteration) {
+  static DivergedException diverged(String what, long iteration) {
     return new DivergedException(
         ("The %s stopped being finite at iteration %d, so that step was not taken. Lower"
                 + " --fast-lr, --adaptation-steps or --meta-lr.")

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.DivergedException;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
@@ -124,7 +125,9 @@ final class PolicyState implements MetaState {
     Questions questions = new Questions(sum, again, count, rate, clipping);
     double norm = Math.sqrt(Arrays.stream(questions.gradient()).map(x -> x * x).sum());
     if (!Double.isFinite(norm)) {
-      throw Descent.diverged("meta-gradient", iteration);
+      throw new DivergedException(
+          "The meta-gradient stopped being finite at iteration %d, so that step was not taken. Lower --fast-lr."
+              .formatted(iteration + 1));
     }
     playedBy = start;
     try {

@@ -22,25 +22,19 @@ public record TrialSettings(
       share(
           "gae-lambda", 1.0, "Below 1, advantages trust the baseline more and later rewards less.");
 
-  /** The factor on the rate of further steps. */
-  public static final Hyperparameter<Double> LATER_RATE =
-      share(
-          "later-rate",
-          0.5,
-          "The share of the inner rate that test steps beyond the trained ones take.");
-
   private static Hyperparameter<Double> share(String name, double usual, String help) {
     return Hyperparameter.of(name, usual, help)
         .where("a number from 0 to 1", x -> x >= 0 && x <= 1);
   }
 
   /** Reads a run's options. */
-  public static TrialSettings of(InnerSettings inner, int trainedSteps, Hyperparameter.Values run) {
+  public static TrialSettings of(
+      InnerSettings inner, int trainedSteps, double laterRate, Hyperparameter.Values run) {
     return new TrialSettings(
         inner.steps(),
         inner.adaptation().optimizer().rate(),
         Math.max(1, trainedSteps),
-        run.get(LATER_RATE),
+        laterRate,
         run.get(DISCOUNT),
         run.get(LAMBDA));
   }

@@ -31,6 +31,9 @@ public final class Conditions {
     if (config.toMap().containsKey("norm")) {
       facts.add("norm " + json.path("norm").asText());
     }
+    if (Boolean.TRUE.equals(config.toMap().get("single-queries"))) {
+      facts.add("one query at a time");
+    }
     List<String> lines = new ArrayList<>();
     lines.add(
         (json.path(Means.TRANSDUCTIVE).asBoolean()

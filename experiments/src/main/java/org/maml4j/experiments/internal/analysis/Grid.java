@@ -18,7 +18,7 @@ import org.maml4j.experiments.internal.resolve.OwnOptions;
 
 /** Options with several values each, and all their combinations. */
 public final class Grid {
-  private static final int MOST_RUNS = 10_000;
+  static final int MOST_RUNS = 10_000;
   private static final String VALUE = "\\s*+(?:\\[([^\\[\\]]*+)\\]\\s*+|([^,\\[\\]]++))";
   private static final Pattern NEXT = Pattern.compile(VALUE + "(,(?!$)|$)");
 
@@ -76,31 +76,19 @@ public final class Grid {
     }
   }
 
-  /**
-   * Returns each method on the grid. Its own value or axis replaces the shared axis of that name.
-   */
-  static List<Combination> combinations(SweepFile file) {
-    if (!file.methods().isEmpty() && file.grid().containsKey("algorithm")) {
+  /** Returns a method on the grid. Its own value or axis replaces the shared axis of that name. */
+  static List<Combination> combinations(SweepFile file, SweepFile method) {
+    if (file.grid().containsKey("algorithm")) {
       throw new InputException("The file lists the methods. Leave algorithm out of the grid.");
     }
-    List<Combination> all = new ArrayList<>();
-    for (SweepFile method : file.methods().isEmpty() ? List.of(SweepFile.EMPTY) : file.methods()) {
-      Map<String, List<Object>> axes = new LinkedHashMap<>(file.grid());
-      axes.keySet().removeAll(Assignments.spread(method.options().toMap()).keySet());
-      axes.putAll(method.grid());
-      boolean alone = axes.isEmpty() && !file.methods().isEmpty();
-      for (Map<String, Object> point :
-          alone ? List.of(Map.<String, Object>of()) : combinations(axes)) {
-        all.add(new Combination(method.options(), point));
-      }
-      if (all.size() > MOST_RUNS) {
-        throw tooMany();
-      }
-    }
-    return all;
+    Map<String, List<Object>> axes = new LinkedHashMap<>(file.grid());
+    axes.keySet().removeAll(Assignments.spread(method.options().toMap()).keySet());
+    axes.putAll(method.grid());
+    List<Map<String, Object>> points = axes.isEmpty() ? List.of(Map.of()) : combinations(axes);
+    return points.stream().map(point -> new Combination(method.options(), point)).toList();
   }
 
-  private static InputException tooMany() {
+  static InputException tooMany() {
     return new InputException(
         "The grid has more than " + MOST_RUNS + " combinations. Split it into smaller sweeps.");
   }

@@ -62,14 +62,19 @@ public final class Sweep {
   /** Checks every run of a comparison, and writes nothing. */
   public static Sweep plan(SweepFile file, Listener listener) {
     Config base = file.options();
-    List<Grid.Combination> points = Grid.combinations(file);
+    List<Map.Entry<Grid.Combination, Config>> points =
+        file.methods().isEmpty()
+            ? Grid.combinations(file.grid()).stream()
+                .map(values -> Map.entry(new Grid.Combination(Config.defaults(), values), base))
+                .toList()
+            : SharedOptions.apply(file, listener::warn);
     SweepCluster cluster =
         "spark".equals(base.toMap().get(BACKEND)) ? Clusters.require(SweepCluster.class) : null;
     Map<Path, Trial> bySignature = new LinkedHashMap<>();
     Progress progress = warningOnce(listener);
-    for (Grid.Combination point : points) {
+    for (Map.Entry<Grid.Combination, Config> point : points) {
       listener.update("Checking the grid", bySignature.size(), points.size());
-      Trial trial = check(base, point, progress);
+      Trial trial = check(point.getValue(), point.getKey(), progress);
       Trial twin = bySignature.put(trial.dir().getFileName(), trial);
       if (twin != null) {
         throw new InputException(
@@ -78,14 +83,17 @@ public final class Sweep {
       }
     }
     List<String> axes =
-        points.stream().flatMap(point -> point.shown().keySet().stream()).distinct().toList();
+        points.stream()
+            .flatMap(point -> point.getKey().shown().keySet().stream())
+            .distinct()
+            .toList();
     return new Sweep(List.copyOf(bySignature.values()), axes, cluster);
   }
 
   private static Trial check(Config base, Grid.Combination point, Progress progress) {
     String label = Columns.label(point.shown(), point.shown().keySet());
     try {
-      Config config = Grid.apply(base.with(point.method()), point.values()).without(BACKEND);
+      Config config = Grid.apply(base, point.values()).without(BACKEND);
       boolean here = !"spark".equals(base.toMap().get(BACKEND));
       try (OpenData data = OpenData.of(config, progress);
           Run run = Run.open(config, data, here, repeatedOnTraining -> {})) {

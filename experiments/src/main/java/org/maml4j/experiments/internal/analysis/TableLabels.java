@@ -16,8 +16,12 @@ final class TableLabels {
   private static final String ALGORITHM = "algorithm";
   private static final String TAG = "tag";
 
-  /** What a column's name always says, or else says if it differs, in words of its own. */
+  /** What a column's name says in words of its own. */
   private static final List<String> WORDED = List.of("dataset", "ways", "test-shots");
+
+  /** What it says wherever that is on. */
+  private static final List<String> UNUSUAL =
+      List.of("sampler", "within-parent", "dirichlet-queries");
 
   private final List<StoredRun> runs;
   private final boolean namesModels;
@@ -55,14 +59,30 @@ final class TableLabels {
     }
     Optional.ofNullable(tasks.get("ways")).ifPresent(ways -> words.add(ways + "-way"));
     Optional.ofNullable(tasks.get("test-shots")).ifPresent(shots -> words.add(shots + "-shot"));
-    List<String> more =
-        Columns.differing(
-            runs.stream()
-                .map(StoredRun::tasks)
-                .filter(other -> Columns.pick(other, WORDED).equals(Columns.pick(tasks, WORDED)))
-                .toList());
+    Set<String> more = new LinkedHashSet<>(differing(tasks, WORDED));
+    // Another file under the same name must not pass for an effect of the ways or shots.
+    differing(tasks, List.of("dataset")).stream()
+        .filter(name -> !WORDED.contains(name) && !name.equals("test-queries"))
+        .forEach(more::add);
+    UNUSUAL.stream()
+        .filter(name -> !List.of("plain", false).contains(tasks.getOrDefault(name, false)))
+        .forEach(more::add);
+    more.retainAll(tasks.keySet());
     words.add(Columns.label(tasks, more));
-    return String.join(" ", words).strip();
+    if (Boolean.TRUE.equals(run.options().get("allow-trained-classes"))) {
+      words.add("(trained classes allowed)");
+    }
+    words.remove("");
+    return String.join(" ", words);
+  }
+
+  /** Names what differs among the runs whose tasks are like these in some respects. */
+  private List<String> differing(Map<String, Object> tasks, List<String> alike) {
+    return Columns.differing(
+        runs.stream()
+            .map(StoredRun::tasks)
+            .filter(other -> Columns.pick(other, alike).equals(Columns.pick(tasks, alike)))
+            .toList());
   }
 
   /** A method that was tuned for each setting keeps one row. */
@@ -70,7 +90,7 @@ final class TableLabels {
     Set<String> more = new LinkedHashSet<>();
     runs.stream()
         .filter(other -> method(other).equals(method(run)))
-        .collect(Collectors.groupingBy(StoredRun::tasks, LinkedHashMap::new, Collectors.toList()))
+        .collect(Collectors.groupingBy(this::column, LinkedHashMap::new, Collectors.toList()))
         .values()
         .forEach(rivals -> more.addAll(Columns.of(rivals)));
     more.remove(StoredRun.SEED);

@@ -7,7 +7,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.maml4j.InputException;
 
 /**
  * One option, declared once for the command line, configs, signatures and the manual.
@@ -116,9 +115,8 @@ public final class Option<T> {
   Optional<T> resolve(@Nullable Object given, List<Defaults> brought, Settings earlier) {
     if (condition != null && !condition.holds().test(earlier)) {
       if (given != null && condition.strict()) {
-        throw new InputException(
-            "--%s would have no effect: it needs %s. Leave it out, or change that."
-                .formatted(name, condition.need()));
+        throw new UnusedOptionException(
+            name, ": it needs %s. Leave it out, or change that.".formatted(condition.need()));
       }
       return Optional.empty();
     }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
@@ -118,11 +119,12 @@ public record SweepFile(Config options, Map<String, List<Object>> grid, List<Swe
     return value.isTextual() ? value.asText() : value.valueStream().map(JsonNode::asText).toList();
   }
 
-  /** Returns this with other shared options, and with axes added or replaced. */
+  /** Returns this with other shared options, and with axes that come before any of the file's. */
   public SweepFile with(Config shared, Map<String, ? extends List<?>> axes) {
     Map<String, List<Object>> all = new LinkedHashMap<>(grid);
     axes.forEach((name, values) -> all.put(name, List.copyOf(values)));
-    return new SweepFile(shared, all, methods);
+    return new SweepFile(
+        shared, all, methods.stream().map(method -> method.without(axes.keySet())).toList());
   }
 
   /** Returns this with options that come before each method's own, and before any axis. */
@@ -133,15 +135,18 @@ public record SweepFile(Config options, Map<String, List<Object>> grid, List<Swe
     Map<String, List<Object>> open = new LinkedHashMap<>(grid);
     open.keySet().removeAll(top.toMap().keySet());
     return new SweepFile(
-        options.with(top), open, methods.stream().map(method -> method.without(top)).toList());
+        options.with(top),
+        open,
+        methods.stream().map(method -> method.without(top.toMap().keySet())).toList());
   }
 
-  private SweepFile without(Config top) {
+  private SweepFile without(Set<String> names) {
     Map<String, List<Object>> open = new LinkedHashMap<>(grid);
-    open.keySet().removeAll(top.toMap().keySet());
+    open.keySet().removeAll(names);
     Map<String, Object> own = new LinkedHashMap<>(options.toMap());
     own.keySet()
-        .removeIf(name -> top.toMap().containsKey(name) && !name.equals(Assignments.OPTION));
+        .removeIf(
+            name -> names.contains(name) && !List.of(Assignments.OPTION, ALGORITHM).contains(name));
     return new SweepFile(Config.of(own), open, List.of());
   }
 }

@@ -14,6 +14,7 @@ import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.experiments.internal.options.UnusedOptionException;
 import org.maml4j.rl.MamlTrpo;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Spec;
@@ -38,6 +39,17 @@ final class EnvironmentOptions {
                       Optional.ofNullable(
                           Map.of(DATASET, name, "algorithm", MamlTrpo.SPEC.name()).get(option)))
           .in(Group.DATA, Role.ENVIRONMENT);
+
+  static final Option<Double> LATER_RATE =
+      Option.of(
+              "later-rate",
+              Kind.nonNegative(),
+              "The share of the inner rate that test steps beyond the trained ones take.")
+          .orElse(0.5)
+          .needs(
+              "an algorithm that learns from rewards",
+              s -> InnerOptions.ALGORITHM.has(s, Trait.REWARDS))
+          .in(Group.EVALUATION, Role.TESTING);
 
   private EnvironmentOptions() {}
 
@@ -66,7 +78,7 @@ final class EnvironmentOptions {
               .formatted(method, data, builtIn()));
     } else if (data.has(Trait.ENVIRONMENT) && !method.has(Trait.REWARDS)) {
       throw new InputException(
-          "%s learns from examples, and %s is an environment. Give %s."
+          "%s learns from examples, and %s is an environment. Give %s, or declare your method with PolicyMethod.spec."
               .formatted(
                   method, data, InnerOptions.ALGORITHM.oneOf(spec -> spec.has(Trait.REWARDS))));
     } else if (method.has(Trait.REWARDS)) {
@@ -92,8 +104,7 @@ final class EnvironmentOptions {
     Map<String, Object> usual = Settings.resolve(Options.all(), rest).toMap();
     for (String name : names) {
       if (!Objects.equals(values.get(name), usual.get(name))) {
-        throw new InputException(
-            "--%s would have no effect, as %s. Leave it out.".formatted(name, reason));
+        throw new UnusedOptionException(name, ", as %s. Leave it out.".formatted(reason));
       }
     }
   }

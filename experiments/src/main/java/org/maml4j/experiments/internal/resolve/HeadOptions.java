@@ -12,6 +12,7 @@ import org.maml4j.experiments.internal.options.Kind;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
+import org.maml4j.spec.Trait;
 
 /** The options with which {@code eval} answers queries otherwise than the run's own method does. */
 public final class HeadOptions {
@@ -48,6 +49,9 @@ public final class HeadOptions {
               "single-queries",
               Kind.flag(),
               "In eval, hands the method one query at a time. Give --norm inductive with it.")
+          .needs(
+              "an algorithm that learns from examples",
+              s -> !InnerOptions.ALGORITHM.has(s, Trait.REWARDS))
           .in(Group.EVALUATION, Role.TESTING);
 
   static final List<Option<?>> OPTIONS = List.of(HEAD, LAMBDA, STEPS, SINGLE);
@@ -61,7 +65,8 @@ public final class HeadOptions {
   static RunSpec.Answering read(Settings s) {
     return new RunSpec.Answering(
         head(s).map(h -> new HeadSettings(h, s.find(LAMBDA).orElse(0.0), s.find(STEPS).orElse(0))),
-        s.find(SINGLE).orElse(false));
+        s.find(SINGLE).orElse(false),
+        s.find(EnvironmentOptions.LATER_RATE).orElse(1.0));
   }
 
   /** Refuses these options in a run that trains. */

@@ -32,6 +32,7 @@ public final class Options {
               List.<Option<?>>of(OuterOptions.META_BATCH_SIZE),
               Periods.OPTIONS,
               HeadOptions.OPTIONS,
+              List.<Option<?>>of(EnvironmentOptions.LATER_RATE),
               OuterOptions.OPTIONS,
               ComputeOptions.OPTIONS,
               RunOptions.OPTIONS)

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.InputException;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.internal.catalog.LinearProbe;
 import org.maml4j.experiments.internal.heads.HeadSettings;
@@ -62,8 +63,9 @@ public record RunSpec(
    * How an evaluation departs from the algorithm.
    *
    * @param single whether queries come one at a time
+   * @param laterRate the share of the rate that a policy's steps beyond the trained ones take
    */
-  public record Answering(Optional<HeadSettings> head, boolean single) {}
+  public record Answering(Optional<HeadSettings> head, boolean single, double laterRate) {}
 
   /** The network, and the file of its initial weights. */
   public record Model(
@@ -96,7 +98,16 @@ public record RunSpec(
       int ways,
       Largest largest,
       @Nullable Preprocessing pixels,
-      Supplier<Tasksets.Builder> source) {}
+      Supplier<Tasksets.Builder> source) {
+    /** Refuses an environment, for a command that needs examples. */
+    public void requireExamples() {
+      if (spec.has(Trait.ENVIRONMENT)) {
+        throw new InputException(
+            "%s is an environment, and has no examples. Test a policy with eval, and draw its rollouts with report."
+                .formatted(spec));
+      }
+    }
+  }
 
   /**
    * The most examples in a task's sets.

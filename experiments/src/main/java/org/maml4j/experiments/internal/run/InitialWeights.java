@@ -154,6 +154,7 @@ record InitialWeights(
       Trainer trainer, TorchWeights match, Map<String, PlainArray> taken, Consumer<String> warn) {
     RunSpec run = trainer.spec();
     Map<String, PlainArray> own = trainer.loop().weights();
+    List<String> state = own.keySet().stream().filter(name -> name.contains("/")).toList();
     // Only training measures statistics, so a test without it would use the placeholders.
     boolean untrained = run.method().running() && run.periods().iterations() == 0;
     if ((untrained || FixedStatistics.areUsedBy(trainer.network()))
@@ -166,15 +167,19 @@ record InitialWeights(
         "--init %s: %s%s"
             .formatted(
                 file,
-                match.report(),
+                match.report()
+                    + (state.isEmpty()
+                        ? ""
+                        : "\n  Not in such a file: %s of the algorithm's own tensors, such as %s."
+                            .formatted(state.size(), state.get(0))),
                 run.data().pixels() == null
                     ? ""
                     : "\n"
                         + "  The file says nothing of its training images. Prepare yours alike,"
                         + " and test on other classes."));
-    Map<String, PlainArray> state = new LinkedHashMap<>();
-    own.keySet().forEach(name -> state.put(name, OwnState.startOf(name, own, taken)));
-    return state;
+    Map<String, PlainArray> start = new LinkedHashMap<>();
+    own.keySet().forEach(name -> start.put(name, OwnState.startOf(name, own, taken)));
+    return start;
   }
 
   /** Another algorithm's weights serve as a start: only the network's part must fit. */

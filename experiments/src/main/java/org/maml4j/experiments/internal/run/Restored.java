@@ -51,8 +51,10 @@ public record Restored(
     if (overrides.toMap().containsKey(HeadOptions.HEAD.name())) {
       Overrides.require(
           overrides,
-          option -> !option.is(Mark.PREDICTION) || option.group() == Group.PLUGINS,
-          "has no effect with --head, which takes no inner step. Leave it out.");
+          option ->
+              option.group() != Group.INNER_LOOP
+                  && (!option.is(Mark.PREDICTION) || option.group() == Group.PLUGINS),
+          "has no effect with --head, which stands in for the run's method. Leave it out.");
     }
     Saved saved = Saved.read(run, checkpoint, overrides, listener::warn);
     RunMethod.prepare(saved.spec());

@@ -59,7 +59,7 @@ public record RunMethod(Computation computation, InnerPath path, List<String> wa
     RunSpec run = request.run();
     if (!(algorithm instanceof PolicyMethod method)) {
       throw new InputException(
-          "The method %s has Trait.REWARDS. Make it a PolicyMethod, and test it without --single-queries."
+          "The method %s has Trait.REWARDS. Make it a PolicyMethod."
               .formatted(run.method().spec()));
     }
     Environment environment = Environments.behind(run.data().source().get());
@@ -68,8 +68,9 @@ public record RunMethod(Computation computation, InnerPath path, List<String> wa
     return new PolicyComputation(
         new Trials(
             method, policy, environment, FlatWeights.of(policy, hardware.precision()), dense),
-        TrialSettings.of(run.method().training(), request.steps(), request),
-        TrialSettings.of(run.method().testing(), request.steps(), request),
+        TrialSettings.of(run.method().training(), request.steps(), 1, request),
+        TrialSettings.of(
+            run.method().testing(), request.steps(), run.method().answering().laterRate(), request),
         run.outer().optimizer().onTensors(),
         hardware.workers());
   }

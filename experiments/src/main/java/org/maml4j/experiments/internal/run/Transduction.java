@@ -24,7 +24,8 @@ final class Transduction {
 
   /** Tells by the options, or else by a trial with the trainer's current weights. */
   static boolean isIn(Trainer trainer, Task task) {
-    return normalizesByQueries(trainer) || stepsOnQueries(trainer) || showsIn(trainer, task);
+    return !trainer.spec().method().answering().single()
+        && (normalizesByQueries(trainer) || stepsOnQueries(trainer) || showsIn(trainer, task));
   }
 
   private static boolean normalizesByQueries(Trainer trainer) {

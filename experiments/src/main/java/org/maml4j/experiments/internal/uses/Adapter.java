@@ -56,6 +56,7 @@ public final class Adapter {
         option -> option.is(Mark.PREDICTION),
         "has no say in a prediction. Leave it out; these have: " + heeded + ".");
     Saved saved = Saved.read(run, checkpoint, overrides, warn);
+    saved.spec().data().requireExamples();
     RunMethod.prepare(saved.spec());
     return Adapted.using(threads(saved), () -> new Adapter(saved));
   }

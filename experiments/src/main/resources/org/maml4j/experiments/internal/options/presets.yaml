@@ -122,7 +122,8 @@ sinusoid:
   meta-lr: 0.001
   iterations: 70000
 
-# Its 2D navigation, as the authors' code runs it. The paper's text gives the inner rate as 0.1.
+# Its 2D navigation, trained as the authors' code does it; the paper's text gives the inner rate as 0.1.
+# One value is not theirs: they take further test steps at half the rate, where ours overshoot.
 
 paper-navigation:
   env: navigation
@@ -134,6 +135,7 @@ paper-navigation:
   fast-lr: 0.5
   adaptation-steps: 1
   test-adaptation-steps: 3
+  later-rate: 0.2
   meta-batch-size: 40
   iterations: 100
 

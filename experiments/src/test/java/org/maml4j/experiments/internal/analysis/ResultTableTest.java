@@ -97,6 +97,20 @@ class ResultTableTest {
   }
 
   @Test
+  void aColumnSaysWhatMakesItsTasksOthers() {
+    add("maml", Map.of("split-seed", 1), 0.5);
+    add("maml", Map.of("split-seed", 2, "test-shots", 2, "dirichlet-queries", 0.5), 0.5);
+    add("maml", Map.of("split-seed", 1, "allow-trained-classes", true), 0.9);
+
+    assertThat(ResultTable.ofRuns(runs).columns())
+        .extracting(ResultTable.Heading::setting)
+        .containsExactly(
+            "5-way 1-shot split-seed=1",
+            "5-way 1-shot split-seed=1 (trained classes allowed)",
+            "5-way 2-shot split-seed=2 dirichlet-queries=0.5");
+  }
+
+  @Test
   void usersTextStaysText() {
     add("=mine", Map.of("tag", "50%_a&b|<i>\\x--$\n"), 0.5);
 
