@@ -41,6 +41,7 @@ final class Help {
         runs      Lists runs, ranked by validation
         compare   Gives the differences between runs
         sweep     Trains a grid of runs, and ranks them
+        table     Makes a paper's table of some runs
         report    Writes one HTML page about some runs
 
       COMMAND -h shows a command's usual options, and COMMAND --help-all every one.

@@ -190,7 +190,10 @@ class ArchitectureTest {
                   .filter(file -> Pattern.compile(name).matcher(sources.get(file)).find()))
           .as(method.name())
           .singleElement()
-          .matches(file -> sources.get(file).contains("MethodSpec.of("));
+          .matches(
+              file ->
+                  sources.get(file).contains("MethodSpec SPEC =")
+                      || sources.get(file).contains("MethodSpec.of("));
     }
   }
 }

@@ -46,7 +46,9 @@ public final class Environments {
               .option(ARMS)
               .prefer("shots", 10)
               .prefer("width", 32)
-              .prefer("meta-batch-size", 100),
+              .prefer("fast-lr", 3.0)
+              .prefer("meta-batch-size", 40)
+              .prefer("iterations", 30),
           spec("mdp", run -> new TabularMdp()).prefer("width", 32),
           spec("cartpole", run -> new CartPole()).prefer("width", 32));
 
