@@ -62,7 +62,10 @@ public record InnerPath(String loop, boolean simd, String reason, Optional<Strin
     return new InnerPath(
         onLibtorch(request, algorithm),
         false,
-        obstacle.orElse("Java's heap is too small for our own kernels"),
+        // The advice has the way out, so the reason need not repeat it.
+        obstacle
+            .map(cause -> remedy.isPresent() ? cause.replaceFirst(";.*", "") : cause)
+            .orElse("Java's heap is too small for our own kernels"),
         remedy.map(
             flag ->
                 "This run takes libtorch's kernels. Start a new run with %s for our own, which are faster."

@@ -1,7 +1,9 @@
 package org.maml4j.tasksets.internal.datasets;
 
+import java.lang.ref.SoftReference;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.maml4j.formats.internal.pictures.Picture;
 import org.maml4j.internal.Seeds;
 import org.maml4j.spec.Trait;
@@ -28,13 +30,20 @@ public final class Glyphs {
   private static final ClassSplit.Sizes SPLIT = Omniglot.PUBLISHED.split();
   private static final int DRAWINGS = Omniglot.PUBLISHED.drawings();
 
+  /** Drawing and hashing take a second, which each run of a sweep would spend again. */
+  private static volatile SoftReference<@Nullable ImageStore> latest = new SoftReference<>(null);
+
   private Glyphs() {}
 
   /** Draws all the characters, onto the heap. */
   public static DataSet open(Loading loading, Sampling sampling) {
     sampling.requireClassification();
-    ImageStore store =
-        ImageStore.inMemory(source(loading.formatOr(ImageFormat.of(SPEC))), loading.progress());
+    ImageFormat format = loading.formatOr(ImageFormat.of(SPEC));
+    ImageStore store = latest.get();
+    if (store == null || !store.index().format().equals(format)) {
+      store = ImageStore.inMemory(source(format), loading.progress());
+      latest = new SoftReference<>(store);
+    }
     return ImageDataSet.checked(
         SPEC.name(),
         store,
