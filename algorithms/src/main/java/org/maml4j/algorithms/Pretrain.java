@@ -70,8 +70,7 @@ public record Pretrain(List<Integer> classes, long features) implements Algorith
     NDArray raw = episode.features(episode.supportX()); // [example, feature]
     NDArray centre = raw.mean(new int[] {0});
     NDArray support = scaled(raw.sub(centre));
-    NDArray targets = // [example, way]
-        episode.tensor(episode.supportY()).oneHot(episode.ways(), support.getDataType());
+    NDArray targets = episode.oneHot(); // [example, way]
     double rate = episode.adaptation().optimizer().rate() / support.getShape().head();
     NDArray head = support.transpose().matMul(targets).zerosLike(); // [feature, way]
     TaskModel model = queries -> scaled(episode.features(queries).sub(centre)).matMul(head);

@@ -138,6 +138,11 @@ record Arguments(ParseResult parsed, Sources sources) {
     return kind.parse(name, text(name));
   }
 
+  /** Returns it likewise, if the option was typed. */
+  <T> Optional<T> given(String name, Kind<T> kind) {
+    return parsed.hasMatchedOption(name) ? Optional.of(value(name, kind)) : Optional.empty();
+  }
+
   boolean wantsJson() {
     return parsed.hasMatchedOption(JSON);
   }

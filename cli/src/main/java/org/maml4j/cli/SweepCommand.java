@@ -48,10 +48,7 @@ final class SweepCommand implements Command {
     arguments.sources().warn(base, listener);
     Map<String, List<Object>> grid =
         Grid.parse(arguments.parsed().matchedOptionValue("grid", List.<String>of()));
-    Optional<Path> csv =
-        Optional.of("csv")
-            .filter(arguments.parsed()::hasMatchedOption)
-            .map(name -> Path.of(arguments.value(name, Kind.path("FILE"))));
+    Optional<Path> csv = arguments.given("csv", Kind.path("FILE")).map(Path::of);
     csv.ifPresent(Csv::requireWritable);
     SweepFile all = file.overriddenBy(typed).with(TrainCommand.resumable(base, listener), grid);
     Ranking ranking = Sweep.plan(all, listener).train(listener);

@@ -35,7 +35,7 @@ final class TableCommand implements Command {
 
   @Override
   public Output run(Arguments arguments, Listener listener) {
-    Optional<Path> out = given(arguments, "out", Kind.path("FILE")).map(Path::of);
+    Optional<Path> out = arguments.given("out", Kind.path("FILE")).map(Path::of);
     Optional<String> implied =
         out.flatMap(
             file ->
@@ -44,7 +44,7 @@ final class TableCommand implements Command {
                     .map(Map.Entry::getValue)
                     .findFirst());
     String format =
-        given(arguments, "format", TableFormats.NAMES).or(() -> implied).orElse("markdown");
+        arguments.given("format", TableFormats.NAMES).or(() -> implied).orElse("markdown");
     if (out.isPresent()
         && !implied.equals(Optional.of(format))
         && !Extension.isAmong(out.get(), "txt")) {
@@ -61,11 +61,5 @@ final class TableCommand implements Command {
         (format.equals("csv") ? Csv.marked(text) : text).getBytes(StandardCharsets.UTF_8);
     Disk.writeOutput(out.get(), stream -> stream.write(bytes));
     return new Output("Wrote the table to " + out.get(), table.toMap());
-  }
-
-  private static Optional<String> given(Arguments arguments, String name, Kind<String> kind) {
-    return Optional.of(name)
-        .filter(arguments.parsed()::hasMatchedOption)
-        .map(unused -> arguments.value(name, kind));
   }
 }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.maml4j.internal.Softmax;
 import org.maml4j.kernels.internal.Kernels;
 import org.maml4j.kernels.internal.Matrices;
 import org.maml4j.kernels.internal.MatrixProduct;
@@ -58,8 +59,7 @@ final class DenseCurvature {
     this.spread =
         played.space().isDiscrete()
             ? IntStream.range(0, played.steps())
-                .mapToObj(
-                    t -> EpisodePlayer.softmax(Arrays.copyOfRange(drawn, t * size, (t + 1) * size)))
+                .mapToObj(t -> Softmax.of(Arrays.copyOfRange(drawn, t * size, (t + 1) * size)))
                 .flatMapToDouble(Arrays::stream)
                 .toArray()
             : Arrays.stream(drawn, size, 2 * size).map(log -> StrictMath.exp(-2 * log)).toArray();

@@ -12,6 +12,7 @@ import org.maml4j.DivergedException;
 import org.maml4j.InputException;
 import org.maml4j.internal.Require;
 import org.maml4j.internal.Seeds;
+import org.maml4j.internal.Softmax;
 import org.maml4j.rl.Environment;
 
 /** Plays episodes of one task side by side, so that a policy gets their observations at once. */
@@ -129,7 +130,7 @@ public final class EpisodePlayer {
     }
     double[] action = new double[space.isDiscrete() ? 1 : count];
     if (space.isDiscrete()) {
-      double[] p = softmax(distribution);
+      double[] p = Softmax.of(distribution);
       double left = random.nextDouble() - p[0];
       while (left >= 0 && action[0] < count - 1) {
         left -= p[(int) ++action[0]];
@@ -144,23 +145,6 @@ public final class EpisodePlayer {
           "The policy's actions stopped being finite. Lower --fast-lr or the outer step.");
     }
     return action;
-  }
-
-  static double[] softmax(double[] logits) {
-    double most = Double.NEGATIVE_INFINITY;
-    for (double logit : logits) {
-      most = Math.max(most, logit);
-    }
-    double[] p = new double[logits.length];
-    double sum = 0;
-    for (int i = 0; i < p.length; i++) {
-      p[i] = StrictMath.exp(logits[i] - most);
-      sum += p[i];
-    }
-    for (int i = 0; i < p.length; i++) {
-      p[i] /= sum;
-    }
-    return p;
   }
 
   private static boolean isFinite(double[] values) {

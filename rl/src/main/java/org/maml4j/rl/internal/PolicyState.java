@@ -97,10 +97,11 @@ final class PolicyState implements MetaState {
 
   @Override
   public List<List<Outcome>> evaluate(MicroBatch batch, int worker, boolean everyStep) {
+    Map<String, PlainArray> values = flat.split(weights);
     List<List<Outcome>> all = new ArrayList<>();
     for (Task task : batch.tasks()) {
       List<Outcome> outcomes =
-          computation.test(flat.split(weights), task).stream()
+          computation.test(values, task).stream()
               .map(each -> Outcome.ofReturn(each.meanReturn()))
               .toList();
       all.add(outcomes.subList(everyStep ? 0 : outcomes.size() - 1, outcomes.size()));

@@ -80,8 +80,9 @@ public record ResultTable(
       StoredRun run = group.first();
       Heading alone = new Heading(labels.column(run), false, run.metric());
       Heading own = new Heading(alone.setting(), run.isTransductive(), run.metric());
-      entries.add(entry(labels.row(run), own, group, "test"));
-      Entry inductive = entry(labels.row(run), alone, group, "test_inductive");
+      String row = labels.row(run);
+      entries.add(entry(row, own, group, "test"));
+      Entry inductive = entry(row, alone, group, "test_inductive");
       if (own.transductive() && inductive.figure().exists()) {
         entries.add(inductive);
       } else if (own.transductive() && !inductive.diverged()) {
@@ -90,12 +91,13 @@ public record ResultTable(
       addBaseline(baselines, "chance", "chance", alone, run);
       addBaseline(baselines, "nearest class mean, raw inputs", "nearest_mean", alone, run);
     }
+    List<String> settings = labels.columns();
     List<Heading> columns =
         entries.stream()
             .map(Entry::column)
             .distinct()
             .sorted(
-                Comparator.comparing((Heading h) -> labels.columns().indexOf(h.setting()))
+                Comparator.comparing((Heading h) -> settings.indexOf(h.setting()))
                     .thenComparing(Heading::transductive))
             .toList();
     notes.addAll(labels.notes());

@@ -3,6 +3,7 @@ package org.maml4j.experiments.internal.heads;
 import java.util.Arrays;
 import java.util.stream.Stream;
 import org.maml4j.PlainArray;
+import org.maml4j.internal.Softmax;
 
 /**
  * Arithmetic on {@code [row][column]} in float64, in a fixed order, so that it repeats anywhere.
@@ -89,21 +90,6 @@ final class Rows {
   }
 
   static double[][] softmax(double[][] logits) {
-    double[][] p = new double[logits.length][logits[0].length];
-    for (int i = 0; i < p.length; i++) {
-      double most = Double.NEGATIVE_INFINITY;
-      for (double logit : logits[i]) {
-        most = Math.max(most, logit);
-      }
-      double sum = 0;
-      for (int k = 0; k < p[i].length; k++) {
-        p[i][k] = StrictMath.exp(logits[i][k] - most);
-        sum += p[i][k];
-      }
-      for (int k = 0; k < p[i].length; k++) {
-        p[i][k] /= sum;
-      }
-    }
-    return p;
+    return Stream.of(logits).map(Softmax::of).toArray(double[][]::new);
   }
 }

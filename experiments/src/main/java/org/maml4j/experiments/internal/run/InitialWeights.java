@@ -118,7 +118,7 @@ record InitialWeights(
               : partial ? over(own, warn) : withOwnState(own, warn);
       misfit = false;
       Map<String, PlainArray> state =
-          match == null ? taken : completed(trainer, match, taken, warn);
+          match == null ? taken : completed(trainer, match, taken, own, warn);
       state.forEach(
           (name, weight) -> {
             if (own.containsKey(name)) {
@@ -151,9 +151,12 @@ record InitialWeights(
   }
 
   private Map<String, PlainArray> completed(
-      Trainer trainer, TorchWeights match, Map<String, PlainArray> taken, Consumer<String> warn) {
+      Trainer trainer,
+      TorchWeights match,
+      Map<String, PlainArray> taken,
+      Map<String, PlainArray> own,
+      Consumer<String> warn) {
     RunSpec run = trainer.spec();
-    Map<String, PlainArray> own = trainer.loop().weights();
     List<String> state = own.keySet().stream().filter(name -> name.contains("/")).toList();
     // Only training measures statistics, so a test without it would use the placeholders.
     boolean untrained = run.method().running() && run.periods().iterations() == 0;
