@@ -35,7 +35,8 @@ public final class EveryAlgorithm {
           "unicorn",
           "kfo",
           "baseline++",
-          "meta-baseline");
+          "meta-baseline",
+          "cosface");
 
   private EveryAlgorithm() {}
 

@@ -176,6 +176,29 @@ def baseline_plus_plus(w):
     return of_all_classes(10 * F.linear(F.normalize(torch.cat(both(w))), weight))
 
 
+def cosface(w):
+    cosines = F.cosine_similarity(torch.cat(both(w))[:, None], w["training/classifier.weight"][None], dim=2)
+    return of_all_classes(16 * (cosines - 0.1 * F.one_hot(TASK_CLASSES[torch.cat([SUPPORT_Y, QUERY_Y])], CLASSES)))
+
+
+def cosface_tested():
+    support, queries = (body(BODY, x) for x in (SUPPORT_X, QUERY_X))
+    return 16 * F.cosine_similarity(queries[:, None], means(F.normalize(support))[None], dim=2)
+
+
+def same_step_norms(w):
+    """MAML++ at iteration 0, where each step's queries count equally."""
+    fast = {name: w[name] for name in BODY | HEAD if "normalize" not in name}
+    losses = []
+    for step in range(STEPS):
+        norms = {name: w[f"step-{step}/{name}" if step else name] for name in BODY if "normalize" in name}
+        loss = F.cross_entropy(network(fast | norms, SUPPORT_X), SUPPORT_Y)
+        gradients = torch.autograd.grad(loss, list(fast.values()), create_graph=True)
+        fast = {n: fast[n] - w[f"rate-{step}/{n}"] * g for n, g in zip(fast, gradients, strict=True)}
+        losses.append(query_loss(network(fast | norms, QUERY_X)))
+    return sum(losses) / STEPS, losses[-1]
+
+
 def meta_baseline_first(w):
     return of_all_classes(F.linear(torch.cat(both(w)), w["training/classifier.weight"], w["training/classifier.bias"]))
 
@@ -217,6 +240,9 @@ def cases():
     cosine = {"training/classifier.direction": draw(CLASSES, FEATURES), "training/classifier.length": draw(CLASSES)}
     phases = {"training/classifier.weight": draw(CLASSES, FEATURES), "training/classifier.bias": draw(CLASSES)}
     phases["meta-baseline/scale"] = draw(1, mean=10)
+    per_step = {f"step-1/{name}": draw(WIDTH, mean=0.5) for name in BODY if "normalize" in name}
+    stepped = [name for name in BODY | HEAD if "normalize" not in name]
+    per_step |= {f"rate-{k}/{name}": draw(1, scale=0.02, mean=RATE) for k in range(STEPS) for name in stepped}
     return {
         "matching": (matching, {}),
         "relation": (relation, {"relation/" + name: value for name, value in module.items()}),
@@ -231,6 +257,8 @@ def cases():
         "meta-baseline-first": (meta_baseline_first, phases),
         "meta-baseline": (meta_baseline, phases),
         "task-norm": (task_norm, HEAD | {f"task-norm/features.{i}.normalize": draw(2) for i in range(4)}),
+        "cosface": (cosface, {"training/classifier.weight": draw(CLASSES, FEATURES)}),
+        "same-step-norms": (same_step_norms, HEAD | per_step),
     }
 
 
@@ -312,6 +340,7 @@ def main():
         out |= {f"{case}:state:{name}": value.float() for name, value in own.items()}
         out |= {f"{case}:gradient:{name}": g for name, g in zip(w, gradients, strict=True)}
     out["baseline++:tested"] = baseline_plus_plus_tested()
+    out["cosface:tested"] = cosface_tested()
     out |= {"heads:" + name: value for name, value in heads().items()}
     tensors = {name: value.detach().clone().contiguous() for name, value in out.items()}
     save_file(tensors, "experiments/src/test/resources/methods/pytorch.safetensors")

@@ -32,6 +32,11 @@ def main() -> None:
         grey = Image.alpha_composite(paper, picture.convert("RGBA")).convert("L")
         resized = [grey.resize((size, size), Image.Resampling.LANCZOS) for size in SIZES]
         (FOLDER / f"{name}.grey").write_bytes(b"".join(each.tobytes() for each in resized))
+    # Pillow resizes a black-and-white picture by the nearest pixel, whatever filter is asked for.
+    specks = Image.fromarray(np.random.default_rng(1).random((105, 90)) < 0.5)
+    specks.save(FOLDER / "specks.png")
+    nearest = [specks.resize((size, size), Image.Resampling.LANCZOS).convert("L") for size in SIZES]
+    (FOLDER / "specks.grey").write_bytes(b"".join(each.tobytes() for each in nearest))
 
 
 if __name__ == "__main__":

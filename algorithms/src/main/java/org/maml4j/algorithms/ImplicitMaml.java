@@ -30,8 +30,10 @@ import org.maml4j.spec.When;
  *
  * @param damping added to λ there, since a few steps do not reach a minimum, and H has negative
  *     directions
+ * @param identity added to the 1 that multiplies I, to the same end
  */
-public record ImplicitMaml(double lambda, int conjugateSteps, double damping) implements Algorithm {
+public record ImplicitMaml(double lambda, int conjugateSteps, double damping, double identity)
+    implements Algorithm {
   private static final Hyperparameter<Double> LAMBDA =
       Hyperparameter.of(
               "imaml-lambda",
@@ -51,19 +53,39 @@ public record ImplicitMaml(double lambda, int conjugateSteps, double damping) im
           .where("a number from 0 to 1e30", x -> x >= 0 && x <= 1e30)
           .trainingOnly();
 
+  private static final Hyperparameter<Double> IDENTITY =
+      Hyperparameter.of(
+              "cg-identity",
+              0.0,
+              "Adds so many identity matrices to the system, as cg_damping does in the authors'"
+                  + " code.")
+          .where("a number from 0 to 1e30", x -> x >= 0 && x <= 1e30)
+          .trainingOnly();
+
   /** Its declaration. */
   public static final MethodSpec SPEC =
       MethodSpec.of(
               "imaml",
-              run -> new ImplicitMaml(run.get(LAMBDA), run.get(CONJUGATE_STEPS), run.get(DAMPING)))
+              run ->
+                  new ImplicitMaml(
+                      run.get(LAMBDA),
+                      run.get(CONJUGATE_STEPS),
+                      run.get(DAMPING),
+                      run.get(IDENTITY)))
           .with(Trait.INNER_STEPS)
           .option(LAMBDA)
           .option(CONJUGATE_STEPS)
           .option(DAMPING)
+          .option(IDENTITY)
           .prefer("adaptation-steps", 4)
           .prefer("meta-lr", 0.0005, When.USUAL_RATES)
           .prefer("fast-lr", 0.1, When.USUAL_RATES)
           .prefer("meta-batch-size", 2, When.ON_IMAGES);
+
+  /** Adds no identity. */
+  public ImplicitMaml(double lambda, int conjugateSteps, double damping) {
+    this(lambda, conjugateSteps, damping, 0);
+  }
 
   @Override
   public TaskModel adapt(Episode episode) {
@@ -111,7 +133,9 @@ public record ImplicitMaml(double lambda, int conjugateSteps, double damping) im
     NDArray slope = flat(gradient(twice, episode.supportLoss(twice)).select(adapted));
     NDArray x =
         solve(
-            p -> p.add(flat(gradient(byPhi, slope.dot(p)).select(adapted)).div(lambda + damping)),
+            p ->
+                p.mul(1 + identity)
+                    .add(flat(gradient(byPhi, slope.dot(p)).select(adapted)).div(lambda + damping)),
             flat(v.select(adapted)));
 
     // A parameter ψ that does not adapt moves the minimum too: by −(∂²L/∂ψ∂φ) x / λ.

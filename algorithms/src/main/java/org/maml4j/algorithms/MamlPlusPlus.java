@@ -31,13 +31,22 @@ import org.maml4j.spec.When;
  * @param steps inner steps in training; further ones repeat the last
  * @param multiStepUntil the iteration by which only the last step's loss counts
  * @param firstOrderUntil the iteration from which the gradient is second order
+ * @param sameNorms whether the queries after a step have that step's norm parameters, and not the
+ *     next one's
  */
-public record MamlPlusPlus(List<String> norms, int steps, long multiStepUntil, long firstOrderUntil)
+public record MamlPlusPlus(
+    List<String> norms, int steps, long multiStepUntil, long firstOrderUntil, boolean sameNorms)
     implements Algorithm {
   private static final Hyperparameter<Double> MULTI_STEP =
       share("multi-step-share", 0.1, "over which the earlier steps' losses fade out.");
   private static final Hyperparameter<Double> FIRST_ORDER =
       share("first-order-share", 0.3, "that is trained first order.");
+
+  private static final Hyperparameter<Boolean> SAME_NORMS =
+      Hyperparameter.of(
+          "same-step-norms",
+          false,
+          "Gives the queries after a step that step's norm parameters, and not the next one's.");
 
   /** Its declaration. */
   public static final MethodSpec SPEC =
@@ -45,6 +54,7 @@ public record MamlPlusPlus(List<String> norms, int steps, long multiStepUntil, l
           .with(Trait.INNER_STEPS, Trait.LEARNED_RATES, Trait.STATISTICS, Trait.HORIZON)
           .option(MULTI_STEP)
           .option(FIRST_ORDER)
+          .option(SAME_NORMS)
           .prefer("adaptation-steps", 3)
           .prefer("fast-lr", 0.1, When.USUAL_RATES)
           .prefer("meta-batch-size", 4, When.ON_IMAGES)
@@ -53,6 +63,11 @@ public record MamlPlusPlus(List<String> norms, int steps, long multiStepUntil, l
   /** The least share of its initial weight that an earlier step's loss keeps while it counts. */
   private static final double FLOOR = 0.03;
 
+  /** Gives the queries after a step the next step's norm parameters. */
+  public MamlPlusPlus(List<String> norms, int steps, long multiStepUntil, long firstOrderUntil) {
+    this(norms, steps, multiStepUntil, firstOrderUntil, false);
+  }
+
   @Override
   public Map<String, PlainArray> init(Setup setup) {
     PlainArray rate = PlainArray.filled(setup.adaptation().optimizer().rate(), new Shape(1));
@@ -60,8 +75,11 @@ public record MamlPlusPlus(List<String> norms, int steps, long multiStepUntil, l
     for (int step = 0; step < steps; step++) {
       for (Map.Entry<String, PlainArray> weight : setup.adapted().entrySet()) {
         String name = weight.getKey();
-        state.put(
-            own(name, step), isNorm(name) ? weight.getValue() : rateFor(weight.getValue(), rate));
+        if (!isNorm(name)) {
+          state.put(own(name, step), rateFor(weight.getValue(), rate));
+        } else if (!sameNorms || step + 1 < steps) {
+          state.put(own(name, step), weight.getValue());
+        }
       }
     }
     return state;
@@ -103,7 +121,7 @@ public record MamlPlusPlus(List<String> norms, int steps, long multiStepUntil, l
     Learner learner = episode.learner();
     while (learner.steps() < episode.steps()) {
       episode.report(episode.model(learner));
-      step(episode, learner);
+      learner = step(episode, learner, episode.adaptation());
     }
     return episode.model(learner);
   }
@@ -111,16 +129,16 @@ public record MamlPlusPlus(List<String> norms, int steps, long multiStepUntil, l
   @Override
   public Parameters metaGradient(TrainingEpisode episode) {
     long iteration = episode.iteration();
-    Adaptation adaptation = episode.adaptation();
-    Learner learner =
-        episode.learner(iteration < firstOrderUntil ? adaptation.firstOrder() : adaptation);
+    Adaptation adaptation =
+        iteration < firstOrderUntil ? episode.adaptation().firstOrder() : episode.adaptation();
+    Learner learner = episode.learner(adaptation);
     double earlier =
         iteration < multiStepUntil
             ? Math.max(1 - (double) iteration / multiStepUntil, FLOOR) / steps
             : 0;
     List<NDArray> losses = new ArrayList<>();
     while (learner.steps() < steps) {
-      step(episode, learner);
+      learner = step(episode, learner, adaptation);
       double weight = learner.steps() < steps ? earlier : 1 - earlier * (steps - 1);
       if (weight > 0) {
         losses.add(episode.queryLoss(episode.model(learner)).mul(weight));
@@ -130,14 +148,27 @@ public record MamlPlusPlus(List<String> norms, int steps, long multiStepUntil, l
   }
 
   /** Norm parameters take no gradient step: the next step's own take their place. */
-  private void step(Episode episode, Learner learner) {
-    int step = Math.min(learner.steps(), steps - 1);
+  private Learner step(Episode episode, Learner before, Adaptation adaptation) {
+    int step = Math.min(before.steps(), steps - 1);
+    Learner learner = sameNorms && step > 0 ? withNorms(episode, before, adaptation, step) : before;
     learner.adapt(
         episode.supportLoss(learner),
         (name, weight, gradient) -> {
-          NDArray own = episode.state(own(name, step));
-          return isNorm(name) ? own : weight.sub(gradient.mul(own));
+          if (!isNorm(name)) {
+            return weight.sub(gradient.mul(episode.state(own(name, step))));
+          }
+          return sameNorms ? weight : episode.state(own(name, step));
         });
+    return learner;
+  }
+
+  private Learner withNorms(Episode episode, Learner learner, Adaptation adaptation, int step) {
+    List<String> names =
+        adaptation.adapted(learner.network(), learner.parameters().names()).stream()
+            .filter(this::isNorm)
+            .toList();
+    List<NDArray> values = names.stream().map(name -> episode.state(own(name, step - 1))).toList();
+    return learner.with(learner.network(), Parameters.of(names, values), adaptation);
   }
 
   private String own(String name, int step) {
@@ -163,6 +194,7 @@ public record MamlPlusPlus(List<String> norms, int steps, long multiStepUntil, l
         run.network().norms(),
         run.steps(),
         Math.round(run.horizon() * run.get(MULTI_STEP)),
-        Math.round(run.horizon() * run.get(FIRST_ORDER)));
+        Math.round(run.horizon() * run.get(FIRST_ORDER)),
+        run.get(SAME_NORMS));
   }
 }

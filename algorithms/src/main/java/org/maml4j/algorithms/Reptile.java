@@ -1,7 +1,10 @@
 package org.maml4j.algorithms;
 
 import ai.djl.ndarray.NDArray;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.maml4j.Algorithm;
 import org.maml4j.Episode;
@@ -21,11 +24,18 @@ import org.maml4j.spec.When;
  * Reptile (Nichol, Achiam and Schulman, 2018): train on a task, then move the initial weights θ
  * towards the result φ. Training has no use for held-out queries, so its mini-batches are drawn
  * from all of a task's examples.
+ *
+ * @param reshuffles whether each pass over the examples has an order of its own
  */
-public record Reptile(int batchSize) implements Algorithm {
+public record Reptile(int batchSize, boolean reshuffles) implements Algorithm {
   private static final Hyperparameter<Integer> BATCH =
       Hyperparameter.of("inner-batch", 10, "Examples in each inner step of training.")
           .where("a whole number from 1 to 1000000000", n -> n >= 1 && n <= 1e9)
+          .trainingOnly();
+
+  private static final Hyperparameter<Boolean> RESHUFFLE =
+      Hyperparameter.of(
+              "reshuffle", false, "Shuffles a task's examples anew for each pass over them.")
           .trainingOnly();
 
   /** Its declaration. */
@@ -33,6 +43,7 @@ public record Reptile(int batchSize) implements Algorithm {
       MethodSpec.of("reptile", Reptile::of)
           .with(Trait.INNER_STEPS, Trait.INNER_OPTIMIZER)
           .option(BATCH)
+          .option(RESHUFFLE)
           .prefer("inner-momentum", 0.0)
           .prefer("fast-lr", 0.3, When.USUAL_RATES)
           .prefer("adaptation-steps", 5)
@@ -42,6 +53,11 @@ public record Reptile(int batchSize) implements Algorithm {
           .prefer("optimizer", "sgd")
           .prefer("meta-lr", 0.2, When.WITH_SGD)
           .prefer("schedule", "linear");
+
+  /** Keeps one order for each task. */
+  public Reptile(int batchSize) {
+    this(batchSize, false);
+  }
 
   private static Reptile of(MethodSpec.Request run) {
     if (run.steps() == 0) {
@@ -54,7 +70,7 @@ public record Reptile(int batchSize) implements Algorithm {
               + " learns only what adapts, so --adapt and --no-adapt would freeze the rest. Leave"
               + " them out, or lift a preset's with --no-adapt none.");
     }
-    return new Reptile(run.get(BATCH));
+    return new Reptile(run.get(BATCH), run.get(RESHUFFLE));
   }
 
   @Override
@@ -82,13 +98,21 @@ public record Reptile(int batchSize) implements Algorithm {
     PlainArray y = task.supportY().concat(task.queryY());
     int count = (int) x.shape().head();
     int size = Math.min(batchSize, count);
-    int[] order = episode.permutation(count);
+    List<Integer> order =
+        new ArrayList<>(IntStream.of(episode.permutation(count)).boxed().toList());
+    Random random = new Random(episode.seed());
 
     Learner learner = episode.learner(episode.adaptation().firstOrder());
     Parameters theta = learner.parameters();
     for (int step = 0; step < episode.steps(); step++) {
-      int first = step * size;
-      int[] batch = IntStream.range(first, first + size).map(i -> order[i % count]).toArray();
+      int[] batch = new int[size];
+      for (int i = 0; i < size; i++) {
+        int place = (step * size + i) % count;
+        if (place == 0 && reshuffles) {
+          Collections.shuffle(order, random);
+        }
+        batch[i] = order.get(place);
+      }
       NDArray outputs = learner.forward(x.rows(batch));
       learner.adapt(episode.metaLoss(outputs, y.rows(batch)));
     }

@@ -105,6 +105,15 @@ class ClosedFormTest {
   }
 
   @Test
+  void anAddedIdentityGivesTheAuthorsSystem() {
+    InnerSettings inner = new InnerSettings(Adaptation.of(0.25), 60, false, 0);
+    Bench bench = Bench.of(new ImplicitMaml(2, 5, 1, 1), new Plane(), inner, TASK);
+    // (2I + H/3)⁻¹ = [21 −3; −3 24] / 55, which takes (1, 2) to (15, 45) / 55.
+    assertThat(gradient(bench))
+        .containsExactly(new double[] {170 * 15 / 605.0, 170 * 45 / 605.0}, within(1e-9));
+  }
+
+  @Test
   void implicitMamlCountsHowAParameterThatDoesNotAdaptMovesTheMinimum() {
     InnerSettings inner = new InnerSettings(Adaptation.of(0.2).except("b"), 60, false, 0);
     Bench bench = Bench.of(new ImplicitMaml(2, 5, 0), new Plane(), inner, TASK);

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -96,6 +95,8 @@ class PyTorchMethodsTest {
     "unicorn, unicorn, adaptation-steps=2 fast-lr=0.1",
     "kfo, kfo, adaptation-steps=2 fast-lr=0.1",
     "baseline++, baseline++,",
+    "cosface, cosface,",
+    "same-step-norms, maml++, adaptation-steps=2 first-order-share=0 same-step-norms=true",
     "meta-baseline-first, meta-baseline, pretrain-share=1",
     "meta-baseline, meta-baseline, pretrain-share=0",
     "task-norm, maml, adaptation-steps=2 fast-lr=0.1 norm=task"
@@ -125,13 +126,14 @@ class PyTorchMethodsTest {
                 .containsExactly(value.toDoubles(), within(1e-8)));
   }
 
-  @Test
-  void baselinePlusPlusFitsPyTorchsHead() {
+  @ParameterizedTest
+  @CsvSource({"baseline++, test-adaptation-steps=2 test-fast-lr=0.1", "cosface,"})
+  void aPretrainedBodyGetsPyTorchsHead(String algorithm, String options) {
     Outcome tested =
         with(
-            "baseline++",
-            "baseline++",
-            "test-adaptation-steps=2 test-fast-lr=0.1",
+            algorithm,
+            algorithm,
+            options,
             (method, state) ->
                 method
                     .evaluate(state, new MicroBatch(0, 0, 0, List.of(TASK)), false)
@@ -139,7 +141,7 @@ class PyTorchMethodsTest {
                     .get(0));
 
     assertThat(tested.outputs().toDoubles())
-        .containsExactly(TORCH.get("baseline++:tested").toDoubles(), within(1e-8));
+        .containsExactly(TORCH.get(algorithm + ":tested").toDoubles(), within(1e-8));
   }
 
   @ParameterizedTest

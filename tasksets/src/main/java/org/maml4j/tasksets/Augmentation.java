@@ -10,5 +10,7 @@ public enum Augmentation {
   /** Mirrors half of the images from left to right. */
   FLIP,
   /** Scales saturation, contrast and brightness, each by a factor between 0.6 and 1.4. */
-  JITTER
+  JITTER,
+  /** Turns, slants, stretches, moves and bends the image a little, as handwriting varies. */
+  WARP
 }

@@ -12,8 +12,10 @@ import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.formats.internal.files.Download;
+import org.maml4j.formats.internal.pictures.Resize;
 import org.maml4j.internal.Offline;
 import org.maml4j.internal.Require;
+import org.maml4j.tasksets.internal.datasets.AlphabetSplits;
 import org.maml4j.tasksets.internal.datasets.ArrayImages;
 import org.maml4j.tasksets.internal.datasets.CifarFs;
 import org.maml4j.tasksets.internal.datasets.Cub;
@@ -30,7 +32,6 @@ import org.maml4j.tasksets.internal.datasets.OwnTasks;
 import org.maml4j.tasksets.internal.datasets.OwnVectors;
 import org.maml4j.tasksets.internal.datasets.Sinusoid;
 import org.maml4j.tasksets.internal.datasets.TieredImageNet;
-import org.maml4j.tasksets.internal.datasets.VinyalsSplit;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.Loading;
 import org.maml4j.tasksets.internal.images.OneSplit;
@@ -282,7 +283,9 @@ public final class Tasksets implements AutoCloseable {
     private Progress progress = Progress.SILENT;
     private boolean skipBadImages;
     private @Nullable OneSplit only;
-    private boolean vinyals;
+    private String splitScheme = AlphabetSplits.RANDOM;
+    private Resize resize = Resize.LANCZOS;
+    private boolean trainUpright;
     private boolean upright;
     private Treatment asked = new Treatment(false, Set.of(), List.of(), List.of());
 
@@ -349,9 +352,9 @@ public final class Tasksets implements AutoCloseable {
       return this;
     }
 
-    /** Sets how Omniglot is split: {@code random}, the default, or {@code vinyals}. */
+    /** Sets how Omniglot is split: {@code random}, the default, {@code vinyals} or {@code lake}. */
     public Builder splitScheme(String scheme) {
-      vinyals = VinyalsSplit.isAskedFor(scheme, opener instanceof Omniglot);
+      splitScheme = AlphabetSplits.checked(scheme, opener instanceof Omniglot);
       return this;
     }
 
@@ -381,6 +384,15 @@ public final class Tasksets implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Sets how pictures get their size: {@code lanczos}, the default, {@code nearest} or {@code
+     * ink}.
+     */
+    public Builder resize(String how) {
+      this.resize = Resize.named(how);
+      return this;
+    }
+
     /** Leaves unreadable images out, with a warning. By default they are an error. */
     public Builder skipBadImages(boolean skipBadImages) {
       this.skipBadImages = skipBadImages;
@@ -395,6 +407,12 @@ public final class Tasksets implements AutoCloseable {
 
     /** Leaves the characters of training tasks unturned, so that a class always looks the same. */
     public Builder trainUpright(boolean upright) {
+      this.trainUpright = upright;
+      return this;
+    }
+
+    /** Leaves the characters of every split unturned. */
+    public Builder upright(boolean upright) {
       this.upright = upright;
       return this;
     }
@@ -458,7 +476,7 @@ public final class Tasksets implements AutoCloseable {
               seed,
               splitSeed,
               numTasks,
-              upright,
+              upright ? Set.of(Split.values()) : trainUpright ? Set.of(Split.TRAIN) : Set.of(),
               uneven,
               progress::warn);
       return new Tasksets(opener.open(loading(), sampling));
@@ -479,12 +497,13 @@ public final class Tasksets implements AutoCloseable {
           imageSize,
           imageWidth,
           channels,
+          resize,
           offline,
           mirror,
           cacheDir,
           progress,
           skipBadImages,
-          vinyals,
+          splitScheme,
           asked,
           only);
     }

@@ -53,7 +53,7 @@ class AugmentationTest {
     return new ClassSampler(
             new ImageExamples(store, treatment),
             classes,
-            new Sampling(3, 3, counts, counts, 0, 0, 0, false, Uneven.NONE),
+            new Sampling(3, 3, counts, counts, 0, 0, 0, Uneven.NONE),
             split)
         .draw(Seeds.generator(seed, "test"));
   }
@@ -161,5 +161,29 @@ class AugmentationTest {
       double[] expected = Arrays.stream(plain.queryX().toDoubles()).map(x -> 4 * x - 2).toArray();
       assertThat(scaled.queryX().toDoubles()).containsExactly(expected, within(1e-6));
     }
+  }
+
+  @Test
+  void warpingIsSmoothAndSmallAndTheSameInEachChannel() {
+    Set<ByteBuffer> seen = new HashSet<>();
+    for (long seed = 0; seed < 30; seed++) {
+      // A ramp's level tells which column a pixel was taken from.
+      byte[] ramp = new byte[3 * 32 * 32];
+      for (int i = 0; i < ramp.length; i++) {
+        ramp[i] = (byte) (i % 32 * 8);
+      }
+      new Augmenter(new ImageFormat(3, 32), Set.of(Augmentation.WARP))
+          .apply(ramp, Seeds.generator(seed, "test"));
+      for (int y = 9; y < 23; y++) {
+        for (int x = 9; x < 23; x++) {
+          int at = y * 32 + x;
+          assertThat((ramp[at] & 255) / 8.0).isBetween(x - 5.3, x + 5.3);
+          assertThat((ramp[at + 1] & 255) - (ramp[at] & 255)).isBetween(3, 13);
+          assertThat(ramp[at + 2048]).isEqualTo(ramp[at]);
+        }
+      }
+      seen.add(ByteBuffer.wrap(ramp));
+    }
+    assertThat(seen).hasSize(30);
   }
 }

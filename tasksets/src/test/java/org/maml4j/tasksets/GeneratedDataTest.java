@@ -8,8 +8,10 @@ import ai.djl.ndarray.types.DataType;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -26,6 +28,27 @@ class GeneratedDataTest {
     assertThat(GLYPHS.fingerprint())
         .isEqualTo("8b8e4444ad542283d0e1f3e4add50c763dfa20060552e277b649f8cb38842978");
     assertThat(GLYPHS.train().task(0).classes()).containsExactly(1034, 492, 521, 1025, 1015);
+  }
+
+  @Test
+  void uprightTasksHaveTheStoredImagesInEverySplit() {
+    Tasksets upright = Tasksets.glyphs().shots(19).queries(1).upright(true).open();
+    for (Split split : Split.values()) {
+      Map<Integer, Set<ByteBuffer>> seen = new HashMap<>();
+      for (int number = 0; number < 60; number++) {
+        Task task = upright.split(split).task(number);
+        List<ByteBuffer> queries = PlainImages.of(task.queryX());
+        List<ByteBuffer> support = PlainImages.of(task.supportX());
+        for (int way = 0; way < 5; way++) {
+          Set<ByteBuffer> own =
+              seen.computeIfAbsent(task.classes().get(way), unused -> new HashSet<>());
+          own.addAll(support.subList(19 * way, 19 * way + 19));
+          own.add(queries.get(way));
+        }
+      }
+      // Some classes came again, and a turn would have given them 20 more images.
+      assertThat(seen.values()).hasSizeLessThan(290).allMatch(images -> images.size() == 20);
+    }
   }
 
   @Test

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.maml4j.Task;
 import org.maml4j.formats.internal.pictures.Extent;
 import org.maml4j.formats.internal.pictures.Preprocessing;
+import org.maml4j.formats.internal.pictures.Resize;
 
 class OmniglotPreprocessingTest {
   @TempDir Path data;
@@ -23,7 +24,8 @@ class OmniglotPreprocessingTest {
   void anInvertedFileIsTheDataSetsOwnImageUpToItsTurn(int channels, int size) throws IOException {
     TinyOmniglot.writeFolders(data);
     Preprocessing reading =
-        new Preprocessing(channels, Extent.square(size), true, List.of(), List.of());
+        new Preprocessing(
+            channels, Extent.square(size), Resize.LANCZOS, true, List.of(), List.of());
     List<ByteBuffer> files = new ArrayList<>();
     for (ByteBuffer image : PlainImages.of(reading.read(TinyOmniglot.filesIn(data)))) {
       byte[] pixels = new byte[image.limit()];

@@ -13,6 +13,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -82,6 +84,25 @@ class RealOmniglotTest {
                 .distinct()
                 .sorted()
                 .toList());
+  }
+
+  @Test
+  void lakesSplitTestsOnTheEvaluationZipAndOnNothingElse() throws IOException {
+    Path zip = dataDir.resolve("omniglot/images_evaluation.zip");
+    assumeTrue(Files.exists(zip), "MAML_DATA_DIR holds Omniglot unpacked");
+    Tasksets data = builder().splitScheme("lake").open();
+    try (ZipFile files = new ZipFile(zip.toFile())) {
+      assertThat(data.test().classes().stream().map(data.classNames()::get))
+          .hasSize(659)
+          .containsOnlyOnceElementsOf(
+              files.stream()
+                  .map(ZipEntry::getName)
+                  .filter(name -> name.endsWith(".png"))
+                  .map(name -> name.replaceFirst("(?:.*/)?([^/]+/[^/]+)/[^/]+", "$1"))
+                  .distinct()
+                  .toList());
+    }
+    assertThat(data.validation().classes()).hasSize(172);
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -304,7 +305,7 @@ class UnevenTest {
         Collections.nCopies(15, 2),
         UnevenTest::parent,
         new Sampling(
-            2, 5, counts, counts, 0, 0, 0, false, Uneven.NONE.withinParent(), warnings::add));
+            2, 5, counts, counts, 0, 0, 0, Set.of(), Uneven.NONE.withinParent(), warnings::add));
     assertThat(warnings).singleElement().asString().startsWith("6 of the 15 classes in the train");
   }
 

@@ -10,12 +10,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.maml4j.Context;
 import org.maml4j.InputException;
 import org.maml4j.Network;
 import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
+import org.maml4j.layers.Initializer;
 
 /**
  * A network that is a list of layers and a dense head.
@@ -131,6 +133,18 @@ public record Sequence(
               + " none. Place Layers.dropout in it yourself.");
     }
     return new Sequence(input, List.copyOf(body), classifier, frozen, bfloat16);
+  }
+
+  /** Returns this network with each norm's scale frozen at 1. */
+  public Network withUnitScales() {
+    UnaryOperator<Operation> unit =
+        layer ->
+            layer instanceof Norm norm
+                ? new Norm(norm.name(), norm.channels(), norm.epsilon(), Initializer.constant(1))
+                : layer;
+    List<Operation> body = stages.stream().map(layer -> layer.replacing(unit)).toList();
+    return new Sequence(input, body, classifier, frozen, bfloat16)
+        .freeze(norms().stream().map(name -> name + ".weight").toArray(String[]::new));
   }
 
   /** Returns this network with bfloat16 products. Weights and statistics stay in float32. */

@@ -7,6 +7,7 @@ import org.maml4j.algorithms.Anil;
 import org.maml4j.algorithms.BaselinePlusPlus;
 import org.maml4j.algorithms.Boil;
 import org.maml4j.algorithms.Cavia;
+import org.maml4j.algorithms.CosFace;
 import org.maml4j.algorithms.ExactMaml;
 import org.maml4j.algorithms.FirstOrderMaml;
 import org.maml4j.algorithms.ImplicitMaml;
@@ -25,6 +26,7 @@ import org.maml4j.algorithms.RelationNet;
 import org.maml4j.algorithms.Reptile;
 import org.maml4j.algorithms.Unicorn;
 import org.maml4j.models.internal.Cnn4;
+import org.maml4j.models.internal.Cnn5;
 import org.maml4j.models.internal.CosineMlp;
 import org.maml4j.models.internal.Mlp;
 import org.maml4j.models.internal.OmniglotCnn;
@@ -76,6 +78,7 @@ public final class Catalog {
                   Pretrain.SPEC,
                   BaselinePlusPlus.SPEC,
                   MetaBaseline.SPEC,
+                  CosFace.SPEC,
                   MamlTrpo.SPEC,
                   Promp.SPEC,
                   MamlPg.SPEC,
@@ -96,6 +99,7 @@ public final class Catalog {
                   OmniglotFc.SPEC,
                   OmniglotCnn.SPEC,
                   Cnn4.SPEC,
+                  Cnn5.SPEC,
                   ResNet12.SPEC),
               ResNets.SPECS,
               Environments.BUILT_IN,

@@ -22,6 +22,7 @@ import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.DataSpec;
 import org.maml4j.tasksets.Tasksets;
+import org.maml4j.tasksets.internal.datasets.AlphabetSplits;
 import org.maml4j.tasksets.internal.datasets.Glyphs;
 import org.maml4j.tasksets.internal.datasets.Omniglot;
 
@@ -29,7 +30,7 @@ import org.maml4j.tasksets.internal.datasets.Omniglot;
 public final class DataOptions {
 
   static final String IMAGES = "a data set of images";
-  private static final String RANDOM = "random";
+  private static final String RANDOM = AlphabetSplits.RANDOM;
 
   static final Choice<DataSpec> DATASET =
       new Choice<>(
@@ -68,9 +69,9 @@ public final class DataOptions {
   private static final Option<String> SPLIT_SCHEME =
       Option.of(
               "split-scheme",
-              Kind.oneOf(List.of(RANDOM, "vinyals")),
+              Kind.oneOf(AlphabetSplits.SCHEMES),
               "random deals the characters by --split-seed; vinyals is the split of Vinyals et al."
-                  + " (2016).")
+                  + " (2016); lake tests on all evaluation alphabets, and trains on none of them.")
           .defaultText(RANDOM)
           .neutral(RANDOM)
           .needs(
@@ -87,11 +88,22 @@ public final class DataOptions {
                       && s.find(SPLIT_SCHEME).orElse(RANDOM).equals(RANDOM))
           .in(Group.DATA, Role.SIGNATURE);
 
+  private static final Option<Boolean> UPRIGHT =
+      Option.of(
+              "upright",
+              Kind.flag(),
+              "Leaves characters as they were drawn, where each class of a task would get a quarter"
+                  + " turn.")
+          .neutral(false)
+          .needs(
+              DATASET.oneOf(spec -> spec.has(Trait.DRAWINGS)), s -> DATASET.has(s, Trait.DRAWINGS))
+          .in(Group.DATA, Role.SIGNATURE);
+
   static final List<Option<?>> OPTIONS =
       Stream.of(
               List.<Option<?>>of(DATASET.option(), DATA_DIR, OFFLINE, MIRROR),
               PixelOptions.SHAPE,
-              List.<Option<?>>of(SKIP_BAD_IMAGES, SPLIT_SCHEME, SPLIT_SEED))
+              List.<Option<?>>of(SKIP_BAD_IMAGES, SPLIT_SCHEME, SPLIT_SEED, UPRIGHT))
           .flatMap(List::stream)
           .toList();
 
@@ -130,6 +142,7 @@ public final class DataOptions {
     settings.find(OFFLINE).ifPresent(builder::offline);
     settings.find(MIRROR).map(URI::create).ifPresent(builder::mirror);
     settings.find(SPLIT_SCHEME).ifPresent(builder::splitScheme);
+    settings.find(UPRIGHT).ifPresent(builder::upright);
     settings.find(SKIP_BAD_IMAGES).ifPresent(builder::skipBadImages);
     if (pixels != null) {
       PixelOptions.request(settings, pixels, builder);

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.maml4j.experiments.internal.catalog.Catalog;
+import org.maml4j.formats.internal.pictures.Resize;
 import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.DataSpec;
 
@@ -25,11 +26,23 @@ public record ExpectedPixels(Map<String, String> values) {
   public static ExpectedPixels of(Map<String, Object> options) {
     Map<String, String> values = new TreeMap<>();
     if (options.containsKey("image-size")) {
-      Map<String, Integer> neutral =
-          Map.of("image-size", 0, "channels", 0, "pixel-mean", 0, "pixel-std", 1);
+      Map<String, Object> neutral =
+          Map.of(
+              "image-size",
+              0,
+              "channels",
+              0,
+              "resize",
+              Resize.LANCZOS,
+              "pixel-mean",
+              0,
+              "pixel-std",
+              1);
       neutral.forEach((name, usual) -> values.put(name, spell(options.getOrDefault(name, usual))));
+      boolean inverts = Resize.INK.toString().equals(options.get("resize"));
       Catalog.find(DataSpec.class, String.valueOf(options.get("dataset")))
-          .ifPresent(data -> values.put(INVERTED, String.valueOf(data.has(Trait.DRAWINGS))));
+          .ifPresent(
+              data -> values.put(INVERTED, String.valueOf(inverts || data.has(Trait.DRAWINGS))));
     }
     return new ExpectedPixels(values);
   }

@@ -64,6 +64,17 @@ final class ModelOptions {
           .needs("a model with batch norm", s -> MODEL.has(s, Trait.BATCH_NORM))
           .in(Group.MODEL, Role.SIGNATURE);
 
+  private static final Option<Boolean> NO_SCALE =
+      Option.of(
+              "no-norm-scale",
+              Kind.flag(),
+              "Starts each norm's scale at 1 and never changes it, as in TensorFlow.")
+          .neutral(false)
+          .needs(
+              "a built-in model with batch norm",
+              s -> MODEL.has(s, Trait.LAYERED) && MODEL.has(s, Trait.BATCH_NORM))
+          .in(Group.MODEL, Role.SIGNATURE, Mark.TRAINING_ONLY);
+
   private static final Option<String> INIT =
       Option.of(
               "init",
@@ -99,7 +110,7 @@ final class ModelOptions {
           .in(Group.MODEL, Role.SIGNATURE, Mark.TRAINING_ONLY);
 
   static final List<Option<?>> OPTIONS =
-      List.of(MODEL.option(), WIDTH, DROPOUT, NORM, INIT, PARTIAL, FREEZE, STATISTICS);
+      List.of(MODEL.option(), WIDTH, DROPOUT, NORM, NO_SCALE, INIT, PARTIAL, FREEZE, STATISTICS);
 
   private ModelOptions() {}
 
@@ -112,7 +123,8 @@ final class ModelOptions {
         s.find(PARTIAL).orElse(false),
         s.find(FREEZE).orElse(List.of()),
         statistics(s),
-        normalizes(s, TASK));
+        normalizes(s, TASK),
+        s.find(NO_SCALE).orElse(false));
   }
 
   private static RunSpec.Statistics statistics(Settings s) {

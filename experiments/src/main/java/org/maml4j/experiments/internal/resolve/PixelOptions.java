@@ -15,6 +15,7 @@ import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.options.Settings;
 import org.maml4j.formats.internal.pictures.Extent;
 import org.maml4j.formats.internal.pictures.Preprocessing;
+import org.maml4j.formats.internal.pictures.Resize;
 import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.Augmentation;
 import org.maml4j.tasksets.Tasksets;
@@ -23,9 +24,9 @@ import org.maml4j.tasksets.internal.images.ImageFormat;
 /** The options that say what is done to a decoded image before a network gets it. */
 public final class PixelOptions {
   private static final List<String> NONE = List.of("none");
-  private static final List<String> CHANGES = List.of("crop", "flip", "jitter");
+  private static final List<String> CHANGES = List.of("crop", "flip", "jitter", "warp");
   private static final Kind<List<String>> WORDS =
-      Kind.oneOf(List.of("crop", "flip", "jitter", "none")).list("NAME");
+      Kind.oneOf(List.of("crop", "flip", "jitter", "warp", "none")).list("NAME");
 
   private static final Kind<Integer> SIDE = Kind.count(1, ImageFormat.LARGEST_SIZE);
 
@@ -53,18 +54,29 @@ public final class PixelOptions {
           .needs("a data set of images", DataOptions::hasImages)
           .in(Group.DATA, Role.SIGNATURE);
 
-  /** These decide the shape of an image. */
-  static final List<Option<?>> SHAPE = List.of(IMAGE_SIZE, CHANNELS);
+  private static final Option<String> RESIZE =
+      Option.of(
+              "resize",
+              Kind.oneOf(Stream.of(Resize.values()).map(Resize::toString).toList()),
+              "lanczos and nearest stretch the whole picture; ink centres a dark drawing on light"
+                  + " paper, scales it to fill the frame, and makes it light on black.")
+          .defaultText(Resize.LANCZOS.toString())
+          .neutral(Resize.LANCZOS.toString())
+          .needs(DataOptions.IMAGES, DataOptions::hasImages)
+          .in(Group.DATA, Role.SIGNATURE);
+
+  /** These decide what a picture is decoded to. */
+  static final List<Option<?>> SHAPE = List.of(IMAGE_SIZE, CHANNELS, RESIZE);
 
   private static final Option<List<String>> AUGMENT =
       Option.of(
               "augment",
               new Kind<>(
                   WORDS.label(),
-                  "none, or any of crop, flip and jitter with commas between them",
+                  "none, or any of crop, flip, jitter and warp with commas between them",
                   WORDS.arity(),
                   text -> WORDS.parser().apply(text).map(PixelOptions::inOneOrder)),
-              "Changes the images of training tasks at random: crop, flip, jitter.")
+              "Changes the images of training tasks at random: crop, flip, jitter, warp.")
           .defaultText("none")
           .neutral(NONE)
           .needs(DataOptions.IMAGES, DataOptions::hasImages)
@@ -116,10 +128,12 @@ public final class PixelOptions {
   /** Returns how a run on images turns a file into what its network gets. */
   static Preprocessing read(Settings settings) {
     boolean normalizes = settings.find(MEAN).isPresent() || settings.find(DEVIATION).isPresent();
+    Resize resize = settings.find(RESIZE).map(Resize::named).orElse(Resize.LANCZOS);
     return new Preprocessing(
         settings.get(CHANNELS),
         extent(settings.get(IMAGE_SIZE).toString()).orElseThrow(),
-        DataOptions.DATASET.has(settings, Trait.DRAWINGS),
+        resize,
+        DataOptions.DATASET.has(settings, Trait.DRAWINGS) && !resize.inverts(),
         normalizes ? byChannel(settings, MEAN, 0) : List.of(),
         normalizes ? byChannel(settings, DEVIATION, 1) : List.of());
   }
@@ -150,6 +164,7 @@ public final class PixelOptions {
   static void request(Settings settings, Preprocessing preprocessing, Tasksets.Builder builder) {
     Extent extent = preprocessing.extent();
     builder.imageSize(extent.height(), extent.width()).channels(settings.get(CHANNELS));
+    settings.find(RESIZE).ifPresent(builder::resize);
     Optional<List<String>> changes = settings.find(AUGMENT).filter(words -> !words.equals(NONE));
     changes.ifPresent(
         words ->

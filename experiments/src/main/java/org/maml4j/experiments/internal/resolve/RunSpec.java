@@ -76,7 +76,8 @@ public record RunSpec(
       boolean initPartial,
       List<String> frozen,
       Statistics statistics,
-      boolean taskNorm) {}
+      boolean taskNorm,
+      boolean unitScales) {}
 
   /** What a run does about the running statistics of its norms. */
   public enum Statistics {

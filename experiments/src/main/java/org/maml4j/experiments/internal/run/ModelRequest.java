@@ -70,11 +70,18 @@ public record ModelRequest(RunSpec run, Shape input, int outputs) implements Mod
     }
     Network network =
         run.model().dropout() == 0 ? plain : Models.withDropout(plain, run.model().dropout());
-    if (!run.compute().bfloat16()) {
-      return network;
-    } else if (network instanceof Sequence sequence) {
-      return sequence.inBfloat16();
+    if (run.model().unitScales()) {
+      network = sequence(network, "--no-norm-scale", "Leave it out.").withUnitScales();
     }
-    throw new InputException("--precision bf16 needs a network of built-in layers. Use fp32.");
+    return run.compute().bfloat16()
+        ? sequence(network, "--precision bf16", "Use fp32.").inBfloat16()
+        : network;
+  }
+
+  private static Sequence sequence(Network network, String option, String remedy) {
+    if (network instanceof Sequence sequence) {
+      return sequence;
+    }
+    throw new InputException(option + " needs a network of built-in layers. " + remedy);
   }
 }

@@ -43,7 +43,7 @@ final class OnnxClassifier {
     preparation.put("channels", pixels.channels() == 1 ? "grey" : "RGB");
     preparation.put("height", pixels.extent().height());
     preparation.put("width", pixels.extent().width());
-    preparation.put("resize", "lanczos");
+    preparation.put("resize", pixels.resize().toString());
     preparation.put("range", List.of(0, 1));
     preparation.put(
         "in_graph",

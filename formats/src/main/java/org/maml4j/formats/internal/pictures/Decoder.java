@@ -25,7 +25,8 @@ final class Decoder {
 
   private Decoder() {}
 
-  static Picture decode(byte[] bytes, int channels, Extent extent) throws IOException {
+  static Picture decode(byte[] bytes, int channels, Extent extent, Resize resize)
+      throws IOException {
     PictureFile file = PictureFile.of(bytes);
     requirePlausibleSize(file, bytes.length);
     int stepX = Math.toIntExact((file.width() - 1) / LONGEST_WHOLE_SIDE + 1);
@@ -41,7 +42,7 @@ final class Decoder {
       ImageReadParam part = reader.getDefaultReadParam();
       part.setSourceSubsampling(stepX, stepY, 0, 0);
       Orientation held = file.orientation();
-      Picture stored = file.read(reader, part).resized(channels, held.stored(extent));
+      Picture stored = file.read(reader, part).resized(channels, held.stored(extent), resize);
       return stored.with(held.upright(stored.pixels(), extent));
     } catch (RuntimeException e) {
       // Readers meet some damage with an index or argument out of range.

@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * Resizes lines of bytes from one length to another, in fixed point. Along rows and then along
  * columns, it equals Pillow's Lanczos filter to the bit. Threads may share one.
  */
-final class Lanczos {
+final class Lanczos implements LineFilter {
   private static final int LOBES = 3;
   private static final int FRACTION_BITS = 22;
 
@@ -34,8 +34,8 @@ final class Lanczos {
     return from > LONGEST_KEPT ? new Lanczos(lengths) : KEPT.computeIfAbsent(lengths, Lanczos::new);
   }
 
-  /** Resizes the line at {@code source[from…]}, and writes it to every {@code step}th place. */
-  void resize(byte[] source, int from, byte[] target, int to, int step) {
+  @Override
+  public void resize(byte[] source, int from, byte[] target, int to, int step) {
     for (int i = 0; i < windows.length; i++) {
       target[to + i * step] = sameLength ? source[from + i] : windows[i].apply(source, from);
     }

@@ -6,6 +6,7 @@ import java.awt.image.DirectColorModel;
 import java.awt.image.IndexColorModel;
 import java.awt.image.Raster;
 import java.util.Arrays;
+import java.util.function.BiFunction;
 
 /**
  * A picture that is read a row at a time, so that no second copy of it is ever held.
@@ -132,9 +133,20 @@ record PictureRows(int width, int height, Source source, boolean deep) {
   }
 
   /** Returns {@code [channel, height, width]}, with one channel for grey or three for RGB. */
-  Picture resized(int channels, Extent extent) {
+  Picture resized(int channels, Extent extent, Resize resize) throws Unreadable {
+    if (resize != Resize.INK) {
+      return stretched(
+          channels, extent, resize == Resize.NEAREST ? LineFilter::nearest : Lanczos::of);
+    }
+    Extent size = Ink.page(height, width);
+    Picture page = stretched(1, size, Lanczos::of);
+    return page.with(new Ink(page.pixels(), size.width()).framed(channels, extent));
+  }
+
+  private Picture stretched(
+      int channels, Extent extent, BiFunction<Integer, Integer, LineFilter> filter) {
     int newWidth = extent.width();
-    Lanczos across = Lanczos.of(width, newWidth);
+    LineFilter across = filter.apply(width, newWidth);
     int[] colours = new int[width];
     byte[] row = new byte[width];
     byte[] columns = new byte[channels * newWidth * height]; // [channel, x, y]
@@ -153,7 +165,7 @@ record PictureRows(int width, int height, Source source, boolean deep) {
         across.resize(row, 0, columns, channel * newWidth * height + y, height);
       }
     }
-    Lanczos down = Lanczos.of(height, extent.height());
+    LineFilter down = filter.apply(height, extent.height());
     byte[] image = new byte[channels * extent.area()];
     for (int channel = 0; channel < channels; channel++) {
       for (int x = 0; x < newWidth; x++) {

@@ -7,7 +7,7 @@ import org.maml4j.InputException;
 
 /**
  * Turns pictures into {@code [channel, height, width]} bytes: upright, on white, grey or RGB, and
- * stretched to that extent, so that nothing is cut off. Any thread may call it.
+ * resized to that extent. Any thread may call it.
  */
 public final class Pictures {
   /** The formats that are read, for messages. */
@@ -33,19 +33,30 @@ public final class Pictures {
    *
    * @throws InputException that gives {@code name}, the cause and the way out, on one line
    */
-  public static Picture decode(byte[] file, String name, int channels, Extent extent) {
-
+  public static Picture decode(
+      byte[] file, String name, int channels, Extent extent, Resize resize) {
     try {
-      return Decoder.decode(file, channels, extent);
+      return Decoder.decode(file, channels, extent, resize);
     } catch (IOException e) {
       throw new InputException(
           name + " is not a readable image: " + Unreadable.fromReader(e).getMessage(), e);
     }
   }
 
+  /** Decodes a picture, and stretches it with the Lanczos filter. */
+  public static Picture decode(byte[] file, String name, int channels, Extent extent) {
+    return decode(file, name, channels, extent, Resize.LANCZOS);
+  }
+
   /** Resizes {@code [height, width, sourceChannels]}: grey or RGB, perhaps followed by alpha. */
   public static Picture fromInterleaved(
-      byte[] pixels, int height, int width, int sourceChannels, int channels, Extent extent) {
+      byte[] pixels,
+      int height,
+      int width,
+      int sourceChannels,
+      int channels,
+      Extent extent,
+      Resize resize) {
     if (Math.min(height, width) < 1
         || sourceChannels < 1
         || sourceChannels > 4
@@ -59,6 +70,11 @@ public final class Pictures {
               width,
               sourceChannels));
     }
-    return PictureRows.interleaved(pixels, height, width, sourceChannels).resized(channels, extent);
+    try {
+      return PictureRows.interleaved(pixels, height, width, sourceChannels)
+          .resized(channels, extent, resize);
+    } catch (Unreadable e) {
+      throw new InputException("An image cannot be used: " + e.getMessage(), e);
+    }
   }
 }

@@ -23,7 +23,12 @@ import org.maml4j.formats.internal.files.FileTree;
  * @param mean empty for none; without a deviation either, pixels stay bytes
  */
 public record Preprocessing(
-    int channels, Extent extent, boolean invert, List<Double> mean, List<Double> deviation) {
+    int channels,
+    Extent extent,
+    Resize resize,
+    boolean invert,
+    List<Double> mean,
+    List<Double> deviation) {
 
   /** Copies the lists. */
   public Preprocessing {
@@ -80,7 +85,8 @@ public record Preprocessing(
         return Optional.of(file + cause + " Give the path of an image.");
       }
       FileTree.requireReadable(Files.size(file));
-      Picture image = Pictures.decode(Files.readAllBytes(file), file.toString(), channels, extent);
+      Picture image =
+          Pictures.decode(Files.readAllBytes(file), file.toString(), channels, extent, resize);
       byte[] pixels = (invert ? image.inverted() : image).pixels();
       System.arraycopy(pixels, 0, target, offset, pixels.length);
       if (image.dim()) {

@@ -11,6 +11,7 @@ import java.nio.ByteOrder;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The expected files come from make_pillow_files.py and make_picture_files.py. */
@@ -39,12 +40,20 @@ class PillowTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"one-bit", "grey", "palette", "colour", "transparent"})
-  void resizingEqualsPillowsToTheBit(String name) throws IOException {
+  @CsvSource({
+    "one-bit,LANCZOS",
+    "grey,LANCZOS",
+    "palette,LANCZOS",
+    "colour,LANCZOS",
+    "transparent,LANCZOS",
+    "specks,NEAREST"
+  })
+  void resizingEqualsPillowsToTheBit(String name, Resize resize) throws IOException {
     ByteArrayOutputStream resized = new ByteArrayOutputStream();
     for (int size : new int[] {7, 28, 40}) {
       resized.write(
-          Pictures.decode(resource("/pillow/" + name + ".png"), name, 1, Extent.square(size))
+          Pictures.decode(
+                  resource("/pillow/" + name + ".png"), name, 1, Extent.square(size), resize)
               .pixels());
     }
     assertThat(resized.toByteArray()).isEqualTo(resource("/pillow/" + name + ".grey"));
@@ -137,7 +146,9 @@ class PillowTest {
     for (int i = 0; i < pixels.length; i++) {
       pixels[i] = bmp[54 + (18 - i / 78) * 80 + i % 78 / 3 * 3 + 2 - i % 3];
     }
-    assertThat(Pictures.fromInterleaved(pixels, 19, 26, 3, 3, Extent.square(10)).pixels())
+    assertThat(
+            Pictures.fromInterleaved(pixels, 19, 26, 3, 3, Extent.square(10), Resize.LANCZOS)
+                .pixels())
         .isEqualTo(picture("colour.bmp.rgb"));
     assertThat(
             Pictures.fromInterleaved(
@@ -146,7 +157,8 @@ class PillowTest {
                     2,
                     3,
                     3,
-                    Extent.square(2))
+                    Extent.square(2),
+                    Resize.LANCZOS)
                 .pixels())
         .containsExactly(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12);
   }

@@ -26,7 +26,7 @@ class PreprocessingTest {
   void eachChannelIsNormalisedByItsOwnNumbers() throws IOException {
     List<Double> mean = List.of(0.1, 0.5, 0.7);
     PlainArray images =
-        new Preprocessing(3, Extent.square(10), false, mean, List.of(0.25))
+        new Preprocessing(3, Extent.square(10), Resize.LANCZOS, false, mean, List.of(0.25))
             .read(List.of(copyOf("grey.png"), copyOf("colour.png")));
     assertThat(images.shape()).isEqualTo(new Shape(2, 3, 10, 10));
     byte[] levels = picture("colour.png.rgb");
@@ -42,7 +42,9 @@ class PreprocessingTest {
     List<Path> files =
         List.of(copyOf("real.tiff"), copyOf("grey.png"), folder.resolve("gone.png"), folder);
     assertThatThrownBy(
-            () -> new Preprocessing(1, Extent.square(10), false, List.of(), List.of()).read(files))
+            () ->
+                new Preprocessing(1, Extent.square(10), Resize.LANCZOS, false, List.of(), List.of())
+                    .read(files))
         .isInstanceOf(InputException.class)
         .hasMessageContainingAll("3 images", "real.tiff", "gone.png does not", "is not a file")
         .hasMessageNotContaining("grey.png");

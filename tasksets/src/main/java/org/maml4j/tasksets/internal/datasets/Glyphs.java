@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.formats.internal.pictures.Picture;
+import org.maml4j.formats.internal.pictures.Resize;
 import org.maml4j.internal.Seeds;
 import org.maml4j.spec.Trait;
 import org.maml4j.tasksets.DataSpec;
@@ -54,7 +55,8 @@ public final class Glyphs {
   }
 
   private static ImageSource source(ImageFormat format) {
-    int side = format.size();
+    // A glyph is drawn at its size, unless another way to resize needs a larger page to start from.
+    int side = format.size() * (format.resize() == Resize.LANCZOS ? 1 : 2);
     List<Glyph> glyphs =
         IntStream.range(0, SPLIT.total())
             .mapToObj(i -> Glyph.invent(Seeds.generator(0, "glyph", i)))
@@ -67,8 +69,12 @@ public final class Glyphs {
         i -> {
           byte[] pixels = glyphs.get(i / DRAWINGS).draw(side, Seeds.generator(0, "drawing", i));
           // A drawing is the same at any size, so its number stands for its content.
-          return format.fromGrey(
-              new Picture(pixels, Seeds.generator(0, "hash", i).nextLong(), false));
+          Picture drawn = new Picture(pixels, Seeds.generator(0, "hash", i).nextLong(), false);
+          return side == format.size()
+              ? format.fromGrey(drawn)
+              : format.lightOnDark(
+                  drawn.with(
+                      format.fromInterleaved(drawn.inverted().pixels(), side, side, 1).pixels()));
         });
   }
 

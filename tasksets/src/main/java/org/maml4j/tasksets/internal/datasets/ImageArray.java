@@ -6,7 +6,6 @@ import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.formats.internal.pictures.Extent;
 import org.maml4j.formats.internal.pictures.Picture;
-import org.maml4j.formats.internal.pictures.Pictures;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 
 /**
@@ -60,8 +59,7 @@ record ImageArray(
       int to = channelsFirst ? i % plane * channels + i / plane : i;
       pixels[to] = level(values, image * pixels.length + i);
     }
-    return Pictures.fromInterleaved(
-        pixels, height, width, channels, format.channels(), format.extent());
+    return format.fromInterleaved(pixels, height, width, channels);
   }
 
   private byte level(ByteBuffer values, int at) {

@@ -225,8 +225,7 @@ final class ImageFolders {
     public Picture image(int classIndex, int image, ImageFormat format) {
       String name = file(classIndex, image);
       try {
-        return Pictures.decode(
-            tree.read(name), tree.locate(name), format.channels(), format.extent());
+        return format.decode(tree.read(name), tree.locate(name));
       } catch (IOException e) {
         throw new InputException(tree.locate(name) + " cannot be read: " + Causes.of(e) + ".", e);
       }

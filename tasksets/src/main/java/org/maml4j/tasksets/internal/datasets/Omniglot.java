@@ -73,9 +73,9 @@ public record Omniglot(Path dataDir, Edition edition) implements DataSet.Opener 
     loading.formatOr(ImageFormat.of(SPEC)).requireSquare();
     ImageStore store = images(loading);
     ClassSplit split =
-        loading.vinyalsSplit()
-            ? VinyalsSplit.of(store.index().classes())
-            : ClassSplit.shuffled(edition.split(), sampling.splitSeed());
+        loading.splitScheme().equals(AlphabetSplits.RANDOM)
+            ? ClassSplit.shuffled(edition.split(), sampling.splitSeed())
+            : AlphabetSplits.of(loading.splitScheme(), store.index().classes());
     return ImageDataSet.checked(NAME, store, split, sampling, loading.withTurns(), loading::needs);
   }
 

@@ -11,9 +11,7 @@ import java.util.TreeMap;
 import org.maml4j.InputException;
 import org.maml4j.formats.internal.files.Causes;
 import org.maml4j.formats.internal.files.FileTree;
-import org.maml4j.formats.internal.pictures.Extent;
 import org.maml4j.formats.internal.pictures.Picture;
-import org.maml4j.formats.internal.pictures.Pictures;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 import org.maml4j.tasksets.internal.images.ImageIndex;
 import org.maml4j.tasksets.internal.images.ImageIndex.ImageClass;
@@ -27,9 +25,9 @@ final class OmniglotDrawings {
 
   private record Drawing(FileTree tree, String name) {
     /** Returns the resized drawing with its ink light and its paper 0. */
-    Picture decode(Extent extent) {
+    Picture decode(ImageFormat format) {
       try {
-        return Pictures.decode(tree.read(name), name, 1, extent).inverted();
+        return format.lightOnDark(format.decode(tree.read(name), name));
       } catch (IOException | InputException e) {
         String cause = e instanceof IOException ? " (" + Causes.of(e) + ")" : "";
         throw new InputException(
@@ -63,9 +61,7 @@ final class OmniglotDrawings {
         all.keySet().stream().map(name -> new ImageClass(name, drawingsEach)).toList();
     List<Drawing> drawings = all.values().stream().flatMap(List::stream).toList();
     return new ImageSource(
-        "Decoding omniglot",
-        new ImageIndex(format, classes),
-        i -> format.fromGrey(drawings.get(i).decode(format.extent())));
+        "Decoding omniglot", new ImageIndex(format, classes), i -> drawings.get(i).decode(format));
   }
 
   private static SortedMap<String, List<Drawing>> characters(FileTree tree) {

@@ -30,6 +30,9 @@ public record Augmenter(ImageFormat format, Set<Augmentation> kinds) {
       int right = offset(format.extent().width(), random);
       int down = offset(format.extent().height(), random);
       shift(image, right, down, images, at);
+      if (kinds.contains(Augmentation.WARP)) {
+        new Warp(format.extent(), random).apply(images, at, format.channels());
+      }
     }
   }
 

@@ -23,6 +23,7 @@ import org.maml4j.formats.internal.files.AtomicFile;
 import org.maml4j.formats.internal.files.Causes;
 import org.maml4j.formats.internal.files.Fingerprint;
 import org.maml4j.formats.internal.pictures.Extent;
+import org.maml4j.formats.internal.pictures.Resize;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.internal.images.ImageIndex.ImageClass;
 import org.maml4j.tasksets.internal.splits.ClassSplit;
@@ -38,7 +39,8 @@ import org.maml4j.tasksets.internal.splits.ClassSplit;
  *
  * @param stamp changes whenever the source does
  */
-public record ImageCache(Path file, String stamp, boolean skipsBadImages, Progress progress) {
+public record ImageCache(
+    Path file, String stamp, Resize resize, boolean skipsBadImages, Progress progress) {
   /** Raise the version when the layout or any decoded pixel changes. */
   private static final String VERSION = "maml4j images 5";
 
@@ -49,7 +51,11 @@ public record ImageCache(Path file, String stamp, boolean skipsBadImages, Progre
     Path file =
         loading.cacheDir().resolve("decoded").resolve(name + "-" + format + "-" + key + ".images");
     return new ImageCache(
-        file, format + " " + stamp, loading.toleratesBadImages(), loading.progress());
+        file,
+        format + " " + stamp,
+        format.resize(),
+        loading.toleratesBadImages(),
+        loading.progress());
   }
 
   /** Returns the cached images if they are whole and current; otherwise decodes and keeps them. */
@@ -176,7 +182,8 @@ public record ImageCache(Path file, String stamp, boolean skipsBadImages, Progre
         classes.replaceAll(each -> each.under(parents.next()));
       }
       ImageIndex index =
-          new ImageIndex(new ImageFormat(channels, extent), classes, files, skipped, warnings);
+          new ImageIndex(
+              new ImageFormat(channels, extent, resize), classes, files, skipped, warnings);
       // A cache that lacks images serves only runs that skip them; others must get the error.
       return index.skipped().isEmpty() || skipsBadImages
           ? Optional.of(ImageStore.mapped(channel, index, fingerprint, hashes))

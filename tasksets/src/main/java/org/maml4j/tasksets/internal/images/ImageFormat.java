@@ -6,11 +6,18 @@ import java.util.function.ToIntFunction;
 import org.maml4j.InputException;
 import org.maml4j.formats.internal.pictures.Extent;
 import org.maml4j.formats.internal.pictures.Picture;
+import org.maml4j.formats.internal.pictures.Pictures;
+import org.maml4j.formats.internal.pictures.Resize;
 import org.maml4j.tasksets.DataSpec;
 
 /** Images of one byte a value, laid out as {@code [channel, height, width]}. */
-public record ImageFormat(int channels, Extent extent) {
+public record ImageFormat(int channels, Extent extent, Resize resize) {
   public static final int LARGEST_SIZE = 512;
+
+  /** Takes images that are stretched with the Lanczos filter. */
+  public ImageFormat(int channels, Extent extent) {
+    this(channels, extent, Resize.LANCZOS);
+  }
 
   /** Takes square images. */
   public ImageFormat(int channels, int side) {
@@ -57,6 +64,22 @@ public record ImageFormat(int channels, Extent extent) {
     return channels * planeBytes();
   }
 
+  /** Decodes a picture's file to this format. */
+  public Picture decode(byte[] file, String name) {
+    return Pictures.decode(file, name, channels, extent, resize);
+  }
+
+  /** Brings {@code [height, width, sourceChannels]} to this format. */
+  public Picture fromInterleaved(byte[] pixels, int height, int width, int sourceChannels) {
+    return Pictures.fromInterleaved(
+        pixels, height, width, sourceChannels, channels, extent, resize);
+  }
+
+  /** Returns a drawing that came to this format from dark ink on light paper, as light on dark. */
+  public Picture lightOnDark(Picture drawing) {
+    return resize.inverts() ? drawing : drawing.inverted();
+  }
+
   /** Repeats a grey image in every channel. */
   public Picture fromGrey(Picture grey) {
     byte[] plane = grey.pixels();
@@ -69,6 +92,6 @@ public record ImageFormat(int channels, Extent extent) {
 
   @Override
   public String toString() {
-    return channels + "x" + extent;
+    return channels + "x" + extent + (resize == Resize.LANCZOS ? "" : "-" + resize);
   }
 }

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.formats.internal.pictures.Extent;
+import org.maml4j.formats.internal.pictures.Resize;
 import org.maml4j.tasksets.Progress;
 import org.maml4j.tasksets.Split;
 
@@ -19,12 +20,13 @@ public record Loading(
     @Nullable Integer imageSize,
     @Nullable Integer imageWidth,
     @Nullable Integer channels,
+    Resize resize,
     boolean offline,
     @Nullable URI mirror,
     Path cacheDir,
     Progress progress,
     boolean skipBadImages,
-    boolean vinyalsSplit,
+    String splitScheme,
     Treatment treatment,
     @Nullable OneSplit only) {
 
@@ -44,7 +46,8 @@ public record Loading(
         Objects.requireNonNullElse(channels, usual.channels()),
         imageSize == null
             ? usual.extent()
-            : new Extent(imageSize, Objects.requireNonNullElse(imageWidth, imageSize)));
+            : new Extent(imageSize, Objects.requireNonNullElse(imageWidth, imageSize)),
+        resize);
   }
 
   /** Returns these settings with every choice of format that was left open made as given. */
@@ -54,12 +57,13 @@ public record Loading(
         format.extent().height(),
         format.extent().width(),
         format.channels(),
+        resize,
         offline,
         mirror,
         cacheDir,
         progress,
         skipBadImages,
-        vinyalsSplit,
+        splitScheme,
         treatment,
         only);
   }

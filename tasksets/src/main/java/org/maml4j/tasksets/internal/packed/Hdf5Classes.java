@@ -147,10 +147,9 @@ final class Hdf5Classes {
       }
       pixels =
           (image, format) ->
-              PackedClass.decode(
+              format.decode(
                   guarded(() -> imageFile(array, image)),
-                  "Row %s of %s in %s".formatted(image, name, file.getFileAsPath()),
-                  format);
+                  "Row %s of %s in %s".formatted(image, name, file.getFileAsPath()));
     } else {
       ImageStack stack = ImageStack.of(name, Arrays.stream(shape).asLongStream().toArray());
       pixels = (image, format) -> stack.picture(row(array, image, stack.imageBytes()), format);

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 import org.maml4j.formats.internal.pictures.Picture;
-import org.maml4j.formats.internal.pictures.Pictures;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 
 /** The shape of an array of images. */
@@ -36,7 +35,6 @@ record ImageStack(int images, int height, int width, int channels) {
 
   /** Resizes one image of {@code [height, width, channel]}. */
   Picture picture(byte[] pixels, ImageFormat format) {
-    return Pictures.fromInterleaved(
-        pixels, height, width, channels, format.channels(), format.extent());
+    return format.fromInterleaved(pixels, height, width, channels);
   }
 }

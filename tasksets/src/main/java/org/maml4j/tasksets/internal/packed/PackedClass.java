@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.formats.internal.pictures.Picture;
-import org.maml4j.formats.internal.pictures.Pictures;
 import org.maml4j.tasksets.internal.images.ImageFormat;
 
 /**
@@ -25,10 +24,5 @@ record PackedClass(String name, @Nullable String parent, int images, Pixels pixe
   static PackedClass ofRows(String name, @Nullable String parent, List<Long> rows, Pixels all) {
     int[] own = rows.stream().mapToInt(Long::intValue).toArray();
     return new PackedClass(name, parent, own.length, (image, format) -> all.of(own[image], format));
-  }
-
-  /** Decodes an image file that lies within a packed one. */
-  static Picture decode(byte[] encoded, String name, ImageFormat format) {
-    return Pictures.decode(encoded, name, format.channels(), format.extent());
   }
 }

@@ -34,8 +34,7 @@ final class TieredFiles {
       List<NumpyArray> images = Unpickler.readArrays(open.channel(path));
       count = images.size();
       all =
-          (row, format) ->
-              PackedClass.decode(imageFile(images.get(row)), "Row " + row + " of " + path, format);
+          (row, format) -> format.decode(imageFile(images.get(row)), "Row " + row + " of " + path);
     }
     Path labels = files.get(1);
     List<PackedClass> classes =

@@ -65,7 +65,7 @@ public final class ClassSampler implements DataSet.Sampler {
     List<Pick> support = new ArrayList<>();
     List<Pick> queries = new ArrayList<>();
     for (int label = 0; label < ways; label++) {
-      int look = split == Split.TRAIN && sampling.upright() ? 0 : examples.look(random);
+      int look = sampling.upright().contains(split) ? 0 : examples.look(random);
       int shots = counts.shots()[label];
       int[] drawn =
           new PermutationSampler(random, sizes[label], shots + counts.queries()[label]).sample();

@@ -1,6 +1,7 @@
 package org.maml4j.tasksets.internal.sampling;
 
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
@@ -12,7 +13,7 @@ import org.maml4j.tasksets.Uneven;
  *
  * @param ways the most, where they vary; so are the other counts
  * @param testing holds for validation too
- * @param upright whether training tasks go without quarter turns
+ * @param upright the splits whose tasks go without quarter turns
  * @param poolSize how many different training tasks there are; 0 for no limit
  * @param warn hears of classes that no task can have
  */
@@ -24,7 +25,7 @@ public record Sampling(
     long seed,
     long splitSeed,
     long poolSize,
-    boolean upright,
+    Set<Split> upright,
     Uneven uneven,
     Consumer<String> warn) {
   /** Refuses a range that ends before it starts. */
@@ -41,7 +42,7 @@ public record Sampling(
     }
   }
 
-  /** Warns nobody. */
+  /** Turns characters in every split, and warns nobody. */
   @SuppressWarnings("checkstyle:ParameterNumber") // The record's own components.
   public Sampling(
       int ways,
@@ -51,7 +52,6 @@ public record Sampling(
       long seed,
       long splitSeed,
       long poolSize,
-      boolean upright,
       Uneven uneven) {
     this(
         ways,
@@ -61,7 +61,7 @@ public record Sampling(
         seed,
         splitSeed,
         poolSize,
-        upright,
+        Set.of(),
         uneven,
         unheard -> {});
   }
@@ -87,7 +87,7 @@ public record Sampling(
   /** Deals the classes into splits, and asks for no examples. */
   public static Sampling none(long splitSeed) {
     Examples none = new Examples(0, 0);
-    return new Sampling(2, 2, none, none, 0, splitSeed, 0, false, Uneven.NONE);
+    return new Sampling(2, 2, none, none, 0, splitSeed, 0, Uneven.NONE);
   }
 
   int ways(Split split) {
