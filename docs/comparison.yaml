@@ -35,3 +35,4 @@ methods:
   pretrain: {train-ways: 20, meta-batch-size: 1}
   baseline++: {train-ways: 20, meta-batch-size: 1}
   meta-baseline: {train-ways: 20, meta-batch-size: 1}
+  cosface: {train-ways: 20, meta-batch-size: 1}

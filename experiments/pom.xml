@@ -84,6 +84,15 @@
       <resource>
         <directory>src/main/resources</directory>
         <filtering>true</filtering>
+        <includes>
+          <include>**/versions.properties</include>
+        </includes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
+        <excludes>
+          <exclude>**/versions.properties</exclude>
+        </excludes>
       </resource>
     </resources>
   </build>

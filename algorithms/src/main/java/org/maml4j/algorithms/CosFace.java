@@ -45,7 +45,7 @@ public record CosFace(
               "symmetries",
               1,
               "With 4, a square image's quarter turns are further classes; with 8, their mirror"
-                  + " images too.")
+                  + " images too. Leave out --augment flip, which mixes them up.")
           .where("1, 4 or 8", n -> n == 1 || n == 4 || n == 8)
           .trainingOnly();
 

@@ -51,7 +51,7 @@ final class Help {
   /** The options of a run that a short help shows, in a line each. */
   private static final Map<String, String> USUAL =
       Map.ofEntries(
-          Map.entry("--preset", "Takes built-in options, such as omniglot-5w1s."),
+          Map.entry("--preset", "Takes built-in options, such as paper-sinusoid."),
           Map.entry("--config", "Takes options from JSON or YAML."),
           Map.entry("--dataset", "Such as omniglot, or folder for your images."),
           Map.entry("--data-dir", "Where the data is."),

@@ -1,5 +1,6 @@
 package org.maml4j.cli;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.maml4j.experiments.Experiments;
@@ -32,7 +33,9 @@ final class RunArgument {
   }
 
   static void declareWithCheckpoint(CommandSpec spec) {
-    declare(spec, "A run's folder, the start of its signature, or a checkpoint's file.");
+    declare(
+        spec,
+        "A run's folder, the start of its signature, a checkpoint's file, or builtin:omniglot.");
     spec.addOption(
         Arguments.own(
                 "--checkpoint", "WHICH", "last (the default), best, previous, step-N or a path.")
@@ -44,7 +47,7 @@ final class RunArgument {
   static Path run(Arguments arguments) {
     String run = arguments.parsed().matchedPositionalValue(0, "");
     Path runsDir = Path.of(arguments.value(RunOptions.RUNS_DIR.name(), RunOptions.RUNS_DIR.kind()));
-    return Files.isRegularFile(Path.of(run)) ? Path.of(run) : Experiments.findRun(runsDir, run);
+    return new File(run).isFile() ? Path.of(run) : Experiments.findRun(runsDir, run);
   }
 
   static String checkpoint(Arguments arguments) {

@@ -1,5 +1,8 @@
 package org.maml4j.cli;
 
+import java.io.File;
+import org.maml4j.experiments.internal.resolve.OwnOptions;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,9 +56,8 @@ final class TrainCommand implements Command {
 
   /** {@code --from} takes only options, which surprises whoever meant to continue a moved run. */
   private static void noteRunElsewhere(String from, Config config, Listener listener) {
-    RunFolder run = new RunFolder(Path.of(from));
-    if (from.isEmpty()
-        || !run.exists()
+    if (!new File(from).isDirectory()) { return; }
+    RunFolder run = new RunFolder(Path.of(from)); if (!run.exists()
         || Stream.of(RunOptions.RUNS_DIR, RunOptions.FRESH)
             .anyMatch(option -> config.toMap().containsKey(option.name()))) {
       return;
@@ -63,7 +65,7 @@ final class TrainCommand implements Command {
     Predicate<Option<?>> signed = option -> option.role() == Role.SIGNATURE;
     Path runsDir = Path.of(RunOptions.RUNS_DIR.defaultText());
     if (!RunFolder.of(runsDir, run.signature()).exists()
-        && Options.pick(run.options(), signed)
+        && Options.pick(OwnOptions.completed(run.options()), signed)
             .equals(Options.pick(config.resolved().toMap(), signed))) {
       listener.warn(
           "This starts from the beginning in %s, as --from takes only options. To continue %s, add --runs-dir %s."

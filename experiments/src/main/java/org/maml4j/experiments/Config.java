@@ -59,7 +59,7 @@ public final class Config {
    * top: with more shots come more queries.
    */
   public static Config fromRun(Path runDir) {
-    return read(new RunFolder(runDir).checkedConfig());
+    return read(RunFolder.at(runDir).checkedConfig());
   }
 
   /**

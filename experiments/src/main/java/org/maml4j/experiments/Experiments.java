@@ -198,7 +198,10 @@ public final class Experiments {
     return train(Probes.config(features, epochs, options), listener);
   }
 
-  /** Returns a run's folder, given that folder or the start of its signature. */
+  /**
+   * Returns a run's folder, given that folder, the start of its signature, or {@code
+   * builtin:omniglot}.
+   */
   public static Path findRun(Path runsDir, String run) {
     PluginTrust.distrust(runsDir);
     return RunFolder.find(runsDir, run).dir();
@@ -225,7 +228,7 @@ public final class Experiments {
       Path runDir, String checkpoint, Path out, Config plugins, Listener listener) {
     Overrides.require(
         plugins, OwnOptions.JARS::equals, "does not concern an export. Leave it out.");
-    return Exports.export(new RunFolder(runDir), checkpoint, out, plugins, listener::warn);
+    return Exports.export(RunFolder.at(runDir), checkpoint, out, plugins, listener::warn);
   }
 
   /**
@@ -235,6 +238,6 @@ public final class Experiments {
    * @return the iterations that were averaged
    */
   public static List<Long> average(Path runDir, int last, Path out) {
-    return Exports.average(new RunFolder(runDir), last, out);
+    return Exports.average(RunFolder.at(runDir), last, out);
   }
 }

@@ -1,5 +1,7 @@
 package org.maml4j.tasksets;
 
+import org.maml4j.tasksets.internal.images.OneSplit;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -298,7 +300,14 @@ class UnevenTest {
   }
 
   @Test
-  void classesOfParentsThatAreTooSmallAreCounted() {
+  void tasksCanKeepToAParentInTrainingAlone() {
+    Tasksets flat = Tasksets.glyphs().uneven(Uneven.NONE).open();
+    assertThatThrownBy(() -> Tasksets.glyphs().uneven(Uneven.NONE.trainWithinParent()).open()).hasMessageContaining("--train-within-parent needs");
+    Tasksets tested = Tasksets.glyphs().uneven(Uneven.NONE.trainWithinParent()).only(new OneSplit(Split.TEST, Set.of(), "")).open();
+    assertThat(tested.test().task(0).classes()).isEqualTo(flat.test().task(0).classes());
+  }
+
+  @Test void classesOfParentsThatAreTooSmallAreCounted() {
     List<String> warnings = new ArrayList<>();
     Sampling.Examples counts = new Sampling.Examples(1, 1);
     data(

@@ -1,5 +1,7 @@
 package org.maml4j.experiments.internal.analysis;
 
+import org.maml4j.experiments.internal.resolve.OwnOptions;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -63,7 +65,7 @@ public record StoredRun(
     }
     return new StoredRun(
         dir,
-        Assignments.spread(folder.options()),
+        Assignments.spread(OwnOptions.completed(folder.options())),
         Assignments.spread(folder.given()).keySet(),
         folder.fingerprints(),
         status,
@@ -73,7 +75,8 @@ public record StoredRun(
   /** Reads each folder once, however often and by whatever path it is named. */
   public static List<StoredRun> readAll(List<Path> dirs) {
     Map<Path, StoredRun> runs = new LinkedHashMap<>();
-    for (Path dir : dirs) {
+    for (Path named : dirs) {
+      Path dir = RunFolder.at(named).dir();
       runs.computeIfAbsent(real(dir), same -> read(dir));
     }
     return List.copyOf(runs.values());

@@ -21,7 +21,7 @@ final class TableLabels {
 
   /** What it says wherever that is on. */
   private static final List<String> UNUSUAL =
-      List.of("sampler", "within-parent", "dirichlet-queries");
+      List.of("sampler", "within-parent", "upright", "dirichlet-queries");
 
   private final List<StoredRun> runs;
   private final boolean namesModels;
@@ -117,7 +117,7 @@ final class TableLabels {
       notes.add("All runs have " + Columns.label(first, shared) + ".");
     }
     List<String> unequal =
-        Stream.of("iterations", "width", "init-hash", "test-tasks")
+        Stream.of("iterations", "width", "widening", "init-hash", "test-tasks")
             .filter(differing::contains)
             .toList();
     if (!unequal.isEmpty()) {

@@ -68,7 +68,7 @@ final class ModelOptions {
       Option.of(
               "no-norm-scale",
               Kind.flag(),
-              "Starts each norm's scale at 1 and never changes it, as in TensorFlow.")
+              "Keeps each norm's scale at 1, as TensorFlow does, or at what --init brings.")
           .neutral(false)
           .needs(
               "a built-in model with batch norm",

@@ -1,5 +1,7 @@
 package org.maml4j.experiments.internal.resolve;
 
+import java.util.LinkedHashMap;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -80,6 +82,17 @@ public final class OwnOptions {
   /** Tells whether a built-in spec declares an option of this name, as a plugin may too. */
   public static boolean isFlag(String name) {
     return ofBuiltIns().anyMatch(own -> own.name().equals(name));
+  }
+
+  /** Returns a stored run's options, with the usual value of each flag that its specs got later. */
+  public static Map<String, Object> completed(Map<String, Object> stored) {
+    Map<String, Object> options = new LinkedHashMap<>(stored);
+    Options.choices()
+        .forEach(choice -> choice.builtIn().stream()
+            .filter(spec -> spec.name().equals(stored.get(choice.option().name())))
+            .flatMap(spec -> spec.options().stream())
+            .forEach(own -> options.putIfAbsent(own.name(), own.usual())));
+    return options;
   }
 
   private static Stream<Found> used(Settings settings) {

@@ -192,14 +192,14 @@ record InitialWeights(
     weights.forEach(
         (name, tensor) -> {
           // Whole numbers are counters or indices, never weights.
-          if (!own.containsKey(name) && (OwnState.includes(name) || !tensor.type().isFloating())) {
+          if (OwnState.isForOtherClasses(name, tensor, own) || (!own.containsKey(name) && (OwnState.includes(name) || !tensor.type().isFloating()))) {
             foreign.add(name);
           }
         });
     foreign.forEach(state::remove);
     if (!foreign.isEmpty()) {
       warn.accept(
-          "--init left out %s tensors that are counters or belong to another algorithm, such as %s."
+          "--init left out %s tensors that are counters or belong to another algorithm or other classes, such as %s."
               .formatted(foreign.size(), foreign.get(0)));
     }
     own.keySet().stream()

@@ -17,6 +17,12 @@ public final class OwnState {
     return name.contains("/") || RunningStatistics.includes(name);
   }
 
+  /** Tells whether a loaded tensor serves only training, and is for other classes than the run's. */
+  static boolean isForOtherClasses(String name, PlainArray loaded, Map<String, PlainArray> fresh) {
+    PlainArray own = fresh.get(name);
+    return name.startsWith(TRAINING) && own != null && !own.shape().equals(loaded.shape());
+  }
+
   /** Returns how a tensor starts that loaded weights lack. A step's copy follows its original. */
   static PlainArray startOf(
       String name, Map<String, PlainArray> fresh, Map<String, PlainArray> loaded) {

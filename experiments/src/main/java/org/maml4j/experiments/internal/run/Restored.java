@@ -129,7 +129,7 @@ public record Restored(
           count,
           trainer.spec(),
           listener::warn);
-      RunFolder folder = new RunFolder(run);
+      RunFolder folder = RunFolder.at(run);
       Path store = folder.exists() ? folder.evaluations() : null;
       return new Evaluated(
           saved,

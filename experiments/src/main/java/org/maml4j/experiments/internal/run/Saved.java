@@ -30,7 +30,7 @@ public record Saved(Path file, Checkpoint checkpoint, RunSpec spec) {
    * @param checkpoint {@code last}, {@code previous}, {@code best}, {@code step-N} or a path
    */
   public static Saved read(Path run, String checkpoint, Config overrides, Consumer<String> warn) {
-    RunFolder folder = new RunFolder(run);
+    RunFolder folder = RunFolder.at(run);
     Path file = folder.locate(checkpoint);
     Checkpoint saved = Checkpoint.read(file);
     boolean own = folder.exists() && folder.signature().equals(saved.origin().signature());

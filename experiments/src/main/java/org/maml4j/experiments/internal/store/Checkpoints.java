@@ -213,9 +213,10 @@ public record Checkpoints(Path dir) {
             .formatted(
                 dir.getParent(),
                 checkpoint,
-                checkpoint.equals(RunFolder.BEST)
-                    ? "Only validation makes one; use --checkpoint last."
-                    : "It stopped before it wrote one; train it again."));
+                switch (checkpoint) {
+ case RunFolder.BEST -> "Only validation makes one, and no built-in run keeps it; use --checkpoint last.";
+ case PREVIOUS -> "Use --checkpoint last.";
+ default -> "It stopped before it wrote one; train it again."; }));
   }
 
   Path file(String name) {

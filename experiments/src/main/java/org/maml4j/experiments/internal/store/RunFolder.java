@@ -42,8 +42,17 @@ public record RunFolder(Path dir) {
   static final List<String> PARTS =
       List.of(CHECKPOINTS, STATUS, HISTORY, TENSORBOARD, EVALUATIONS, LOG, CONFIG);
 
-  /** Finds a run by its folder, or by the start of its signature. */
+  /** Returns the run at a path that a user gave, which may be a built-in run's name. */
+  public static RunFolder at(Path named) {
+    return new RunFolder(BuiltInRuns.find(named.toString()).orElse(named));
+  }
+
+  /** Finds a run by its folder, by the start of its signature, or as {@code builtin:NAME}. */
   public static RunFolder find(Path runsDir, String run) {
+    return BuiltInRuns.find(run).map(RunFolder::new).orElseGet(() -> search(runsDir, run));
+  }
+
+  private static RunFolder search(Path runsDir, String run) {
     for (Path dir : List.of(Path.of(run), runsDir.resolve(run))) {
       if (isRun(dir) || hasLast(dir)) {
         return new RunFolder(dir);

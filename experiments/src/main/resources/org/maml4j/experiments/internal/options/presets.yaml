@@ -311,8 +311,7 @@ paper-protonet:
 
 # Our own recipes, chosen on validation tasks. See docs/results.md.
 
-# This one makes builtin:omniglot.
-omniglot-drawings:
+omniglot-stage1:
   dataset: omniglot
   split-scheme: lake
   resize: ink
@@ -333,7 +332,31 @@ omniglot-drawings:
   iterations: 6000
   valid-every: 1000
 
-cifar-fs-best:
+# Give it a run of the first stage as --init. The result is builtin:omniglot.
+omniglot-stage2:
+  dataset: omniglot
+  split-scheme: lake
+  resize: ink
+  image-size: 32
+  augment: warp
+  model: cnn5
+  statistics: fixed
+  algorithm: meta-baseline
+  pretrain-share: 0
+  ways: 20
+  shots: 1
+  queries: 5
+  train-within-parent: true
+  train-ways: 14..32
+  train-queries: 2
+  optimizer: adamw
+  meta-lr: 0.0005
+  weight-decay: 0.05
+  warmup-steps: 20
+  iterations: 500
+  valid-every: 500
+
+cifar-fs-stage1:
   dataset: cifar-fs
   augment: [crop, flip, jitter]
   pixel-mean: 0.5
@@ -363,5 +386,40 @@ omniglot-best:
   test-adaptation-steps: 3
   meta-batch-size: 16
   meta-lr: 0.004
+  schedule: cosine
+  iterations: 6000
+
+# Give it a run of the first stage as --init.
+cifar-fs-stage2:
+  dataset: cifar-fs
+  augment: [crop, flip, jitter]
+  pixel-mean: 0.5
+  pixel-std: 0.25
+  model: cnn4
+  widening: 2
+  algorithm: meta-baseline
+  pretrain-share: 0
+  ways: 5
+  shots: 1
+  queries: 15
+  train-ways: 10
+  train-queries: 5
+  meta-lr: 0.0006
+  warmup-steps: 20
+  iterations: 1500
+  valid-every: 500
+
+sinusoid-best:
+  dataset: sinusoid
+  width: 64
+  shots: 5
+  queries: 20
+  test-queries: 10
+  fast-lr: 0.004
+  adaptation-steps: 10
+  meta-batch-size: 16
+  meta-lr: 0.01
+  warmup-steps: 200
+  clip-norm: 5
   schedule: cosine
   iterations: 6000

@@ -13,7 +13,10 @@ final class Ink {
   /** The longest side of a page on which ink is looked for. */
   private static final int PAGE = 512;
 
-  private static final int DARKEST_PAPER = 96;
+  /** One pixel in so many may be darker than the pen, as dust is beside a pencil. */
+ private static final int SPECKS = 5000;
+
+ private static final int DARKEST_PAPER = 96;
   private static final int LEAST_CONTRAST = 32;
 
   /** The share of the contrast that is still taken for paper, as its grain and shadows are. */
@@ -40,14 +43,14 @@ final class Ink {
     Arrays.setAll(levels, i -> Byte.toUnsignedInt(page[i]));
     Arrays.sort(levels);
     int paper = levels[levels.length * 3 / 4];
-    int contrast = paper - levels[0];
+    int contrast = paper - levels[levels.length / SPECKS];
     if (paper < DARKEST_PAPER || contrast < LEAST_CONTRAST) {
       throw new Unreadable(
           "it shows no dark ink on light paper, which --resize ink looks for. If it is light on"
               + " dark, invert it.");
     }
     for (int i = 0; i < page.length; i++) {
-      double darkness = (double) (paper - Byte.toUnsignedInt(page[i])) / contrast - GRAIN;
+      double darkness = Math.min(1, (double) (paper - Byte.toUnsignedInt(page[i])) / contrast) - GRAIN;
       if (darkness > 0) {
         dots.add(new Dot(i % width, i / width, darkness));
       }

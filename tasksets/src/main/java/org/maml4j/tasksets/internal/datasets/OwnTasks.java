@@ -1,5 +1,7 @@
 package org.maml4j.tasksets.internal.datasets;
 
+import org.maml4j.formats.internal.pictures.Resize;
+
 import ai.djl.ndarray.types.Shape;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -75,10 +77,10 @@ public final class OwnTasks implements DataSet {
   /** Asks for the splits that are needed, and tries the first task of one. */
   public OwnTasks(String content, TaskSource source, Loading loading, Sampling sampling) {
     if (!sampling.uneven().equals(Uneven.NONE)
-        || !loading.treatment().augment().isEmpty()
+        || loading.resize() != Resize.LANCZOS || !loading.treatment().augment().isEmpty()
         || !loading.treatment().mean().isEmpty()) {
       throw new InputException(
-          "This data set makes its own tasks, so they cannot be made uneven, augmented or"
+          "This data set makes its own tasks, so they cannot be made uneven, resized, augmented or"
               + " normalised. Leave those options out.");
     }
     this.sampling = sampling;

@@ -16,7 +16,7 @@ record ClassPools(ClassDataSet data, Split split) {
   List<List<Integer>> usable() {
     Sampling sampling = data.sampling();
     Variation variation = sampling.uneven().variation();
-    boolean capped = variation.withinParent() || variation.metaDataset();
+    boolean capped = isWithinParent() || variation.metaDataset();
     int ways = capped ? sampling.fewestWays(split) : sampling.ways(split);
     List<List<Integer>> all = all();
     List<List<Integer>> usable = all.stream().filter(pool -> pool.size() >= ways).toList();
@@ -27,7 +27,7 @@ record ClassPools(ClassDataSet data, Split split) {
                   ClassSplit.word(split),
                   data.name(),
                   all.stream().mapToInt(List::size).max().orElse(0),
-                  variation.withinParent() ? " in its largest parent class" : "",
+                  isWithinParent() ? " in its largest parent class" : "",
                   ways,
                   ways,
                   sampling.ways(split) == sampling.ways() ? "" : "train-",
@@ -52,9 +52,11 @@ record ClassPools(ClassDataSet data, Split split) {
                 .formatted(unused, classes, ClassSplit.word(split), data.name(), ways));
   }
 
+  private boolean isWithinParent() { return data.sampling().uneven().variation().withinParent().contains(split); }
+
   private List<List<Integer>> all() {
     List<Integer> members = data.classes().of(split);
-    if (!data.sampling().uneven().variation().withinParent()) {
+    if (!isWithinParent()) {
       return List.of(members);
     }
     List<ClassExamples.Entry> entries = data.examples().classes();
@@ -63,8 +65,8 @@ record ClassPools(ClassDataSet data, Split split) {
       String parent = entries.get(member).parent();
       if (parent == null) {
         throw new InputException(
-            "Class \"%s\" of %s has no parent class, which --within-parent needs. Leave that out, or name each class PARENT/CLASS, as nested folders do. In a table, name a column with --parent."
-                .formatted(entries.get(member).name(), data.name()));
+            "Class \"%s\" of %s has no parent class, which --%swithin-parent needs. Leave that out, or name each class PARENT/CLASS, as nested folders do. In a table, name a column with --parent."
+                .formatted(entries.get(member).name(), data.name(), data.sampling().uneven().variation().withinParent().contains(Split.TEST) ? "" : "train-"));
       }
       byParent.computeIfAbsent(parent, unused -> new ArrayList<>()).add(member);
     }

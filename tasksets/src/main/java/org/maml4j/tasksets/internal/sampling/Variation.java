@@ -1,5 +1,8 @@
 package org.maml4j.tasksets.internal.sampling;
 
+import java.util.Set;
+import org.maml4j.tasksets.Split;
+
 import org.maml4j.InputException;
 
 /**
@@ -8,12 +11,13 @@ import org.maml4j.InputException;
  * @param ways whose own number is that of training
  * @param shots whose own number is that of validation and testing
  * @param dirichlet the concentration of the queries' shares; 0 for equal shares
+ * @param withinParent the splits whose tasks keep to one parent class
  */
 public record Variation(
-    Fewest ways, Fewest shots, double dirichlet, boolean metaDataset, boolean withinParent) {
+    Fewest ways, Fewest shots, double dirichlet, boolean metaDataset, Set<Split> withinParent) {
   /** Nothing. */
   public static final Variation NONE =
-      new Variation(new Fewest(0, 0), new Fewest(0, 0), 0, false, false);
+      new Variation(new Fewest(0, 0), new Fewest(0, 0), 0, false, Set.of());
 
   /**
    * The lower end of a range, or 0 where none was set.
