@@ -1,8 +1,6 @@
 package org.maml4j.cli;
 
 import java.io.File;
-import org.maml4j.experiments.internal.resolve.OwnOptions;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +20,7 @@ import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Option;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.resolve.Options;
+import org.maml4j.experiments.internal.resolve.OwnOptions;
 import org.maml4j.experiments.internal.resolve.RunOptions;
 import org.maml4j.experiments.internal.store.Results;
 import org.maml4j.experiments.internal.store.RunFolder;
@@ -56,8 +55,11 @@ final class TrainCommand implements Command {
 
   /** {@code --from} takes only options, which surprises whoever meant to continue a moved run. */
   private static void noteRunElsewhere(String from, Config config, Listener listener) {
-    if (!new File(from).isDirectory()) { return; }
-    RunFolder run = new RunFolder(Path.of(from)); if (!run.exists()
+    if (!new File(from).isDirectory()) {
+      return;
+    }
+    RunFolder run = new RunFolder(Path.of(from));
+    if (!run.exists()
         || Stream.of(RunOptions.RUNS_DIR, RunOptions.FRESH)
             .anyMatch(option -> config.toMap().containsKey(option.name()))) {
       return;

@@ -1,32 +1,32 @@
 package org.maml4j.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.awt.BasicStroke;
 import java.awt.Color;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
-import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.List;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.maml4j.experiments.Predictor;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
+import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.maml4j.Maml;
 import org.maml4j.experiments.Config;
 import org.maml4j.experiments.Experiments;
+import org.maml4j.experiments.Predictor;
 import org.maml4j.formats.internal.arrays.Safetensors;
 
 /** builtin:omniglot, on shapes that are drawn here. */
@@ -115,9 +115,14 @@ class BuiltInModelTest extends CommandLineFixture {
 
   /** As Lake et al. test: 20 characters of one alphabet, each shown once by the same person. */
   @Test
-  @EnabledIfSystemProperty(named = "slow", matches = ".*", disabledReason = "It takes a minute; -Dslow runs it.")
+  @EnabledIfSystemProperty(
+      named = "slow",
+      matches = ".*",
+      disabledReason = "It takes a minute; -Dslow runs it.")
   void itNamesOtherPeoplesDrawingsWithinEachEvaluationAlphabet() throws IOException {
-    Path zip = Path.of(String.valueOf(System.getenv("MAML_DATA_DIR")), "omniglot", "images_evaluation.zip");
+    Path zip =
+        Path.of(
+            String.valueOf(System.getenv("MAML_DATA_DIR")), "omniglot", "images_evaluation.zip");
     assumeTrue(Files.exists(zip), "MAML_DATA_DIR does not hold omniglot/images_evaluation.zip");
     Random random = new Random(0);
     SummaryStatistics accuracy = new SummaryStatistics();
@@ -128,7 +133,11 @@ class BuiltInModelTest extends CommandLineFixture {
         }
       }
     }
-    System.out.printf("%d tasks: %.4f +- %.4f%n", accuracy.getN(), accuracy.getMean(), 1.96 * accuracy.getStandardDeviation() / Math.sqrt(accuracy.getN()));
+    System.out.printf(
+        "%d tasks: %.4f +- %.4f%n",
+        accuracy.getN(),
+        accuracy.getMean(),
+        1.96 * accuracy.getStandardDeviation() / Math.sqrt(accuracy.getN()));
     // Their convolutional network has 86.5 %.
     assertThat(accuracy.getMean()).isGreaterThan(0.865);
   }
@@ -145,13 +154,16 @@ class BuiltInModelTest extends CommandLineFixture {
     Path task = Files.createTempDirectory(dir, "task");
     for (int way = 0; way < 20; way++) {
       for (int i = 0; i < people.length; i++) {
-        Path folder = Files.createDirectories(task.resolve((i == 0 ? "support/" : "queries/") + way));
+        Path folder =
+            Files.createDirectories(task.resolve((i == 0 ? "support/" : "queries/") + way));
         Files.copy(sorted(characters.get(way)).get(people[i]), folder.resolve(i + ".png"));
       }
     }
     try (Predictor predictor = Experiments.adapt(Path.of(MODEL), task.resolve("support"))) {
       return predictor.predict(List.of(task.resolve("queries"))).stream()
-          .mapToInt(each -> each.image().getParent().endsWith(each.label()) ? 1 : 0).average().orElseThrow();
+          .mapToInt(each -> each.image().getParent().endsWith(each.label()) ? 1 : 0)
+          .average()
+          .orElseThrow();
     }
   }
 }

@@ -125,14 +125,16 @@ class AlgorithmsTest {
     Path first = Runs.train(config("runs", "cosface").with("symmetries", 4)).dir();
     Runs.Heard heard = new Runs.Heard();
     Config next = config("runs", "cosface").with("init", first).with("iterations", 0);
-    Map<String, PlainArray> weights = Runs.read(Experiments.train(next, heard).dir(), "last").weights();
+    Map<String, PlainArray> weights =
+        Runs.read(Experiments.train(next, heard).dir(), "last").weights();
 
     assertThat(heard.warnings).anyMatch(warning -> warning.contains("other classes"));
     assertThat(weights.remove("training/classifier.weight").shape().head()).isEqualTo(1100);
     assertThat(Runs.read(first, "last").weights()).containsAllEntriesOf(weights);
   }
 
-  @Test void aBodyAloneServesAnyNumberOfWays() throws IOException {
+  @Test
+  void aBodyAloneServesAnyNumberOfWays() throws IOException {
     Path run = Runs.train(config("runs", "protonet").with("train-ways", 7)).dir();
     Config wider = Config.defaults().with("ways", 8);
     List<Path> images = support(5);

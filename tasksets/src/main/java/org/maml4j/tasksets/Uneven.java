@@ -1,7 +1,6 @@
 package org.maml4j.tasksets;
 
 import java.util.Set;
-
 import org.jspecify.annotations.Nullable;
 import org.maml4j.InputException;
 import org.maml4j.tasksets.internal.sampling.Variation;
@@ -76,12 +75,19 @@ public final class Uneven {
    * Takes a task's classes from one parent class, such as an alphabet, drawn uniformly from those
    * that have the fewest ways. No task has more ways than its parent has classes.
    */
-  public Uneven withinParent() { return within(Set.of(Split.values())); }
+  public Uneven withinParent() {
+    return within(Set.of(Split.values()));
+  }
 
   /** Does so in training, and leaves validation and test tasks as they are. */
-  public Uneven trainWithinParent() { return variation.withinParent().isEmpty() ? within(Set.of(Split.TRAIN)) : this; }
+  public Uneven trainWithinParent() {
+    return variation.withinParent().isEmpty() ? within(Set.of(Split.TRAIN)) : this;
+  }
 
-  private Uneven within(Set<Split> splits) { Variation v = variation; return new Uneven(new Variation(v.ways(), v.shots(), v.dirichlet(), v.metaDataset(), splits)); }
+  private Uneven within(Set<Split> splits) {
+    Variation v = variation;
+    return new Uneven(new Variation(v.ways(), v.shots(), v.dirichlet(), v.metaDataset(), splits));
+  }
 
   /**
    * Returns what was set.

@@ -1,7 +1,5 @@
 package org.maml4j.tasksets;
 
-import org.maml4j.tasksets.internal.images.OneSplit;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -28,6 +26,7 @@ import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.tasksets.internal.examples.ClassExamples;
+import org.maml4j.tasksets.internal.images.OneSplit;
 import org.maml4j.tasksets.internal.sampling.ClassDataSet;
 import org.maml4j.tasksets.internal.sampling.Sampling;
 import org.maml4j.tasksets.internal.splits.ClassSplit;
@@ -302,12 +301,18 @@ class UnevenTest {
   @Test
   void tasksCanKeepToAParentInTrainingAlone() {
     Tasksets flat = Tasksets.glyphs().uneven(Uneven.NONE).open();
-    assertThatThrownBy(() -> Tasksets.glyphs().uneven(Uneven.NONE.trainWithinParent()).open()).hasMessageContaining("--train-within-parent needs");
-    Tasksets tested = Tasksets.glyphs().uneven(Uneven.NONE.trainWithinParent()).only(new OneSplit(Split.TEST, Set.of(), "")).open();
+    assertThatThrownBy(() -> Tasksets.glyphs().uneven(Uneven.NONE.trainWithinParent()).open())
+        .hasMessageContaining("--train-within-parent needs");
+    Tasksets tested =
+        Tasksets.glyphs()
+            .uneven(Uneven.NONE.trainWithinParent())
+            .only(new OneSplit(Split.TEST, Set.of(), ""))
+            .open();
     assertThat(tested.test().task(0).classes()).isEqualTo(flat.test().task(0).classes());
   }
 
-  @Test void classesOfParentsThatAreTooSmallAreCounted() {
+  @Test
+  void classesOfParentsThatAreTooSmallAreCounted() {
     List<String> warnings = new ArrayList<>();
     Sampling.Examples counts = new Sampling.Examples(1, 1);
     data(

@@ -1,7 +1,5 @@
 package org.maml4j.experiments.internal.analysis;
 
-import org.maml4j.experiments.internal.resolve.OwnOptions;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -21,6 +19,7 @@ import org.maml4j.experiments.internal.options.Assignments;
 import org.maml4j.experiments.internal.options.Group;
 import org.maml4j.experiments.internal.options.Role;
 import org.maml4j.experiments.internal.resolve.Options;
+import org.maml4j.experiments.internal.resolve.OwnOptions;
 import org.maml4j.experiments.internal.resolve.PixelOptions;
 import org.maml4j.experiments.internal.scores.Means;
 import org.maml4j.experiments.internal.store.RunFolder;

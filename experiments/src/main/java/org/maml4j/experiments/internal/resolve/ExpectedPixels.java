@@ -53,8 +53,12 @@ public record ExpectedPixels(Map<String, String> values) {
     metadata.forEach(
         (key, value) -> {
           if (key.startsWith(PREFIX)) {
-            values.put(key.substring(PREFIX.length()), value); } });
- if (!values.isEmpty()) { values.putIfAbsent("resize", Resize.LANCZOS.toString()); }
+            values.put(key.substring(PREFIX.length()), value);
+          }
+        });
+    if (!values.isEmpty()) {
+      values.putIfAbsent("resize", Resize.LANCZOS.toString());
+    }
     return new ExpectedPixels(values);
   }
 

@@ -1,8 +1,7 @@
 package org.maml4j.experiments.internal.resolve;
 
-import java.util.LinkedHashMap;
-
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,10 +87,12 @@ public final class OwnOptions {
   public static Map<String, Object> completed(Map<String, Object> stored) {
     Map<String, Object> options = new LinkedHashMap<>(stored);
     Options.choices()
-        .forEach(choice -> choice.builtIn().stream()
-            .filter(spec -> spec.name().equals(stored.get(choice.option().name())))
-            .flatMap(spec -> spec.options().stream())
-            .forEach(own -> options.putIfAbsent(own.name(), own.usual())));
+        .forEach(
+            choice ->
+                choice.builtIn().stream()
+                    .filter(spec -> spec.name().equals(stored.get(choice.option().name())))
+                    .flatMap(spec -> spec.options().stream())
+                    .forEach(own -> options.putIfAbsent(own.name(), own.usual())));
     return options;
   }
 

@@ -49,7 +49,10 @@ final class TaskOptions {
           .in(Group.TASKS, Role.SIGNATURE);
 
   private static final Option<Boolean> TRAIN_WITHIN_PARENT =
-      Option.of("train-within-parent", Kind.flag(), "Takes the classes from one parent class in training tasks only.")
+      Option.of(
+              "train-within-parent",
+              Kind.flag(),
+              "Takes the classes from one parent class in training tasks only.")
           .neutral(false)
           .needs(WITH_CLASSES, DataOptions::hasClasses)
           .in(Group.TASKS, Role.SIGNATURE, Mark.TRAINING_ONLY);
@@ -159,7 +162,9 @@ final class TaskOptions {
 
   static final List<Option<?>> OPTIONS =
       List.of(
-          SAMPLER, WITHIN_PARENT, TRAIN_WITHIN_PARENT,
+          SAMPLER,
+          WITHIN_PARENT,
+          TRAIN_WITHIN_PARENT,
           DIRICHLET,
           WAYS,
           SHOTS,
@@ -182,7 +187,8 @@ final class TaskOptions {
   /** Tells whether all tasks have one number of ways from the whole split, and equal queries. */
   static boolean isUsual(Settings settings) {
     return isCounted(settings)
-        && !settings.find(WITHIN_PARENT).orElse(false) && !settings.find(TRAIN_WITHIN_PARENT).orElse(false)
+        && !settings.find(WITHIN_PARENT).orElse(false)
+        && !settings.find(TRAIN_WITHIN_PARENT).orElse(false)
         && settings.find(DIRICHLET).orElse(0.0) == 0
         && !range(settings, WAYS).varies();
   }
@@ -253,7 +259,9 @@ final class TaskOptions {
     if (concentration > 0) {
       uneven = uneven.dirichletQueries(concentration);
     }
-    if (settings.find(TRAIN_WITHIN_PARENT).orElse(false)) { uneven = uneven.trainWithinParent(); }
+    if (settings.find(TRAIN_WITHIN_PARENT).orElse(false)) {
+      uneven = uneven.trainWithinParent();
+    }
     return settings.find(WITHIN_PARENT).orElse(false) ? uneven.withinParent() : uneven;
   }
 
@@ -285,7 +293,9 @@ final class TaskOptions {
         settings.find(TRAIN_WAYS).isPresent() && DataOptions.hasClasses(settings)
             ? settings.with(TRAIN_WAYS, settings.get(WAYS))
             : settings;
-    if (same.find(TRAIN_WITHIN_PARENT).isPresent()) { same = same.with(TRAIN_WITHIN_PARENT, false); }
+    if (same.find(TRAIN_WITHIN_PARENT).isPresent()) {
+      same = same.with(TRAIN_WITHIN_PARENT, false);
+    }
     return same.find(TRAIN_QUERIES).isPresent()
         ? same.with(TRAIN_QUERIES, same.get(QUERIES))
         : same;

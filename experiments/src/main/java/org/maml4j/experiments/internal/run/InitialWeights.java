@@ -192,7 +192,9 @@ record InitialWeights(
     weights.forEach(
         (name, tensor) -> {
           // Whole numbers are counters or indices, never weights.
-          if (OwnState.isForOtherClasses(name, tensor, own) || (!own.containsKey(name) && (OwnState.includes(name) || !tensor.type().isFloating()))) {
+          if (OwnState.isForOtherClasses(name, tensor, own)
+              || (!own.containsKey(name)
+                  && (OwnState.includes(name) || !tensor.type().isFloating()))) {
             foreign.add(name);
           }
         });

@@ -17,7 +17,9 @@ public final class OwnState {
     return name.contains("/") || RunningStatistics.includes(name);
   }
 
-  /** Tells whether a loaded tensor serves only training, and is for other classes than the run's. */
+  /**
+   * Tells whether a loaded tensor serves only training, and is for other classes than the run's.
+   */
   static boolean isForOtherClasses(String name, PlainArray loaded, Map<String, PlainArray> fresh) {
     PlainArray own = fresh.get(name);
     return name.startsWith(TRAINING) && own != null && !own.shape().equals(loaded.shape());

@@ -214,9 +214,12 @@ public record Checkpoints(Path dir) {
                 dir.getParent(),
                 checkpoint,
                 switch (checkpoint) {
- case RunFolder.BEST -> "Only validation makes one, and no built-in run keeps it; use --checkpoint last.";
- case PREVIOUS -> "Use --checkpoint last.";
- default -> "It stopped before it wrote one; train it again."; }));
+                  case RunFolder.BEST ->
+                      "Only validation makes one, and no built-in run keeps it; use --checkpoint"
+                          + " last.";
+                  case PREVIOUS -> "Use --checkpoint last.";
+                  default -> "It stopped before it wrote one; train it again.";
+                }));
   }
 
   Path file(String name) {

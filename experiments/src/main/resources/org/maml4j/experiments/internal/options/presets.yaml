@@ -311,6 +311,19 @@ paper-protonet:
 
 # Our own recipes, chosen on validation tasks. See docs/results.md.
 
+omniglot-best:
+  dataset: omniglot
+  model: cnn4
+  algorithm: meta-curvature
+  ways: 5
+  shots: 1
+  fast-lr: 0.4
+  test-adaptation-steps: 3
+  meta-batch-size: 16
+  meta-lr: 0.004
+  schedule: cosine
+  iterations: 6000
+
 omniglot-stage1:
   dataset: omniglot
   split-scheme: lake
@@ -375,19 +388,6 @@ cifar-fs-stage1:
   warmup-steps: 100
   iterations: 6000
   valid-every: 1000
-
-omniglot-best:
-  dataset: omniglot
-  model: cnn4
-  algorithm: meta-curvature
-  ways: 5
-  shots: 1
-  fast-lr: 0.4
-  test-adaptation-steps: 3
-  meta-batch-size: 16
-  meta-lr: 0.004
-  schedule: cosine
-  iterations: 6000
 
 # Give it a run of the first stage as --init.
 cifar-fs-stage2:

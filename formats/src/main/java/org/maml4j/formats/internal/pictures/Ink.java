@@ -14,9 +14,9 @@ final class Ink {
   private static final int PAGE = 512;
 
   /** One pixel in so many may be darker than the pen, as dust is beside a pencil. */
- private static final int SPECKS = 5000;
+  private static final int SPECKS = 5000;
 
- private static final int DARKEST_PAPER = 96;
+  private static final int DARKEST_PAPER = 96;
   private static final int LEAST_CONTRAST = 32;
 
   /** The share of the contrast that is still taken for paper, as its grain and shadows are. */
@@ -50,7 +50,8 @@ final class Ink {
               + " dark, invert it.");
     }
     for (int i = 0; i < page.length; i++) {
-      double darkness = Math.min(1, (double) (paper - Byte.toUnsignedInt(page[i])) / contrast) - GRAIN;
+      double darkness =
+          Math.min(1, (double) (paper - Byte.toUnsignedInt(page[i])) / contrast) - GRAIN;
       if (darkness > 0) {
         dots.add(new Dot(i % width, i / width, darkness));
       }

@@ -75,10 +75,14 @@ class InkTest {
     byte[] clean = framed(page, 200, 200);
     page[60 * 200 + 70] = 0;
     byte[] dusty = framed(page, 200, 200);
-    assertThat(IntStream.range(0, clean.length).map(i -> Math.abs((clean[i] & 255) - (dusty[i] & 255)))).allMatch(difference -> difference < 10);
+    assertThat(
+            IntStream.range(0, clean.length)
+                .map(i -> Math.abs((clean[i] & 255) - (dusty[i] & 255))))
+        .allMatch(difference -> difference < 10);
   }
 
-  @Example void aSingleDotIsADrawing() {
+  @Example
+  void aSingleDotIsADrawing() {
     byte[] page = new byte[100];
     Arrays.fill(page, 1, 100, (byte) 255);
     assertThat(framed(page, 10, 10)[16 * SIDE + 16] & 255).isGreaterThan(155);

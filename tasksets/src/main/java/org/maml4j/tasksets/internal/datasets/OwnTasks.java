@@ -1,7 +1,5 @@
 package org.maml4j.tasksets.internal.datasets;
 
-import org.maml4j.formats.internal.pictures.Resize;
-
 import ai.djl.ndarray.types.Shape;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -17,6 +15,7 @@ import org.maml4j.InputException;
 import org.maml4j.PlainArray;
 import org.maml4j.Task;
 import org.maml4j.formats.internal.files.Fingerprint;
+import org.maml4j.formats.internal.pictures.Resize;
 import org.maml4j.internal.Seeds;
 import org.maml4j.internal.Targets;
 import org.maml4j.tasksets.Split;
@@ -77,7 +76,8 @@ public final class OwnTasks implements DataSet {
   /** Asks for the splits that are needed, and tries the first task of one. */
   public OwnTasks(String content, TaskSource source, Loading loading, Sampling sampling) {
     if (!sampling.uneven().equals(Uneven.NONE)
-        || loading.resize() != Resize.LANCZOS || !loading.treatment().augment().isEmpty()
+        || loading.resize() != Resize.LANCZOS
+        || !loading.treatment().augment().isEmpty()
         || !loading.treatment().mean().isEmpty()) {
       throw new InputException(
           "This data set makes its own tasks, so they cannot be made uneven, resized, augmented or"

@@ -52,7 +52,9 @@ record ClassPools(ClassDataSet data, Split split) {
                 .formatted(unused, classes, ClassSplit.word(split), data.name(), ways));
   }
 
-  private boolean isWithinParent() { return data.sampling().uneven().variation().withinParent().contains(split); }
+  private boolean isWithinParent() {
+    return data.sampling().uneven().variation().withinParent().contains(split);
+  }
 
   private List<List<Integer>> all() {
     List<Integer> members = data.classes().of(split);
@@ -66,7 +68,12 @@ record ClassPools(ClassDataSet data, Split split) {
       if (parent == null) {
         throw new InputException(
             "Class \"%s\" of %s has no parent class, which --%swithin-parent needs. Leave that out, or name each class PARENT/CLASS, as nested folders do. In a table, name a column with --parent."
-                .formatted(entries.get(member).name(), data.name(), data.sampling().uneven().variation().withinParent().contains(Split.TEST) ? "" : "train-"));
+                .formatted(
+                    entries.get(member).name(),
+                    data.name(),
+                    data.sampling().uneven().variation().withinParent().contains(Split.TEST)
+                        ? ""
+                        : "train-"));
       }
       byParent.computeIfAbsent(parent, unused -> new ArrayList<>()).add(member);
     }

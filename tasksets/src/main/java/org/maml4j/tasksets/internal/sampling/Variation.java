@@ -1,9 +1,8 @@
 package org.maml4j.tasksets.internal.sampling;
 
 import java.util.Set;
-import org.maml4j.tasksets.Split;
-
 import org.maml4j.InputException;
+import org.maml4j.tasksets.Split;
 
 /**
  * What varies from task to task.
