@@ -180,7 +180,7 @@ class AlgorithmsTest {
         config("runs", "maml++").with("init", Runs.file(run, "last")).with("iterations", 0);
     Path started = Experiments.train(next, heard).dir();
 
-    assertThat(heard.warnings).anyMatch(text -> text.contains("another algorithm, such as rate/"));
+    assertThat(heard.warnings).anyMatch(text -> text.contains("other classes, such as rate/"));
     Map<String, PlainArray> trained = Runs.read(run, "last").weights();
     assertThat(Runs.read(started, "last").weights())
         .containsEntry("classifier.weight", trained.get("classifier.weight"))
