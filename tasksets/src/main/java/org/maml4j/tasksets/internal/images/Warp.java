@@ -86,14 +86,16 @@ final class Warp {
     if (x < 1 || y < 1 || x >= width + PAD + 1 || y >= height + PAD + 1) {
       return 0;
     }
-    int at = (int) y * stride + (int) x;
-    float t = x - (int) x;
+    int row = (int) y;
+    int column = (int) x;
+    int at = row * stride + column;
+    float t = x - column;
     return cubic(
         along(padded, at - stride, t),
         along(padded, at, t),
         along(padded, at + stride, t),
         along(padded, at + 2 * stride, t),
-        y - (int) y);
+        y - row);
   }
 
   private static float along(float[] row, int at, float t) {
