@@ -342,7 +342,7 @@ omniglot-stage1:
   meta-lr: 0.01
   weight-decay: 0.05
   warmup-steps: 100
-  iterations: 6000
+  iterations: 12000
   valid-every: 1000
 
 # Give it a run of the first stage as --init. The result is builtin:omniglot.
