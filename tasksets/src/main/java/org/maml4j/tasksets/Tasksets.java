@@ -352,7 +352,10 @@ public final class Tasksets implements AutoCloseable {
       return this;
     }
 
-    /** Sets how Omniglot is split: {@code random}, the default, {@code vinyals} or {@code lake}. */
+    /**
+     * Sets how Omniglot is split: {@code random}, the default, {@code vinyals}, {@code lake} or
+     * {@code lake-all}.
+     */
     public Builder splitScheme(String scheme) {
       splitScheme = AlphabetSplits.checked(scheme, opener instanceof Omniglot);
       return this;

@@ -103,6 +103,9 @@ class RealOmniglotTest {
                   .toList());
     }
     assertThat(data.validation().classes()).hasSize(172);
+    Tasksets all = builder().splitScheme("lake-all").open();
+    assertThat(all.test().classes()).isEqualTo(data.test().classes());
+    assertThat(all.train().classes()).hasSize(964);
   }
 
   @Test

@@ -71,7 +71,8 @@ public final class DataOptions {
               "split-scheme",
               Kind.oneOf(AlphabetSplits.SCHEMES),
               "random deals the characters by --split-seed; vinyals is the split of Vinyals et al."
-                  + " (2016); lake tests on all evaluation alphabets, and trains on none of them.")
+                  + " (2016); lake tests on all evaluation alphabets, and trains on none of them;"
+                  + " lake-all also trains on its validation alphabets.")
           .defaultText(RANDOM)
           .neutral(RANDOM)
           .needs(

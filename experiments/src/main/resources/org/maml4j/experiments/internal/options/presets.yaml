@@ -324,9 +324,10 @@ omniglot-best:
   schedule: cosine
   iterations: 6000
 
+# To try other settings, validate them with --split-scheme lake --valid-every 500.
 omniglot-stage1:
   dataset: omniglot
-  split-scheme: lake
+  split-scheme: lake-all
   resize: ink
   image-size: 32
   augment: warp
@@ -342,13 +343,13 @@ omniglot-stage1:
   meta-lr: 0.01
   weight-decay: 0.05
   warmup-steps: 100
-  iterations: 12000
-  valid-every: 1000
+  iterations: 8000
+  valid-every: 0
 
 # Give it a run of the first stage as --init. The result is builtin:omniglot.
 omniglot-stage2:
   dataset: omniglot
-  split-scheme: lake
+  split-scheme: lake-all
   resize: ink
   image-size: 32
   augment: warp
@@ -367,7 +368,7 @@ omniglot-stage2:
   weight-decay: 0.05
   warmup-steps: 20
   iterations: 500
-  valid-every: 500
+  valid-every: 0
 
 cifar-fs-stage1:
   dataset: cifar-fs

@@ -10,16 +10,17 @@ import org.maml4j.tasksets.internal.splits.ClassSplit;
 /**
  * Omniglot's published splits. That of Vinyals et al. (2016) has whole alphabets, but for the end
  * of Gurmukhi. That of Lake et al. (2015) tests on all evaluation alphabets. It names none for
- * validation, so it takes Vinyals's five, which are background alphabets.
+ * validation, so it takes Vinyals's five, which are background alphabets, or else has none.
  */
 public final class AlphabetSplits {
   /** The scheme that is neither, and deals the characters by a seed. */
   public static final String RANDOM = "random";
 
   private static final String LAKE = "lake";
+  private static final String LAKE_ALL = "lake-all";
 
   /** The values of {@code --split-scheme}. */
-  public static final List<String> SCHEMES = List.of(RANDOM, "vinyals", LAKE);
+  public static final List<String> SCHEMES = List.of(RANDOM, "vinyals", LAKE, LAKE_ALL);
 
   private static final Set<String> VALIDATION_ALPHABETS =
       Set.of("Armenian", "Bengali", "Early_Aramaic", "Hebrew", "Mkhedruli_(Georgian)");
@@ -62,7 +63,7 @@ public final class AlphabetSplits {
   public static String checked(String scheme, boolean isOmniglot) {
     if (!SCHEMES.contains(scheme)) {
       throw new InputException(
-          "--split-scheme is \"" + scheme + "\". Use random, vinyals or lake.");
+          "--split-scheme is \"" + scheme + "\". Use random, vinyals, lake or lake-all.");
     }
     if (!isOmniglot && !scheme.equals(RANDOM)) {
       throw new InputException(
@@ -80,9 +81,10 @@ public final class AlphabetSplits {
     String alphabet = character.substring(0, character.indexOf('/'));
     if (TEST_ALPHABETS.contains(alphabet)
         || TEST_CHARACTERS.contains(character)
-        || (scheme.equals(LAKE) && OTHER_EVALUATION_ALPHABETS.contains(alphabet))) {
+        || (scheme.startsWith(LAKE) && OTHER_EVALUATION_ALPHABETS.contains(alphabet))) {
       return Split.TEST;
     }
-    return VALIDATION_ALPHABETS.contains(alphabet) ? Split.VALIDATION : Split.TRAIN;
+    boolean heldOut = VALIDATION_ALPHABETS.contains(alphabet) && !scheme.equals(LAKE_ALL);
+    return heldOut ? Split.VALIDATION : Split.TRAIN;
   }
 }
