@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
@@ -118,7 +119,7 @@ class BuiltInModelTest extends CommandLineFixture {
   @EnabledIfSystemProperty(
       named = "slow",
       matches = ".*",
-      disabledReason = "It takes a minute; -Dslow runs it.")
+      disabledReason = "It takes five minutes; -Dslow runs it.")
   void itNamesOtherPeoplesDrawingsWithinEachEvaluationAlphabet() throws IOException {
     Path zip =
         Path.of(
@@ -128,8 +129,8 @@ class BuiltInModelTest extends CommandLineFixture {
     SummaryStatistics accuracy = new SummaryStatistics();
     try (FileSystem files = FileSystems.newFileSystem(zip)) {
       for (Path alphabet : sorted(files.getPath("images_evaluation"))) {
-        for (int repeat = 0; repeat < 10; repeat++) {
-          accuracy.addValue(oneShot(sorted(alphabet), random));
+        for (int repeat = 0; repeat < 60; repeat++) {
+          accuracy.addValue(oneShot(sorted(alphabet), repeat % 20, random));
         }
       }
     }
@@ -148,9 +149,10 @@ class BuiltInModelTest extends CommandLineFixture {
     }
   }
 
-  private double oneShot(List<Path> characters, Random random) throws IOException {
+  private double oneShot(List<Path> characters, int teacher, Random random) throws IOException {
     Collections.shuffle(characters, random);
-    int[] people = random.ints(0, 20).distinct().limit(4).toArray();
+    int[] people =
+        IntStream.concat(IntStream.of(teacher), random.ints(0, 20)).distinct().limit(4).toArray();
     Path task = Files.createTempDirectory(dir, "task");
     for (int way = 0; way < 20; way++) {
       for (int i = 0; i < people.length; i++) {

@@ -93,7 +93,7 @@ class BuiltInRunsTest {
         "(Angelic|Atemayar|Atlantean|Aurek|Avesta|Ge_ez|Glagolitic|Gurmukhi|Kannada|Keble|Malayalam|Manipuri"
             + "|Mongolian|Old_Church|Oriya|Sylheti|Syriac_.Serto|Tengwar|Tibetan|ULOG).*";
     assertThat(Checkpoint.read(file).origin().classes().names())
-        .hasSize(964 - 172)
+        .hasSize(964)
         .noneMatch(name -> name.matches(evaluation));
   }
 
