@@ -297,7 +297,7 @@ class FolderTest extends OpensAlbums {
   @Test
   void theVinyalsSplitIsForOmniglotAlone() {
     assertThatThrownBy(() -> builder(temp).splitScheme("vinyals")).hasMessageContaining("omniglot");
-    assertThatThrownBy(() -> builder(temp).splitScheme("lake")).hasMessageContaining("random or");
+    assertThatThrownBy(() -> builder(temp).splitScheme("own")).hasMessageContaining("Use random,");
   }
 
   @Test
