@@ -121,7 +121,7 @@ class MainTest {
           --dataset mini-imagenet | mini-imagenet
           --dataset cifar-fs --split-seed 1 | without a fixed split
           --split-scheme vinyals | --dataset omniglot
-          --augment blur | crop, flip and jitter
+          --augment blur | crop, flip, jitter and warp
           --pixel-mean 124,116,104 | divide by 255
           --pixel-std 0.2,0.2,0.2 | are grey
           --ways 0 | --ways is "0", but must be a whole number from 2
