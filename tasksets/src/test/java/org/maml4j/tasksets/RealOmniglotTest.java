@@ -106,6 +106,7 @@ class RealOmniglotTest {
     Tasksets all = builder().splitScheme("lake-all").open();
     assertThat(all.test().classes()).isEqualTo(data.test().classes());
     assertThat(all.train().classes()).hasSize(964);
+    assertThatThrownBy(() -> all.validation().task(0)).hasMessageContaining("in another way");
   }
 
   @Test

@@ -21,16 +21,18 @@ record ClassPools(ClassDataSet data, Split split) {
     List<List<Integer>> all = all();
     List<List<Integer>> usable = all.stream().filter(pool -> pool.size() >= ways).toList();
     if (usable.isEmpty()) {
+      int most = all.stream().mapToInt(List::size).max().orElse(0);
+      String option = sampling.ways(split) == sampling.ways() ? "--ways" : "--train-ways";
       throw new InputException(
-          "The %s split of %s has %s classes%s, but %s ways need %s. Lower --%sways%s."
+          "The %s split of %s has %s classes%s, but %s ways need %s. %s%s."
               .formatted(
                   ClassSplit.word(split),
                   data.name(),
-                  all.stream().mapToInt(List::size).max().orElse(0),
+                  most,
                   isWithinParent() ? " in its largest parent class" : "",
                   ways,
                   ways,
-                  sampling.ways(split) == sampling.ways() ? "" : "train-",
+                  most == 0 ? "Split the data in another way" : "Lower " + option,
                   switch (split) {
                     case TRAIN -> "";
                     case VALIDATION -> ", or turn validation off with --valid-every 0";
