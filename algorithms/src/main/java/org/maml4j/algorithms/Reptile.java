@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.maml4j.Algorithm;
 import org.maml4j.Episode;
@@ -38,12 +39,19 @@ public record Reptile(int batchSize, boolean reshuffles) implements Algorithm {
               "reshuffle", false, "Shuffles a task's examples anew for each pass over them.")
           .trainingOnly();
 
+  private static final Hyperparameter<Boolean> CARRY =
+      Hyperparameter.of(
+          "carry-state",
+          false,
+          "Keeps the inner optimizer's state, such as Adam's moments, from task to task.");
+
   /** Its declaration. */
   public static final MethodSpec SPEC =
       MethodSpec.of("reptile", Reptile::of)
           .with(Trait.INNER_STEPS, Trait.INNER_OPTIMIZER)
           .option(BATCH)
           .option(RESHUFFLE)
+          .option(CARRY)
           .prefer("inner-momentum", 0.0)
           .prefer("fast-lr", 0.3, When.USUAL_RATES)
           .prefer("adaptation-steps", 5)
@@ -59,7 +67,7 @@ public record Reptile(int batchSize, boolean reshuffles) implements Algorithm {
     this(batchSize, false);
   }
 
-  private static Reptile of(MethodSpec.Request run) {
+  private static Algorithm of(MethodSpec.Request run) {
     if (run.steps() == 0) {
       throw new InputException(
           SPEC + " learns nothing without inner steps. Give --adaptation-steps 1 or more.");
@@ -70,7 +78,8 @@ public record Reptile(int batchSize, boolean reshuffles) implements Algorithm {
               + " learns only what adapts, so --adapt and --no-adapt would freeze the rest. Leave"
               + " them out, or lift a preset's with --no-adapt none.");
     }
-    return new Reptile(run.get(BATCH), run.get(RESHUFFLE));
+    Reptile reptile = new Reptile(run.get(BATCH), run.get(RESHUFFLE));
+    return run.get(CARRY) ? CarryingReptile.of(reptile, run) : reptile;
   }
 
   @Override
@@ -84,15 +93,26 @@ public record Reptile(int batchSize, boolean reshuffles) implements Algorithm {
   @Override
   public TaskModel adapt(Episode episode) {
     Learner learner = episode.learner();
+    return adapt(episode, learner, learner::adapt);
+  }
+
+  /** Steps on the whole support set, where {@code descend} moves the learner down a loss. */
+  static TaskModel adapt(Episode episode, Learner learner, Consumer<NDArray> descend) {
     for (int step = 0; step < episode.steps(); step++) {
       episode.report(episode.model(learner));
-      learner.adapt(episode.supportLoss(learner));
+      descend.accept(episode.supportLoss(learner));
     }
     return episode.model(learner);
   }
 
   @Override
   public Parameters metaGradient(TrainingEpisode episode) {
+    Learner learner = episode.learner(episode.adaptation().firstOrder());
+    return train(episode, learner, learner::adapt);
+  }
+
+  /** Steps on mini-batches of the whole task, and returns θ − φ. */
+  Parameters train(TrainingEpisode episode, Learner learner, Consumer<NDArray> descend) {
     Task task = episode.task();
     PlainArray x = task.supportX().concat(task.queryX());
     PlainArray y = task.supportY().concat(task.queryY());
@@ -102,7 +122,6 @@ public record Reptile(int batchSize, boolean reshuffles) implements Algorithm {
         new ArrayList<>(IntStream.of(episode.permutation(count)).boxed().toList());
     Random random = new Random(episode.seed());
 
-    Learner learner = episode.learner(episode.adaptation().firstOrder());
     Parameters theta = learner.parameters();
     for (int step = 0; step < episode.steps(); step++) {
       int[] batch = new int[size];
@@ -114,7 +133,7 @@ public record Reptile(int batchSize, boolean reshuffles) implements Algorithm {
         batch[i] = order.get(place);
       }
       NDArray outputs = learner.forward(x.rows(batch));
-      learner.adapt(episode.metaLoss(outputs, y.rows(batch)));
+      descend.accept(episode.metaLoss(outputs, y.rows(batch)));
     }
     Parameters phi = learner.parameters();
     return theta.map((name, start) -> start.sub(phi.get(name)));

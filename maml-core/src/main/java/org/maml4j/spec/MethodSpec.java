@@ -2,11 +2,13 @@ package org.maml4j.spec;
 
 import ai.djl.ndarray.types.Shape;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.maml4j.Algorithm;
 import org.maml4j.InputException;
+import org.maml4j.optim.Optimizer;
 
 /**
  * The declaration of a method for {@code --algorithm}.
@@ -44,6 +46,11 @@ public final class MethodSpec extends Spec<MethodSpec> {
      * Returns the iteration at which the schedule ends, for a method with {@link Trait#HORIZON}.
      */
     int horizon();
+
+    /** Returns the outer optimizer at its highest rate, if the request is a run's. */
+    default Optional<Optimizer> outer() {
+      return Optional.empty();
+    }
   }
 
   private MethodSpec(String name, Function<Request, Algorithm> factory) {

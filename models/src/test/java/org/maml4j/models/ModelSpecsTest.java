@@ -12,6 +12,7 @@ import org.maml4j.models.internal.Cnn4;
 import org.maml4j.models.internal.Mlp;
 import org.maml4j.models.internal.OmniglotCnn;
 import org.maml4j.models.internal.OmniglotFc;
+import org.maml4j.models.internal.ReptileCnn;
 import org.maml4j.models.internal.ResNet12;
 import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.ModelSpec;
@@ -34,6 +35,15 @@ class ModelSpecsTest {
     assertBuilds(Cnn4.SPEC, colour, 5, Models.cnn4(5));
     assertBuilds(ResNet12.SPEC, colour, 5, Models.resnet12(5));
     assertBuilds(Mlp.SPEC, new Shape(1), 1, Models.mlp());
+  }
+
+  @Test
+  void reptilesHeadReadsEachPositionThatFourStridesLeave() {
+    // 28 → 14 → 7 → 4 → 2, and 33 → 17 → 9 → 5 → 3.
+    assertThat(shapes(ReptileCnn.SPEC.create(new Run(new Shape(1, 28, 28), 5, 64))))
+        .endsWith(new Shape(5, 2 * 2 * 64), new Shape(5));
+    assertThat(shapes(ReptileCnn.SPEC.create(new Run(new Shape(3, 33, 16), 2, 4))))
+        .endsWith(new Shape(2, 3 * 1 * 4), new Shape(2));
   }
 
   private static void assertBuilds(ModelSpec spec, Shape input, int outputs, Network named) {

@@ -31,6 +31,7 @@ import org.maml4j.models.internal.CosineMlp;
 import org.maml4j.models.internal.Mlp;
 import org.maml4j.models.internal.OmniglotCnn;
 import org.maml4j.models.internal.OmniglotFc;
+import org.maml4j.models.internal.ReptileCnn;
 import org.maml4j.models.internal.ResNet12;
 import org.maml4j.models.internal.ResNets;
 import org.maml4j.models.internal.Weighted;
@@ -100,6 +101,7 @@ public final class Catalog {
                   OmniglotCnn.SPEC,
                   Cnn4.SPEC,
                   Cnn5.SPEC,
+                  ReptileCnn.SPEC,
                   ResNet12.SPEC),
               ResNets.SPECS,
               Environments.BUILT_IN,

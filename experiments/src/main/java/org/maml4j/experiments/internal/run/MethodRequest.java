@@ -4,6 +4,7 @@ import ai.djl.ndarray.types.Shape;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.maml4j.Adaptation;
 import org.maml4j.Algorithm;
 import org.maml4j.InputException;
@@ -17,6 +18,7 @@ import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.internal.layers.Fixed;
 import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.Sequence;
+import org.maml4j.optim.Optimizer;
 import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
@@ -130,6 +132,11 @@ public record MethodRequest(RunSpec run, Network network, Shape input, List<Inte
               .formatted(run.method().spec()));
     }
     return run.outer().schedule().horizon();
+  }
+
+  @Override
+  public Optional<Optimizer> outer() {
+    return Optional.of(run.outer().optimizer().onTensors().withRate(run.outer().schedule().peak()));
   }
 
   @Override

@@ -272,7 +272,7 @@ paper-maml++:
 paper-reptile:
   dataset: omniglot
   resize: nearest
-  model: omniglot-cnn
+  model: reptile-cnn
   algorithm: reptile
   ways: 5
   shots: 1
@@ -284,6 +284,7 @@ paper-reptile:
   test-adaptation-steps: 50
   inner-batch: 10
   reshuffle: true
+  carry-state: true
   meta-batch-size: 5
   optimizer: sgd
   meta-lr: 1.0

@@ -14,7 +14,8 @@ class OwnOptionsTest {
     Map<String, Object> today =
         Config.of(Map.of("model", "cnn4", "algorithm", "reptile")).resolved().toMap();
     Map<String, Object> earlier = new HashMap<>(today);
-    assertThat(earlier.keySet().removeAll(List.of("widening", "reshuffle"))).isTrue();
+    assertThat(earlier.keySet().removeAll(List.of("widening", "reshuffle", "carry-state")))
+        .isTrue();
     assertThat(OwnOptions.completed(earlier)).isEqualTo(today);
   }
 }
