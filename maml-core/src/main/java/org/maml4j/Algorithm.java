@@ -43,7 +43,9 @@ public interface Algorithm {
   /**
    * Returns what is meta-learned besides the network's weights: nothing by default. Each name needs
    * a slash, as in {@code rate/classifier.bias}, which sets it apart in stored files. What is named
-   * {@code training/…} is not restored for testing, so {@link #adapt} must not read it.
+   * {@code training/…} is not restored for testing, so {@link #adapt} must not read it. What is
+   * named {@code carried/…} is an optimizer's state, which {@code --init} takes whole or not at
+   * all.
    */
   default Map<String, PlainArray> init(Setup setup) {
     return Map.of();

@@ -10,8 +10,6 @@ import org.maml4j.Parameters;
 import org.maml4j.PlainArray;
 import org.maml4j.TaskModel;
 import org.maml4j.TrainingEpisode;
-import org.maml4j.optim.Optimizer;
-import org.maml4j.optim.Sgd;
 import org.maml4j.spec.MethodSpec;
 
 /** Reptile whose inner optimizer keeps its state from task to task, as in the authors' code. */
@@ -19,18 +17,16 @@ record CarryingReptile(Reptile reptile) implements Algorithm {
   static CarryingReptile of(Reptile reptile, MethodSpec.Request run) {
     if (run.adaptation().optimizer().slots().isEmpty()) {
       throw new InputException(
-          "Plain inner SGD has no state for --carry-state. Give --inner-optimizer adam.");
-    } else if (!run.outer().map(CarryingReptile::interpolates).orElse(true)) {
+          "Plain inner SGD has no state for --carry-state. Give --carry-state=false, an"
+              + " --inner-momentum or --inner-optimizer adam.");
+    } else if (!run.interpolates()) {
+      // Any other step could make a mean of squares negative, or part the moments from their count.
       throw new InputException(
           "--carry-state needs an outer step that only moves towards the tasks' mean. Give"
-              + " --optimizer sgd and a --meta-lr of 1 or less, without momentum or weight decay.");
+              + " --optimizer sgd at rates of 1 or less, without momentum, weight decay or"
+              + " clipping; or --carry-state=false.");
     }
     return new CarryingReptile(reptile);
-  }
-
-  /** Any other outer step could overshoot, and make a mean of squares negative. */
-  private static boolean interpolates(Optimizer outer) {
-    return outer.rate() <= 1 && outer.equals(Sgd.of(outer.rate()));
   }
 
   @Override

@@ -49,11 +49,46 @@ class CarryStateTest {
         .isEqualTo(result.last().test().orElseThrow().loss());
   }
 
+  @Test
+  void aRateThatRisesPastOneIsRefused() {
+    assertThatThrownBy(
+            () -> Runs.train(config("runs").with("schedule", "linear").with("min-lr", 5)))
+        .hasMessageContaining("needs an outer step");
+  }
+
+  @Test
+  void initTakesTheStateWholeOrNotAtAll() {
+    Config next =
+        config("next").with("init", Runs.train(config("runs")).dir()).with("iterations", 0);
+    assertThat(Runs.read(Runs.train(next).dir(), "last").weights().get("carried/steps").toDoubles())
+        .containsExactly(6);
+
+    Path wider =
+        Experiments.train(next.with("ways", 6).with("init-partial", true), new Runs.Heard()).dir();
+    Map<String, PlainArray> state = Runs.read(wider, "last").weights();
+    assertThat(state.get("carried/steps").toDoubles()).containsExactly(0);
+    assertThat(state.get("carried/exp_avg_sq/base.0.conv.weight").toDoubles()).containsOnly(0);
+  }
+
+  @Test
+  void evaluationCanStartTheOptimizerAnew() {
+    Result carried = Runs.train(config("runs"));
+    Config anew = Config.defaults().with("carry-state", false);
+    Config same =
+        config("same").with("carry-state", false).with("init", carried.dir()).with("iterations", 0);
+
+    assertThat(Experiments.evaluate(carried.dir(), "last", Split.TEST, anew).score().loss())
+        .isEqualTo(Experiments.train(same, new Runs.Heard()).last().test().orElseThrow().loss())
+        .isNotEqualTo(carried.last().test().orElseThrow().loss());
+  }
+
   @ParameterizedTest
   @CsvSource({
     "inner-optimizer, sgd, has no state",
     "optimizer, adam, needs an outer step",
     "meta-lr, 1.5, needs an outer step",
+    "clip-norm, 1, needs an outer step",
+    "clip-value, 1, needs an outer step",
     "momentum, 0.9, needs an outer step",
     "weight-decay, 0.1, needs an outer step"
   })

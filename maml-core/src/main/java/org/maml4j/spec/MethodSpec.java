@@ -2,13 +2,11 @@ package org.maml4j.spec;
 
 import ai.djl.ndarray.types.Shape;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.maml4j.Algorithm;
 import org.maml4j.InputException;
-import org.maml4j.optim.Optimizer;
 
 /**
  * The declaration of a method for {@code --algorithm}.
@@ -47,9 +45,9 @@ public final class MethodSpec extends Spec<MethodSpec> {
      */
     int horizon();
 
-    /** Returns the outer optimizer at its highest rate, if the request is a run's. */
-    default Optional<Optimizer> outer() {
-      return Optional.empty();
+    /** Tells whether the outer step is known to be plain, unclipped SGD at a rate of 1 or less. */
+    default boolean interpolates() {
+      return false;
     }
   }
 

@@ -126,7 +126,7 @@ record InitialWeights(
             }
           });
       misfit = true;
-      trainer.loop().loadWeights(state);
+      trainer.loop().loadWeights(withWholeCarriedState(state, own, warn));
     } catch (InputException e) {
       throw misfit
           ? unfit(e, otherPixels, partial)
@@ -142,6 +142,18 @@ record InitialWeights(
           "--init %s: the weights were trained on another encoding of the rows: other columns, categories, means or scales. This run fits its own, so they will do worse until training makes up for it. To use them as they are, give the new file to eval or predict."
               .formatted(file));
     }
+  }
+
+  private Map<String, PlainArray> withWholeCarriedState(
+      Map<String, PlainArray> state, Map<String, PlainArray> own, Consumer<String> warn) {
+    List<String> anew = OwnState.carriedInPart(own, weights);
+    Map<String, PlainArray> whole = new LinkedHashMap<>(state);
+    anew.forEach(name -> whole.put(name, own.get(name)));
+    if (!anew.isEmpty()) {
+      warn.accept(
+          "--init has only a part of the inner optimizer's state, so all of it starts anew.");
+    }
+    return whole;
   }
 
   private TorchWeights match(Trainer trainer, Map<String, PlainArray> own) {

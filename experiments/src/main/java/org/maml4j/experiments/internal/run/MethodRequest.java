@@ -4,7 +4,6 @@ import ai.djl.ndarray.types.Shape;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.maml4j.Adaptation;
 import org.maml4j.Algorithm;
 import org.maml4j.InputException;
@@ -18,7 +17,8 @@ import org.maml4j.internal.episodes.RunningStatistics;
 import org.maml4j.internal.layers.Fixed;
 import org.maml4j.internal.layers.Operation;
 import org.maml4j.internal.layers.Sequence;
-import org.maml4j.optim.Optimizer;
+import org.maml4j.internal.outer.Clipping;
+import org.maml4j.optim.Sgd;
 import org.maml4j.spec.Hyperparameter;
 import org.maml4j.spec.MethodSpec;
 import org.maml4j.spec.Trait;
@@ -135,8 +135,11 @@ public record MethodRequest(RunSpec run, Network network, Shape input, List<Inte
   }
 
   @Override
-  public Optional<Optimizer> outer() {
-    return Optional.of(run.outer().optimizer().onTensors().withRate(run.outer().schedule().peak()));
+  public boolean interpolates() {
+    RunSpec.Outer outer = run.outer();
+    return outer.optimizer().onTensors().equals(Sgd.of(0))
+        && Math.max(outer.schedule().peak(), outer.schedule().floor()) <= 1
+        && outer.clipping().equals(Clipping.NONE);
   }
 
   @Override
