@@ -4,16 +4,13 @@ import ai.djl.ndarray.types.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import org.maml4j.Network;
-import org.maml4j.internal.Require;
+import org.maml4j.layers.Initializer;
 import org.maml4j.layers.Layer;
 import org.maml4j.layers.Layers;
 import org.maml4j.spec.ModelSpec;
 import org.maml4j.spec.Trait;
 
-/**
- * The Reptile paper's strided network for Omniglot. Its head starts small, so that inner Adam's
- * steps of 0.001 can refit it; that of {@link OmniglotCnn} starts at about 1.
- */
+/** The Reptile paper's strided network for Omniglot, initialised as in its authors' code. */
 public final class ReptileCnn {
   /** Its declaration. */
   public static final ModelSpec SPEC =
@@ -25,13 +22,10 @@ public final class ReptileCnn {
 
   /** Four times a convolution of stride 2, batch norm and ReLU; then a head on all positions. */
   public static Network of(Shape input, int ways, int width) {
-    Require.positive("The width", width);
     List<Layer> body = new ArrayList<>();
     for (int i = 0; i < 4; i++) {
       int inputs = i == 0 ? SharedParts.channels(input) : width;
-      body.add(Layers.conv("base." + i + ".conv", inputs, width, 3).withStride(2));
-      body.add(Layers.batchNorm("base." + i + ".normalize", width));
-      body.add(Layers.relu());
+      body.addAll(SharedParts.block("base." + i, inputs, width, 2, Initializer.constant(1)));
     }
     body.add(Layers.flatten());
     // Each stride halves a side, and rounds up.

@@ -18,10 +18,15 @@ final class SharedParts {
 
   /** learn2learn's {@code ConvBlock}, without its pooling. */
   static List<Layer> block(String name, int inputs, int width, int stride) {
+    return block(name, inputs, width, stride, Initializer.uniform(0, 1));
+  }
+
+  /** The same, with another start for the norm's scale. */
+  static List<Layer> block(String name, int inputs, int width, int stride, Initializer scale) {
     Require.positive("The width", width);
     return List.of(
         Layers.conv(name + ".conv", inputs, width, 3).withStride(stride),
-        Layers.batchNorm(name + ".normalize", width).withInitializer(Initializer.uniform(0, 1)),
+        Layers.batchNorm(name + ".normalize", width).withInitializer(scale),
         Layers.relu());
   }
 
